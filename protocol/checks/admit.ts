@@ -1,0 +1,77 @@
+import { jsonBytes, nestsDeeperThan } from '../canonical.ts';
+import { LIMITS } from '../limits.ts';
+import { type Drop, describeIssues, type Envelope, signedMessageSchema } from '../message.ts';
+import type { Batch, Statement } from '../record/entry.ts';
+import { type Situation, situationAfter } from '../record/situation.ts';
+import type { TurnFailure } from '../reducers/turn.ts';
+import { speakersOf, viewFor } from '../view.ts';
+import { authenticate } from './authenticate.ts';
+import { ground, newlyCited } from './ground.ts';
+
+export interface Turn {
+  agent: string;
+  /** As they arrived: nothing about them is trusted yet. */
+  messages: unknown[];
+  failure?: TurnFailure | undefined;
+}
+
+function placeOf({ head }: Situation): { stateVersion: number; round: number | null } {
+  return { stateVersion: head.stateVersion, round: head.openRound };
+}
+
+/** What the record should say of one message that arrived in `agent`'s turn. */
+export function admit(situation: Situation, agent: string, raw: unknown): Statement<'message' | 'message.dropped'> {
+  const dropped = (drop: Drop, envelope?: Envelope): Statement<'message.dropped'> => ({
+    type: 'message.dropped',
+    ...placeOf(situation),
+    data: { agent, exchange: situation.talk.exchanges + 1, ...drop, ...(envelope && { envelope }) },
+  });
+
+  if (nestsDeeperThan(LIMITS.nestingDepth, raw) || jsonBytes(raw) > LIMITS.messageBytes) {
+    const detail = `a message may have ${LIMITS.messageBytes} bytes and ${LIMITS.nestingDepth} levels at most`;
+    return dropped({ reason: 'malformed', detail });
+  }
+  const parsed = signedMessageSchema.safeParse(raw);
+  if (!parsed.success) return dropped({ reason: 'malformed', detail: describeIssues(parsed.error) });
+  const { envelope } = parsed.data;
+
+  const unauthentic = authenticate(situation.setting.opening, situation, parsed.data);
+  if (unauthentic) return dropped(unauthentic, envelope);
+  if (envelope.from !== agent)
+    return dropped({ reason: 'forged', detail: `it speaks for "${envelope.from}"` }, envelope);
+
+  const view = viewFor(situation, agent);
+  const { drop, ...findings } = ground(situation.setting.domain, view, envelope);
+  if (drop) return dropped(drop, envelope);
+  const data = { ...parsed.data, ...findings, disclosed: newlyCited(view, envelope) };
+  return { type: 'message', ...placeOf(situation), data };
+}
+
+export function exchangeBatchId(round: number, exchange: number): string {
+  return `round:${round}:${exchange}`;
+}
+
+/** The batch for the open round's next exchange. Turns are applied in roster order, however they finished. */
+export function admitExchange(from: Situation, turns: Turn[]): Batch {
+  const round = from.head.lastRound;
+  const exchange = from.talk.exchanges + 1;
+  const drafts: Statement[] = [];
+  let situation = from;
+  const write = (statement: Statement): void => {
+    drafts.push(statement);
+    situation = situationAfter(situation, statement);
+  };
+  const fail = (agent: string, { reason, detail }: TurnFailure): void =>
+    write({ type: 'turn.failed', ...placeOf(from), data: { agent, exchange, reason, detail } });
+
+  for (const { id } of speakersOf(from)) {
+    for (const { messages, failure } of turns.filter((turn) => turn.agent === id)) {
+      if (failure) fail(id, failure);
+      else if (messages.length > LIMITS.messagesPerTurn) {
+        fail(id, { reason: 'oversized', detail: `a turn may send ${LIMITS.messagesPerTurn} messages at most` });
+      } else for (const message of messages) write(admit(situation, id, message));
+    }
+  }
+  write({ type: 'exchange.ended', ...placeOf(from), data: { exchange } });
+  return { id: exchangeBatchId(round, exchange), fromRound: round, drafts };
+}

@@ -1,0 +1,31 @@
+import { canonical } from '../canonical.ts';
+import type { Drop, SignedMessage } from '../message.ts';
+import type { DataOf } from '../record/entry.ts';
+import type { Ledger } from '../record/ledger.ts';
+import { isSignedBy } from '../signature.ts';
+
+/** Whether a message is its sender's own, new, and meant for this very exchange. It needs no simulator. */
+export function authenticate(
+  opening: DataOf<'incident.opened'>,
+  { head, talk, terms }: Ledger,
+  { envelope, signature }: SignedMessage,
+): Drop | null {
+  const { id, from, incidentId, round, exchange, stateVersion, kind } = envelope;
+  const key = opening.agents.find((agent) => agent.id === from)?.publicKey;
+  if (!key || !isSignedBy(key, canonical(envelope), signature)) {
+    return { reason: 'forged', detail: `the signature is not that of "${from}"` };
+  }
+  if (incidentId !== opening.incidentId) return { reason: 'stale', detail: 'it was signed for another incident' };
+  if (stateVersion !== head.stateVersion || round !== head.openRound) {
+    return { reason: 'stale', detail: `it was signed for round ${round} at state version ${stateVersion}` };
+  }
+  if (talk.messages.some((earlier) => earlier.from === from && earlier.id === id)) {
+    return { reason: 'repeated', detail: `message ${id} is already in the record` };
+  }
+  if (exchange !== talk.exchanges + 1) {
+    return { reason: 'late', detail: `it was signed for exchange ${exchange}, and this is ${talk.exchanges + 1}` };
+  }
+  const votes = terms?.voters.some((voter) => voter.id === from);
+  const mayAdvise = kind !== 'ACCEPT' && terms?.advisers.includes(from);
+  return votes || mayAdvise ? null : { reason: 'no-vote', detail: `"${from}" has no vote in this round` };
+}

@@ -1,0 +1,90 @@
+import type { Agenda } from '../domain.ts';
+import type { Trouble } from '../escalation.ts';
+import type { ContentRef } from '../record/entry.ts';
+import type { Control, Decision } from '../request.ts';
+
+/** What the incident asks of the simulator. It asks one thing at a time, and only once its outbox is written. */
+export type Check =
+  | { type: 'intake'; ids: string[]; queueing: boolean }
+  | { type: 'agenda' }
+  | { type: 'gate'; planHash: string; queued: string[] }
+  | { type: 'decision'; decision: Decision }
+  | { type: 'escalation'; trouble: Trouble }
+  | { type: 'advance'; keepOpen: boolean }
+  | { type: 'conclusion' };
+
+/** Puts content aside for the store, and gives the reference that stands for it. */
+export type Keep = (content: object) => ContentRef;
+
+export interface EvidenceFact {
+  id: string;
+  result: 'bumped' | 'noted' | 'rejected' | 'queued';
+  /** From a person, so that more may be on its way. */
+  outside: boolean;
+  content: ContentRef;
+}
+
+export interface ControlFact {
+  id: string;
+  control: Control;
+  by: string;
+}
+
+export interface QuestionFact {
+  subject: string;
+  options: string[];
+  content: ContentRef;
+}
+
+/** What happened to the world, in order, and the questions that it leaves open. */
+export interface Changes {
+  facts: (EvidenceFact | ControlFact)[];
+  questions: QuestionFact[];
+}
+
+export interface Cue {
+  exchange: number;
+  evidenceIds: string[];
+}
+
+export interface RoundTerms extends Agenda {
+  advisers: string[];
+  speakers: { id: string; kind: string }[];
+  cues: Cue[];
+}
+
+export type GateVerdict =
+  | { result: 'passed'; planHash: string; content: ContentRef }
+  | { result: 'rejected'; planHash: string; content: ContentRef; detail: string }
+  /** It passes as the agents saw it, but not with the queued evidence applied. */
+  | { result: 'overtaken'; detail: string };
+
+export interface Conclusion {
+  /** Null when the world is already at its end. */
+  toSeconds: number | null;
+  content: ContentRef;
+}
+
+export type DecisionFinding =
+  | { result: 'refused'; detail: string }
+  | { result: 'renegotiate'; content: ContentRef }
+  | { result: 'commit'; content: ContentRef; commit: ContentRef }
+  | { result: 'answer'; content: ContentRef; changes: Changes };
+
+export type AdvanceFinding =
+  | { result: 'moved'; toSeconds: number | null; changes: Changes }
+  | { result: 'waiting'; questions: QuestionFact[] }
+  | { result: 'ended'; conclusion: Conclusion };
+
+/** The small facts with which each check answers. */
+export interface Findings {
+  intake: Changes;
+  agenda: { terms: RoundTerms | null };
+  gate: GateVerdict;
+  decision: DecisionFinding;
+  escalation: { options: string[]; content: ContentRef };
+  advance: AdvanceFinding;
+  conclusion: Conclusion;
+}
+
+export type Finding = { [Type in keyof Findings]: { type: Type } & Findings[Type] }[keyof Findings];

@@ -1,0 +1,48 @@
+import { hashPlan } from '../canonical.ts';
+import { type Forecast, gateFaults, type Violation } from '../forecast.ts';
+import { LIMITS } from '../limits.ts';
+import { latestWorld, type Situation } from '../record/situation.ts';
+import { proposedPlan, sharedView } from '../view.ts';
+import { assessAll, type Report } from './evidence.ts';
+import type { GateVerdict, Keep } from './findings.ts';
+
+export interface Gated {
+  /** Empty when the plan may take effect. */
+  violations: Violation[];
+  commit: { plan: unknown; planHash: string; forecast: Forecast; summary: string };
+}
+
+/** The one check that every plan passes before it takes effect. A person may go below a hard target; agents may not. */
+export function gate(situation: Situation, plan: unknown, basis: 'agreement' | 'human'): Gated {
+  const { domain, opening } = situation.setting;
+  const view = sharedView(situation);
+  const forecast = domain.forecast(view, plan);
+  const violations = basis === 'human' ? forecast.violations : gateFaults(forecast);
+  // A commit that makes the simulator throw would leave a record that cannot be read, so it is tried first.
+  if (violations.length === 0) domain.commit(latestWorld(situation), plan);
+  const planHash = hashPlan({ incidentId: opening.incidentId, stateVersion: situation.head.stateVersion }, plan);
+  return { violations, commit: { plan, planHash, forecast, summary: domain.describePlan(view, plan) } };
+}
+
+export function describeViolations(violations: Violation[]): string {
+  return violations
+    .map(({ message }) => message)
+    .join('; ')
+    .slice(0, LIMITS.reasonLength);
+}
+
+/** Gates the plan on which the open round agreed. `queued` is the evidence that a protected round held back. */
+export function gateAgreement(situation: Situation, planHash: string, queued: Report[], keep: Keep): GateVerdict {
+  const plan = proposedPlan(situation.talk.messages, planHash);
+  if (plan === undefined) throw new Error(`The record has no proposal of plan ${planHash} in this round.`);
+  const { violations, commit } = gate(situation, plan, 'agreement');
+  if (violations.length > 0) {
+    return { result: 'rejected', planHash, content: keep({ violations }), detail: describeViolations(violations) };
+  }
+  if (queued.length > 0) {
+    const ahead = assessAll(situation, queued, () => '').situation;
+    const overtaken = gate(ahead, plan, 'agreement').violations;
+    if (overtaken.length > 0) return { result: 'overtaken', detail: describeViolations(overtaken) };
+  }
+  return { result: 'passed', planHash, content: keep(commit) };
+}

@@ -1,0 +1,60 @@
+import { hashOf } from '../canonical.ts';
+import type { ContentRef } from '../record/entry.ts';
+import type { Situation } from '../record/situation.ts';
+import type { Request } from '../request.ts';
+import { advance, conclude } from './advance.ts';
+import { nextRoundTerms } from './agenda.ts';
+import { weighDecision } from './decision.ts';
+import type { Check, Finding, Keep } from './findings.ts';
+import { gateAgreement } from './gate.ts';
+import { takeIn, unansweredReports } from './intake.ts';
+import { frameTradeOff } from './trade-off.ts';
+
+export interface CheckInputs {
+  /** At the end of the record. */
+  situation: Situation;
+  /** At least those that `requestIdsOf` names. */
+  requests: ReadonlyMap<string, Request>;
+  /** Which of those already have their result in the record. */
+  answered: ReadonlySet<string>;
+}
+
+export function requestIdsOf(check: Check): string[] {
+  if (check.type === 'intake') return check.ids;
+  if (check.type === 'gate') return check.queued;
+  return check.type === 'decision' ? [check.decision.id] : [];
+}
+
+/** The caller stores `content` before it hands the finding to the incident. */
+export function runCheck(check: Check, inputs: CheckInputs): { finding: Finding; content: Map<ContentRef, object> } {
+  const content = new Map<ContentRef, object>();
+  const keep: Keep = (value) => {
+    const ref = hashOf(value);
+    content.set(ref, value);
+    return ref;
+  };
+  return { finding: find(check, inputs, keep), content };
+}
+
+function find(check: Check, inputs: CheckInputs, keep: Keep): Finding {
+  const { situation } = inputs;
+  const { type } = check;
+  switch (type) {
+    case 'intake':
+      return { type, ...takeIn(inputs, check.ids, check.queueing, keep) };
+    case 'agenda':
+      return { type, terms: nextRoundTerms(situation) };
+    case 'gate':
+      return { type, ...gateAgreement(situation, check.planHash, unansweredReports(inputs, check.queued), keep) };
+    case 'decision':
+      return { type, ...weighDecision(inputs, check.decision, keep) };
+    case 'escalation': {
+      const tradeOff = frameTradeOff(situation, check.trouble);
+      return { type, options: tradeOff.options.map(({ id }) => id), content: keep(tradeOff) };
+    }
+    case 'advance':
+      return { type, ...advance(situation, check.keepOpen, keep) };
+    case 'conclusion':
+      return { type, ...conclude(situation, keep) };
+  }
+}

@@ -1,0 +1,72 @@
+import { hashPlan } from '../canonical.ts';
+import type { Escalation, Option, Trouble } from '../escalation.ts';
+import { describeMiss, dominates, type Forecast, gateFaults, missesFloor } from '../forecast.ts';
+import { LIMITS } from '../limits.ts';
+import { isProposal } from '../message.ts';
+import type { Situation } from '../record/situation.ts';
+import { SILENCE, type Talk } from '../record/talk.ts';
+import { HOLD, RENEGOTIATE } from '../standing-options.ts';
+import { acceptorsOf } from '../tally.ts';
+import { sharedView } from '../view.ts';
+
+type Candidate = Omit<Option, 'id' | 'forecast'> & { forecast: Forecast };
+
+/** Lays out what a person can choose from, on the shared view alone. */
+export function frameTradeOff(situation: Situation, trouble: Trouble): Omit<Escalation, 'escalationId'> {
+  const { domain } = situation.setting;
+  const view = sharedView(situation);
+  const talk = situation.terms?.stateVersion === situation.head.stateVersion ? situation.talk : SILENCE;
+  const weigh = (plan: unknown): Candidate => candidateOf(situation, view, talk, domain.normalise(view, plan));
+
+  const hold = weigh(domain.hold(view));
+  const plans = [...talk.messages.filter(isProposal).map(({ plan }) => plan), ...(domain.nearestMisses?.(view) ?? [])];
+  const distinct = new Map(plans.map(weigh).map((candidate) => [candidate.planHash, candidate]));
+  const feasible = [...distinct.values()].filter(
+    ({ planHash, forecast }) => planHash !== hold.planHash && forecast.violations.length === 0,
+  );
+  const candidates = feasible
+    .filter(({ forecast }) => !feasible.some((other) => dominates(other.forecast, forecast)))
+    .sort((a, b) => gateFaults(a.forecast).length - gateFaults(b.forecast).length)
+    .slice(0, LIMITS.escalationCandidates);
+
+  const proof = domain.proveNoPlan?.(view) ?? null;
+  const deadlocked = ['no-agreement', 'agents-escalated', 'plan-rejected'].includes(trouble.cause);
+  const unproved = deadlocked ? ' A plan that all needed agents accept may exist, but none was found.' : '';
+  return {
+    subject: null,
+    cause: trouble.cause,
+    reason: `${trouble.detail}${proof ? ` No plan exists: ${proof.statement}` : unproved}`,
+    proved: proof !== null,
+    proof,
+    options: [
+      ...candidates.map((candidate, index) => ({ id: `plan-${index + 1}`, ...candidate })),
+      { ...hold, ...HOLD },
+      RENEGOTIATE,
+    ],
+  };
+}
+
+function candidateOf({ setting, head }: Situation, view: unknown, talk: Talk, plan: unknown): Candidate {
+  const planHash = hashPlan({ incidentId: setting.opening.incidentId, stateVersion: head.stateVersion }, plan);
+  const forecast = setting.domain.forecast(view, plan);
+  const acceptedBy = acceptorsOf(talk.tally, planHash);
+  const missed = forecast.targets.filter(missesFloor);
+  const challenges = talk.messages
+    .filter((message) => message.kind === 'CHALLENGE' && message.planHash === planHash)
+    .map(({ from, grounds = '', text }) => ({ agent: from, grounds, text }));
+  // An agent objects to a plan below its floor whether or not it was ever asked.
+  const floors = missed.flatMap((target) =>
+    target.agent === null || challenges.some(({ agent, grounds }) => agent === target.agent && grounds === target.id)
+      ? []
+      : [{ agent: target.agent, grounds: target.id, text: describeMiss(target) }],
+  );
+  return {
+    label: setting.domain.describePlan(view, plan),
+    plan,
+    planHash,
+    forecast,
+    acceptedBy,
+    objections: [...challenges, ...floors].filter(({ agent }) => !acceptedBy.includes(agent)),
+    missed: missed.map((target) => ({ code: target.id, message: describeMiss(target) })),
+  };
+}

@@ -1,0 +1,31 @@
+/** Bounds that no scenario can raise. Those that a scenario can set are in `scenario.ts`. */
+export const LIMITS = {
+  scenarioBytes: 2 * 1024 * 1024,
+  recordBytes: 256 * 1024 * 1024,
+  nestingDepth: 32,
+  idLength: 64,
+  scriptItems: 5_000,
+  evidenceBytes: 16 * 1024,
+
+  speakersPerRound: 16,
+  exchangesPerRound: 40,
+  /** Keeps the longest round well under Temporal's 51,200 events. */
+  stepsPerRound: 1_500,
+  stepsPerTurn: 6,
+  stepBytes: 1024 * 1024,
+  messagesPerTurn: 64,
+  messageBytes: 32 * 1024,
+  textLength: 2_000,
+  citesPerMessage: 64,
+  /** Reasons travel through workflow history, so they are cut to this. */
+  reasonLength: 300,
+  failedTurnsInARow: 2,
+  escalationCandidates: 8,
+
+  requestsPerIntake: 200,
+  /** After outside evidence the next round waits this long for more, so that a burst costs one round. */
+  settleMs: 200,
+  settleWaits: 8,
+  /** How many pieces of evidence a round names as its cause. */
+  causesPerRound: 16,
+} as const;

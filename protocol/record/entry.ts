@@ -1,0 +1,176 @@
+import { z } from 'zod';
+import { escalationSchema } from '../escalation.ts';
+import { forecastSchema, violationSchema } from '../forecast.ts';
+import { DROP_REASONS, envelopeSchema, hashSchema } from '../message.ts';
+
+export const RECORD_FORMAT = 1;
+export const PROTOCOL_VERSION = 1;
+
+export const publicKeySchema = z.string().regex(/^[\w-]{43}$/, 'expected 32 bytes in base64url');
+
+const ruleSchema = z.union([
+  z.enum(['unanimous', 'supermajority']),
+  z.object({ atLeast: z.int(), including: z.array(z.string()) }),
+]);
+
+const evidenceFields = {
+  evidence: z.looseObject({ id: z.string(), kind: z.string() }),
+  source: z.enum(['script', 'person', 'system']),
+  by: z.string().optional(),
+  summary: z.string(),
+};
+
+const withReason = z.object({ ...evidenceFields, reason: z.string() });
+const control = z.object({ requestId: z.string(), by: z.string() });
+
+/** The `data` of each type of entry. */
+export const entryDataSchemas = {
+  'incident.opened': z.object({
+    format: z.literal(RECORD_FORMAT),
+    protocolVersion: z.literal(PROTOCOL_VERSION),
+    incidentId: z.string(),
+    domain: z.string(),
+    domainVersion: z.string(),
+    scenario: z.unknown(),
+    seed: z.int(),
+    agents: z.array(
+      z.object({
+        id: z.string(),
+        name: z.string(),
+        objective: z.string(),
+        kind: z.string(),
+        publicKey: publicKeySchema,
+      }),
+    ),
+    serviceKey: publicKeySchema,
+    by: z.string(),
+  }),
+  'incident.paused': control,
+  'incident.stepped': control,
+  'incident.resumed': control,
+  'incident.closing': control,
+  'incident.closed': z.object({ outcome: z.record(z.string(), z.unknown()).nullable() }),
+  'time.advanced': z.object({ toSeconds: z.number() }),
+
+  'state.bumped': z.object(evidenceFields),
+  'evidence.noted': withReason,
+  'evidence.rejected': withReason,
+  'evidence.queued': withReason,
+
+  'round.started': z.object({
+    voters: z.array(z.object({ id: z.string(), weight: z.number() })),
+    rule: ruleSchema,
+    advisers: z.array(z.string()),
+    maxExchanges: z.int(),
+    protected: z.boolean(),
+  }),
+  'round.skipped': z.object({}),
+  'round.ended': z.object({
+    outcome: z.enum(['committed', 'voided', 'escalated']),
+    exchanges: z.int(),
+    reason: z.string().optional(),
+    /** A protected round agreed on a plan that the queued evidence had already overtaken. */
+    stuck: z.boolean().optional(),
+  }),
+  message: z.object({
+    envelope: envelopeSchema,
+    signature: z.string(),
+    /** Of a proposal or a challenge: on the shared view, with what the message cites. */
+    forecast: forecastSchema.optional(),
+    summary: z.string().optional(),
+    /** The observations that this message was the first to cite. */
+    disclosed: z.array(z.object({ id: z.string(), text: z.string() })),
+  }),
+  'message.dropped': z.object({
+    agent: z.string(),
+    exchange: z.int(),
+    reason: z.enum(DROP_REASONS),
+    detail: z.string(),
+    envelope: envelopeSchema.optional(),
+  }),
+  'turn.failed': z.object({ agent: z.string(), exchange: z.int(), reason: z.string(), detail: z.string() }),
+  'exchange.ended': z.object({ exchange: z.int() }),
+  'acceptances.voided': z.object({
+    acceptances: z.array(z.object({ agent: z.string(), planHash: hashSchema })),
+    evidenceId: z.string().nullable(),
+  }),
+
+  'plan.committed': z.object({
+    plan: z.unknown(),
+    planHash: hashSchema,
+    basis: z.enum(['agreement', 'human']),
+    acceptedBy: z.array(z.string()),
+    decisionId: z.string().optional(),
+    forecast: forecastSchema,
+    summary: z.string(),
+  }),
+  'plan.rejected': z.object({ planHash: hashSchema, violations: z.array(violationSchema) }),
+
+  'escalation.raised': escalationSchema,
+  'escalation.decided': z.object({
+    escalationId: z.string(),
+    decisionId: z.string(),
+    choice: z.string(),
+    by: z.string().min(1),
+    reason: z.string(),
+  }),
+  'escalation.withdrawn': z.object({ escalationId: z.string(), reason: z.string() }),
+
+  'record.sealed': z.object({ signature: z.string() }),
+};
+
+export type EntryType = keyof typeof entryDataSchemas;
+export type DataOf<Type extends EntryType> = z.infer<(typeof entryDataSchemas)[Type]>;
+
+export const entryFrameSchema = z.strictObject({
+  seq: z.int(),
+  at: z.iso.datetime(),
+  type: z.enum(Object.keys(entryDataSchemas) as EntryType[]),
+  stateVersion: z.int(),
+  round: z.int().nullable(),
+  data: z.unknown(),
+  prev: hashSchema.nullable(),
+  hash: hashSchema,
+});
+
+/** What an entry says, without its place in the chain. */
+export type Statement<Type extends EntryType = EntryType> = {
+  [T in Type]: { type: T; stateVersion: number; round: number | null; data: DataOf<T> };
+}[Type];
+
+export type Entry<Type extends EntryType = EntryType> = Statement<Type> & {
+  seq: number;
+  at: string;
+  prev: string | null;
+  hash: string;
+};
+
+/** Names content that waits in the store, so that it need not pass through workflow history. */
+export type ContentRef = string;
+
+/** A statement on its way to the record. The rest of its data is in `content`, or is read from the record. */
+export type Draft<Type extends EntryType = EntryType> = {
+  [T in Type]: { type: T; stateVersion: number; round: number | null; data: Partial<DataOf<T>>; content?: ContentRef };
+}[Type];
+
+export interface Batch {
+  /** Writing the same id again has no effect. */
+  id: string;
+  /** Set when a round is the writer. The batch is refused once that round has ended. */
+  fromRound?: number;
+  drafts: Draft[];
+}
+
+/** The id of the evidence, decision or control of which this entry is the one result. */
+export function requestAnsweredBy(entry: Statement): string | null {
+  switch (entry.type) {
+    case 'state.bumped':
+    case 'evidence.noted':
+    case 'evidence.rejected':
+      return entry.data.evidence.id;
+    case 'escalation.decided':
+      return entry.data.decisionId;
+    default:
+      return 'requestId' in entry.data ? entry.data.requestId : null;
+  }
+}

@@ -1,0 +1,72 @@
+import type { Escalation } from '../escalation.ts';
+import type { DataOf, Statement } from './entry.ts';
+import { FIRST_HEAD, type Head, headAfter } from './head.ts';
+import { SILENCE, type Talk, talkAfter } from './talk.ts';
+
+export type OpenEscalation = Escalation & { stateVersion: number };
+export type Commit = DataOf<'plan.committed'> & { stateVersion: number; round: number | null };
+
+/** All that the record says so far without a simulator's help. */
+export interface Ledger {
+  head: Head;
+  timeSeconds: number;
+  /** The terms of the latest round, open or ended. */
+  terms: (DataOf<'round.started'> & { stateVersion: number }) | null;
+  /** What was said in the latest round. */
+  talk: Talk;
+  disclosed: string[];
+  /** The latest commit. It is in force only while its state version is the head's. */
+  commit: Commit | null;
+  escalations: OpenEscalation[];
+  /** The ids of the scripted evidence that has had its result. */
+  scriptDone: string[];
+  outcome: Record<string, unknown> | null;
+}
+
+export const FIRST_LEDGER: Ledger = {
+  head: FIRST_HEAD,
+  timeSeconds: 0,
+  terms: null,
+  talk: SILENCE,
+  disclosed: [],
+  commit: null,
+  escalations: [],
+  scriptDone: [],
+  outcome: null,
+};
+
+export function ledgerAfter(ledger: Ledger, entry: Statement): Ledger {
+  const changes = changesBy(entry, ledger);
+  return { ...ledger, ...changes, head: headAfter(ledger.head, entry), talk: talkAfter(ledger.talk, entry) };
+}
+
+function changesBy(entry: Statement, ledger: Ledger): Partial<Ledger> {
+  const { stateVersion, round } = entry;
+  switch (entry.type) {
+    case 'time.advanced':
+      return { timeSeconds: entry.data.toSeconds };
+    case 'state.bumped':
+    case 'evidence.noted':
+    case 'evidence.rejected':
+      return entry.data.source === 'script' ? { scriptDone: [...ledger.scriptDone, entry.data.evidence.id] } : {};
+    case 'round.started':
+      return { terms: { ...entry.data, stateVersion } };
+    case 'message':
+      return { disclosed: [...ledger.disclosed, ...entry.data.disclosed.map(({ id }) => id)] };
+    case 'plan.committed':
+      return { commit: { ...entry.data, stateVersion, round } };
+    case 'escalation.raised':
+      return { escalations: [...ledger.escalations, { ...entry.data, stateVersion }] };
+    case 'escalation.decided':
+    case 'escalation.withdrawn':
+      return { escalations: ledger.escalations.filter((open) => open.escalationId !== entry.data.escalationId) };
+    case 'incident.closed':
+      return { outcome: entry.data.outcome };
+    default:
+      return {};
+  }
+}
+
+export function planInForce({ commit, head }: Ledger): Commit | null {
+  return commit?.stateVersion === head.stateVersion ? commit : null;
+}

@@ -1,0 +1,40 @@
+import type { Domain } from '../domain.ts';
+import type { Scenario } from '../scenario.ts';
+import type { Keyring } from '../signature.ts';
+import { type Batch, type DataOf, PROTOCOL_VERSION, RECORD_FORMAT } from './entry.ts';
+
+export interface OpeningRequest {
+  incidentId: string;
+  domain: Domain;
+  scenario: Scenario;
+  seed: number;
+  /** The kind of every agent for which the scenario names none. */
+  agentKind: string;
+  by: string;
+}
+
+export function describeOpening(request: OpeningRequest, keys: Keyring): DataOf<'incident.opened'> {
+  const { incidentId, domain, scenario, seed, by } = request;
+  return {
+    format: RECORD_FORMAT,
+    protocolVersion: PROTOCOL_VERSION,
+    incidentId,
+    domain: domain.id,
+    domainVersion: domain.version,
+    scenario,
+    seed,
+    agents: domain.roster(scenario).map(({ id, name, objective }) => ({
+      id,
+      name,
+      objective,
+      kind: scenario.agents[id]?.kind ?? request.agentKind,
+      publicKey: keys.agent(id).publicKey,
+    })),
+    serviceKey: keys.service.publicKey,
+    by,
+  };
+}
+
+export function openingBatch(data: DataOf<'incident.opened'>): Batch {
+  return { id: 'opening', drafts: [{ type: 'incident.opened', stateVersion: 1, round: null, data }] };
+}

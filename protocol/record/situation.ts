@@ -1,0 +1,76 @@
+import type { Domain, Observation } from '../domain.ts';
+import type { Scenario } from '../scenario.ts';
+import type { DataOf, Statement } from './entry.ts';
+import { FIRST_LEDGER, type Ledger, ledgerAfter } from './ledger.ts';
+
+/** What never changes in an incident. */
+export interface Setting {
+  domain: Domain;
+  opening: DataOf<'incident.opened'>;
+  scenario: Scenario;
+}
+
+/** The part of a situation that moves. Plain JSON, so that a store can keep it as a snapshot. */
+export interface Snapshot extends Ledger {
+  /** The world that agents and the gate work on. */
+  world: unknown;
+  /** That world with the evidence noted since, if any was. Keeping it apart holds a round's forecasts still. */
+  noted: { world: unknown } | null;
+}
+
+/** An incident as its record has it at some entry. Every check starts from one. */
+export interface Situation extends Snapshot {
+  setting: Setting;
+}
+
+export function openSituation(domain: Domain, opening: DataOf<'incident.opened'>): Situation {
+  const scenario = domain.scenarioSchema.parse(opening.scenario);
+  const world = domain.open(scenario, opening.seed);
+  return { ...FIRST_LEDGER, setting: { domain, opening, scenario }, world, noted: null };
+}
+
+export function latestWorld(situation: Situation): unknown {
+  return situation.noted ? situation.noted.world : situation.world;
+}
+
+export function disclosedIn(situation: Situation, world: unknown): Observation[] {
+  const disclosed = new Set(situation.disclosed);
+  return situation.setting.domain.observations(world).filter(({ id }) => disclosed.has(id));
+}
+
+/** Throws if the simulator does not give a piece of evidence the result that the entry records. */
+export function situationAfter(situation: Situation, entry: Statement): Situation {
+  const next = { ...situation, ...ledgerAfter(situation, entry) };
+  const { domain } = situation.setting;
+  const latest = latestWorld(situation);
+  switch (entry.type) {
+    case 'state.bumped':
+      return { ...next, world: worldAfterEvidence(situation, entry, 'bumped'), noted: null };
+    case 'evidence.noted':
+      return { ...next, noted: { world: worldAfterEvidence(situation, entry, 'noted') } };
+    case 'plan.committed':
+      return { ...next, world: domain.commit(latest, entry.data.plan), noted: null };
+    case 'time.advanced': {
+      const world = domain.advance(latest, entry.data.toSeconds, disclosedIn(situation, latest));
+      return { ...next, world, noted: null };
+    }
+    case 'round.started':
+      // Forgetting the disclosures that have lapsed keeps a long incident's snapshot small.
+      return { ...next, world: latest, noted: null, disclosed: disclosedIn(situation, latest).map(({ id }) => id) };
+    default:
+      return next;
+  }
+}
+
+function worldAfterEvidence(
+  situation: Situation,
+  entry: Statement<'state.bumped' | 'evidence.noted'>,
+  expected: 'bumped' | 'noted',
+): unknown {
+  const world = latestWorld(situation);
+  const applied = situation.setting.domain.applyEvidence(world, entry.data.evidence);
+  if (applied.result !== expected) {
+    throw new Error(`the simulator answers "${applied.result}" to this evidence, not "${expected}"`);
+  }
+  return applied.world ?? world;
+}

@@ -1,0 +1,86 @@
+import type { AdvanceFinding, Changes, Conclusion, ControlFact, EvidenceFact } from '../../checks/findings.ts';
+import { LIMITS } from '../../limits.ts';
+import { syncQuestions, withdraw } from './escalations.ts';
+import { voidRound } from './rounds.ts';
+import type { Transition } from './transition.ts';
+
+export function applyChanges(t: Transition, { facts, questions }: Changes): void {
+  for (const fact of facts) {
+    if ('control' in fact) applyControl(t, fact);
+    else applyEvidence(t, fact);
+  }
+  syncQuestions(t, questions);
+}
+
+function applyEvidence(t: Transition, { id, result, outside, content }: EvidenceFact): void {
+  const { state } = t;
+  if (result !== 'bumped') {
+    t.record(`evidence.${result}`, {}, content);
+    if (result === 'queued') state.queue = [...state.queue, id];
+    // What was noted may have given the world news, or a later moment to move to.
+    if (result === 'noted' && state.want === 'nothing' && isSettled(t)) state.want = 'time';
+    return;
+  }
+  state.stateVersion += 1;
+  t.record('state.bumped', {}, content);
+  const reason = `Evidence ${id} moved the state version to ${state.stateVersion}.`;
+  voidRound(t, id, { reason });
+  withdraw(t, reason, (open) => open.subject === null);
+  state.want = 'round';
+  state.causedBy = [...state.causedBy, id].slice(-LIMITS.causesPerRound);
+  if (outside) state.burst = { ...state.burst, live: true };
+}
+
+function isSettled({ state }: Transition): boolean {
+  return !state.round && !state.trouble && !state.escalations.some((open) => open.subject === null);
+}
+
+const CONTROL_ENTRIES = {
+  pause: 'incident.paused',
+  step: 'incident.stepped',
+  resume: 'incident.resumed',
+  close: 'incident.closing',
+} as const;
+
+function applyControl(t: Transition, { id, control, by }: ControlFact): void {
+  const { state } = t;
+  if (state.phase === 'closed') return;
+  t.record(CONTROL_ENTRIES[control], { requestId: id, by });
+  if (control === 'close') {
+    const reason = `${by} closed the incident.`;
+    voidRound(t, null, { reason });
+    withdraw(t, reason, () => true);
+    state.phase = 'closing';
+    return;
+  }
+  // A round that is still talking takes the step itself.
+  const talking = state.round !== null && state.round.end === null;
+  const permits = { pause: 0, step: talking ? 0 : (state.permits ?? 0) + 1, resume: null };
+  state.permits = permits[control];
+  t.orderRound(control);
+}
+
+export function applyAdvance(t: Transition, finding: AdvanceFinding): void {
+  switch (finding.result) {
+    case 'moved':
+      t.state.permits &&= t.state.permits - 1;
+      if (finding.toSeconds !== null) t.record('time.advanced', { toSeconds: finding.toSeconds });
+      applyChanges(t, finding.changes);
+      break;
+    case 'waiting':
+      t.state.want = 'nothing';
+      syncQuestions(t, finding.questions);
+      break;
+    case 'ended':
+      close(t, finding.conclusion);
+      break;
+  }
+}
+
+/** Without a conclusion, as when the simulator failed, the incident closes with no outcome. */
+export function close(t: Transition, conclusion: Conclusion | null): void {
+  withdraw(t, 'The incident is over.', () => true);
+  if (conclusion && conclusion.toSeconds !== null) t.record('time.advanced', { toSeconds: conclusion.toSeconds });
+  t.record('incident.closed', conclusion ? {} : { outcome: null }, conclusion?.content);
+  t.state.phase = 'closed';
+}

@@ -1,0 +1,115 @@
+import type { Check, Finding } from '../../checks/findings.ts';
+import { applyAdvance, applyChanges, close } from './changes.ts';
+import { answer, applyDecision } from './decisions.ts';
+import { raise, raiseBare } from './escalations.ts';
+import { escalate, openRound, roundCued, roundReturned } from './rounds.ts';
+import { schedule } from './schedule.ts';
+import type { IncidentEffect, IncidentInput, IncidentState } from './state.ts';
+import { Transition } from './transition.ts';
+
+/**
+ * The incident's rules. The caller carries out the effects in order and feeds back what comes of them. It must retry
+ * a write, and an intake, until it succeeds.
+ */
+export function reduceIncident(
+  state: IncidentState,
+  input: IncidentInput,
+): { state: IncidentState; effects: IncidentEffect[] } {
+  const t = new Transition(state);
+  receive(t, input);
+  schedule(t);
+  return { state: t.state, effects: t.effects };
+}
+
+function receive(t: Transition, input: IncidentInput): void {
+  const { state } = t;
+  const asked = state.task?.type === 'check' ? state.task.check : null;
+  switch (input.type) {
+    case 'started':
+    case 'history-full':
+      state.historyFull = input.type === 'history-full';
+      break;
+    case 'requested':
+      if (!state.inbox.includes(input.id) && !state.queue.includes(input.id)) state.inbox = [...state.inbox, input.id];
+      break;
+    case 'decided':
+      state.decisions = [...state.decisions, input.decision];
+      break;
+    case 'round-cued':
+      roundCued(t, input.round, input.exchange);
+      break;
+    case 'round-returned':
+      roundReturned(t, input.round, input.result);
+      break;
+    case 'written':
+    case 'waited':
+      state.task = null;
+      break;
+    case 'checked':
+      state.task = null;
+      if (asked) applyFinding(t, asked, input.finding);
+      break;
+    case 'check-failed':
+      state.task = null;
+      if (asked) recover(t, asked, input.detail);
+      break;
+  }
+}
+
+function applyFinding(t: Transition, asked: Check, finding: Finding): void {
+  const { state } = t;
+  const { stateVersion } = state;
+  switch (finding.type) {
+    case 'intake': {
+      const read = new Set(asked.type === 'intake' ? asked.ids : []);
+      state.inbox = state.inbox.filter((id) => !read.has(id));
+      applyChanges(t, finding);
+      break;
+    }
+    case 'agenda':
+      openRound(t, finding.terms);
+      break;
+    case 'gate': {
+      const end = state.round?.end;
+      if (end?.outcome !== 'agreed') break;
+      state.verdict = { on: 'agreement', stateVersion, verdict: finding, acceptedBy: end.acceptedBy };
+      break;
+    }
+    case 'decision':
+      if (asked.type !== 'decision') break;
+      // An answer was assessed on the world as it is now, so no evidence may come between.
+      if (finding.result === 'answer') applyDecision(t, asked.decision, finding);
+      else state.verdict = { on: 'decision', stateVersion, finding, decision: asked.decision };
+      break;
+    case 'escalation':
+      state.trouble = null;
+      raise(t, { subject: null, options: finding.options }, finding.content);
+      break;
+    case 'advance':
+      applyAdvance(t, finding);
+      break;
+    case 'conclusion':
+      close(t, finding);
+      break;
+  }
+}
+
+/** A check has used up its attempts. */
+function recover(t: Transition, asked: Check, detail: string): void {
+  switch (asked.type) {
+    case 'intake':
+      break;
+    case 'decision':
+      answer(t, asked.decision.id, `The simulator failed on this decision: ${detail}`);
+      break;
+    case 'escalation':
+      t.state.trouble = null;
+      raiseBare(t, asked.trouble, detail);
+      break;
+    case 'conclusion':
+      close(t, null);
+      break;
+    default:
+      escalate(t, { cause: 'fault', detail: `The simulator failed at the ${asked.type} check: ${detail}` });
+  }
+}

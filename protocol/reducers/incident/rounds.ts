@@ -1,0 +1,126 @@
+import type { GateVerdict, RoundTerms } from '../../checks/findings.ts';
+import type { Trouble } from '../../escalation.ts';
+import type { DataOf } from '../../record/entry.ts';
+import type { RoundBrief, RoundResult } from '../round.ts';
+import { addSpend } from '../turn.ts';
+import type { IncidentState } from './state.ts';
+import type { Transition } from './transition.ts';
+
+export function budgetTrouble({ spent, brief: { bounds } }: IncidentState): Trouble | null {
+  const over = (what: string): Trouble => ({
+    cause: 'budget',
+    detail: `The incident used up its budget of ${what}. Renegotiating allows as much again.`,
+  });
+  if (spent.rounds >= bounds.rounds) return over(`${bounds.rounds} rounds`);
+  if (spent.tokens >= bounds.incidentTokens) return over(`${bounds.incidentTokens} tokens`);
+  return spent.activeMs >= bounds.incidentTimeMs ? over(`${bounds.incidentTimeMs} ms of working time`) : null;
+}
+
+export function openRound(t: Transition, terms: RoundTerms | null): void {
+  const { state } = t;
+  state.burst = { live: false, waits: 0 };
+  state.want = terms ? 'nothing' : 'time';
+  if (!terms) {
+    t.record('round.skipped', {});
+    return;
+  }
+  const { voters, rule, advisers, maxExchanges, cues } = terms;
+  const number = state.counters.rounds + 1;
+  const isProtected = state.voidedInARow >= state.brief.bounds.protectAfterVoids;
+  state.round = { number, protected: isProtected, cues, cued: null, end: null };
+  t.record('round.started', { voters, rule, advisers, maxExchanges, protected: isProtected });
+  state.afterWrite = [...state.afterWrite, { type: 'start-round', brief: briefOf(state, terms, number) }];
+  state.counters = { ...state.counters, rounds: number };
+  state.spent = { ...state.spent, rounds: state.spent.rounds + 1 };
+  state.roundsRunning += 1;
+  state.causedBy = [];
+  state.permits &&= 0;
+}
+
+function briefOf(state: IncidentState, terms: RoundTerms, round: number): RoundBrief {
+  const { incidentId, bounds, paceMs } = state.brief;
+  const { voters, rule, speakers, maxExchanges } = terms;
+  return {
+    incidentId,
+    round,
+    stateVersion: state.stateVersion,
+    voters,
+    rule,
+    speakers,
+    maxExchanges,
+    cues: terms.cues.map(({ exchange }) => exchange),
+    budget: {
+      tokens: Math.min(bounds.roundTokens, bounds.incidentTokens - state.spent.tokens),
+      activeMs: Math.min(bounds.roundTimeMs, bounds.incidentTimeMs - state.spent.activeMs),
+    },
+    turnTimeoutMs: bounds.turnTimeoutMs,
+    paceMs,
+    permits: state.permits,
+    causedBy: state.causedBy,
+  };
+}
+
+export function roundCued(t: Transition, number: number, exchange: number): void {
+  const { round } = t.state;
+  if (round?.number !== number) {
+    // It missed the bump that voided it, and would wait for ever.
+    t.effects.push({ type: 'order-round', round: number, order: 'void' });
+    return;
+  }
+  const cued = round.cues.find((cue) => cue.exchange === exchange)?.evidenceIds ?? [];
+  t.state.round = { ...round, cued, cues: round.cues.filter((cue) => cue.exchange !== exchange) };
+  t.takeInNext(cued);
+}
+
+export function roundReturned(t: Transition, number: number, { spend, ...end }: RoundResult): void {
+  const { state } = t;
+  state.roundsRunning -= 1;
+  state.spent = { ...state.spent, ...addSpend(state.spent, spend) };
+  if (state.round?.number === number) state.round = { ...state.round, end };
+}
+
+/** Every `round.ended` is written here. The evidence that waited on the round goes back into the inbox. */
+function endRound(t: Transition, data: Omit<DataOf<'round.ended'>, 'exchanges'>): void {
+  const { state } = t;
+  if (!state.round) return;
+  t.record('round.ended', data);
+  const waiting = [...state.queue, ...state.round.cues.flatMap((cue) => cue.evidenceIds)];
+  if (waiting.length > 0) t.takeInNext(waiting);
+  state.queue = [];
+  state.round = null;
+  state.voidedInARow = data.outcome === 'voided' ? state.voidedInARow + 1 : 0;
+}
+
+export function voidRound(t: Transition, evidenceId: string | null, why: { reason: string; stuck?: true }): void {
+  if (!t.state.round) return;
+  t.orderRound('void');
+  t.record('acceptances.voided', { evidenceId });
+  endRound(t, { outcome: 'voided', ...why });
+}
+
+/** Ends the round, if there is one. The options are worked out once that is in the record and can no longer change. */
+export function escalate(t: Transition, trouble: Trouble): void {
+  t.orderRound('void');
+  endRound(t, { outcome: 'escalated', reason: trouble.detail });
+  t.state.trouble = trouble;
+  t.state.want = 'nothing';
+}
+
+/** The caller has compared state versions, in this same transition. */
+export function applyGateVerdict(t: Transition, verdict: GateVerdict, acceptedBy: string[]): void {
+  switch (verdict.result) {
+    case 'passed':
+      t.record('plan.committed', { planHash: verdict.planHash, basis: 'agreement', acceptedBy }, verdict.content);
+      endRound(t, { outcome: 'committed' });
+      t.state.want = 'time';
+      break;
+    case 'rejected':
+      t.record('plan.rejected', { planHash: verdict.planHash }, verdict.content);
+      escalate(t, { cause: 'plan-rejected', detail: `The gate rejected the agreed plan: ${verdict.detail}.` });
+      break;
+    case 'overtaken':
+      voidRound(t, null, { reason: `Queued evidence overtook the agreed plan: ${verdict.detail}.`, stuck: true });
+      t.state.want = 'round';
+      break;
+  }
+}

@@ -1,0 +1,106 @@
+import type { Check } from '../../checks/findings.ts';
+import { LIMITS } from '../../limits.ts';
+import { answer, applyDecision, refusalOf } from './decisions.ts';
+import { applyGateVerdict, budgetTrouble, escalate } from './rounds.ts';
+import type { Verdict } from './state.ts';
+import type { Transition } from './transition.ts';
+
+/** Starts the most pressing task, unless one is in flight. */
+export function schedule(t: Transition): void {
+  // Each pass starts a task, uses up a verdict, a decision or a round's end, or finds nothing to do.
+  while (!t.state.task && doNext(t));
+}
+
+function doNext(t: Transition): boolean {
+  const { state } = t;
+  if (state.outbox.length > 0) return write(t);
+  sendNotices(t);
+  if (state.trouble) return check(t, { type: 'escalation', trouble: state.trouble });
+  if (state.historyFull && !state.round && !state.verdict && state.decisions.length === 0) return false;
+
+  if (state.inbox.length > 0 && !state.justTookIn) return takeIn(t);
+  state.justTookIn = false;
+  return doOwnWork(t) || (state.inbox.length > 0 && takeIn(t));
+}
+
+function doOwnWork(t: Transition): boolean {
+  const { state } = t;
+  if (state.verdict) return settle(t, state.verdict);
+
+  const [decision] = state.decisions;
+  // An answer to a question is evidence, so it waits for a protected round like any other.
+  if (decision && !state.round?.protected) {
+    const refusal = refusalOf(state, decision);
+    if (refusal === null) return check(t, { type: 'decision', decision });
+    answer(t, decision.id, refusal);
+    return true;
+  }
+  if (state.phase !== 'open') return state.phase === 'closing' && check(t, { type: 'conclusion' });
+  if (state.round) return followRound(t);
+  if (state.permits === 0 || state.want === 'nothing') return false;
+  return state.want === 'round' ? prepareRound(t) : check(t, { type: 'advance', keepOpen: state.brief.keepOpen });
+}
+
+/** The one place where a verdict takes effect: only if no bump has come since the gate was asked. */
+function settle(t: Transition, held: Verdict): boolean {
+  t.state.verdict = null;
+  if (held.on === 'decision') applyDecision(t, held.decision, held.finding);
+  else if (held.stateVersion === t.state.stateVersion && t.state.phase === 'open') {
+    applyGateVerdict(t, held.verdict, held.acceptedBy);
+  }
+  return true;
+}
+
+function followRound(t: Transition): boolean {
+  const end = t.state.round?.end;
+  if (!end) return false;
+  if (end.outcome === 'agreed') return check(t, { type: 'gate', planHash: end.planHash, queued: t.state.queue });
+  const stopped = { cause: 'fault', detail: 'The round stopped without a result.' } as const;
+  escalate(t, end.outcome === 'escalated' ? end.trouble : stopped);
+  return true;
+}
+
+function prepareRound(t: Transition): boolean {
+  const { state } = t;
+  if (state.burst.live && state.burst.waits < LIMITS.settleWaits) {
+    state.burst = { live: false, waits: state.burst.waits + 1 };
+    state.task = { type: 'wait', ms: LIMITS.settleMs };
+    t.effects.push(state.task);
+    return true;
+  }
+  const trouble = budgetTrouble(state);
+  if (!trouble) return check(t, { type: 'agenda' });
+  escalate(t, trouble);
+  return true;
+}
+
+function sendNotices(t: Transition): void {
+  const { state } = t;
+  t.effects.push(...state.afterWrite);
+  state.afterWrite = [];
+  if (state.round?.cued?.every((id) => !state.inbox.includes(id))) {
+    t.orderRound('go-on');
+    state.round = { ...state.round, cued: null };
+  }
+}
+
+function takeIn(t: Transition): boolean {
+  const ids = t.state.inbox.slice(0, LIMITS.requestsPerIntake);
+  t.state.justTookIn = true;
+  return check(t, { type: 'intake', ids, queueing: t.state.round?.protected === true });
+}
+
+function check(t: Transition, what: Check): boolean {
+  t.state.task = { type: 'check', check: what };
+  t.effects.push(t.state.task);
+  return true;
+}
+
+function write(t: Transition): boolean {
+  const { state } = t;
+  state.counters = { ...state.counters, batches: state.counters.batches + 1 };
+  t.effects.push({ type: 'write', batch: { id: `incident:${state.counters.batches}`, drafts: state.outbox } });
+  state.outbox = [];
+  state.task = { type: 'write' };
+  return true;
+}

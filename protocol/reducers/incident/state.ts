@@ -1,0 +1,144 @@
+import type { Check, Cue, DecisionFinding, Finding, GateVerdict } from '../../checks/findings.ts';
+import type { Trouble } from '../../escalation.ts';
+import type { Batch, Draft } from '../../record/entry.ts';
+import type { Decision } from '../../request.ts';
+import type { Bounds } from '../../scenario.ts';
+import type { RoundBrief, RoundEnd, RoundOrder, RoundResult } from '../round.ts';
+import { NO_SPEND, type Spend } from '../turn.ts';
+
+export interface IncidentBrief {
+  incidentId: string;
+  bounds: Bounds;
+  /** Wait for outside evidence once the script has ended, instead of closing. */
+  keepOpen: boolean;
+  paceMs: number;
+}
+
+export type IncidentInput =
+  | { type: 'started' }
+  /** A signal named evidence or a control that waits in the store. */
+  | { type: 'requested'; id: string }
+  | { type: 'decided'; decision: Decision }
+  | { type: 'checked'; finding: Finding }
+  | { type: 'check-failed'; detail: string }
+  | { type: 'written' }
+  | { type: 'waited' }
+  | { type: 'round-cued'; round: number; exchange: number }
+  | { type: 'round-returned'; round: number; result: RoundResult }
+  | { type: 'history-full' };
+
+/** The incident does one of these at a time, and each is answered by one input. */
+export type Task = { type: 'write'; batch: Batch } | { type: 'check'; check: Check } | { type: 'wait'; ms: number };
+
+/** Effects that the incident does not wait for. */
+export type Notice =
+  | { type: 'start-round'; brief: RoundBrief }
+  | { type: 'order-round'; round: number; order: RoundOrder }
+  | { type: 'answer'; decisionId: string; refusal: string | null };
+
+export type IncidentEffect = Task | Notice;
+
+export interface OpenRound {
+  number: number;
+  protected: boolean;
+  /** The scripted evidence that it has not reached yet. */
+  cues: Cue[];
+  /** The scripted evidence for which it waits now. */
+  cued: string[] | null;
+  end: RoundEnd | null;
+}
+
+export interface EscalationFact {
+  id: string;
+  subject: string | null;
+  stateVersion: number;
+  options: string[];
+}
+
+/** What the gate said, and of which state version. It waits here while the evidence that came meanwhile is read. */
+export type Verdict = { stateVersion: number } & (
+  | { on: 'agreement'; verdict: GateVerdict; acceptedBy: string[] }
+  | { on: 'decision'; finding: DecisionFinding; decision: Decision }
+);
+
+/** Plain JSON of ids and counts, which continue-as-new carries whole. */
+export interface IncidentState {
+  brief: IncidentBrief;
+  stateVersion: number;
+  /** What to do once nothing more pressing is left. */
+  want: 'round' | 'time' | 'nothing';
+  phase: 'open' | 'closing' | 'closed';
+  /** While paused, how many steps may be taken. Otherwise null. */
+  permits: number | null;
+
+  inbox: string[];
+  /** Evidence that a protected round holds back. */
+  queue: string[];
+  decisions: Decision[];
+  outbox: Draft[];
+  /** Notices that must not go out before the outbox is in the record. */
+  afterWrite: Notice[];
+  task: Exclude<Task, { type: 'write' }> | { type: 'write' } | null;
+  /** The last task read the inbox, so other work comes next. Evidence without pause then starves nothing. */
+  justTookIn: boolean;
+
+  round: OpenRound | null;
+  /** Round workflows that have not returned yet, voided ones included. */
+  roundsRunning: number;
+  verdict: Verdict | null;
+  trouble: Trouble | null;
+  escalations: EscalationFact[];
+  causedBy: string[];
+  voidedInARow: number;
+  /** Whether outside evidence has come since the last wait for more, and how many waits there have been. */
+  burst: { live: boolean; waits: number };
+  /** Since the incident opened, or a person last chose to renegotiate. */
+  spent: Spend & { rounds: number };
+  counters: { rounds: number; batches: number; escalations: number };
+  historyFull: boolean;
+}
+
+export function startIncident(brief: IncidentBrief): IncidentState {
+  return {
+    brief,
+    stateVersion: 1,
+    want: 'round',
+    phase: 'open',
+    permits: null,
+    inbox: [],
+    queue: [],
+    decisions: [],
+    outbox: [],
+    afterWrite: [],
+    task: null,
+    justTookIn: false,
+    round: null,
+    roundsRunning: 0,
+    verdict: null,
+    trouble: null,
+    escalations: [],
+    causedBy: [],
+    voidedInARow: 0,
+    burst: { live: false, waits: 0 },
+    spent: { ...NO_SPEND, rounds: 0 },
+    counters: { rounds: 0, batches: 0, escalations: 0 },
+    historyFull: false,
+  };
+}
+
+function isQuiet(state: IncidentState): boolean {
+  return !state.task && !state.round && !state.verdict && state.roundsRunning === 0 && state.decisions.length === 0;
+}
+
+/** Nothing more will happen until a person or new evidence comes. */
+export function isIdle(state: IncidentState): boolean {
+  return isQuiet(state) && !state.historyFull;
+}
+
+export function canContinueAsNew(state: IncidentState): boolean {
+  return isQuiet(state) && state.historyFull;
+}
+
+export function isFinished(state: IncidentState): boolean {
+  return isQuiet(state) && state.phase === 'closed' && state.inbox.length === 0;
+}

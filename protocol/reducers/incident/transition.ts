@@ -1,0 +1,32 @@
+import type { ContentRef, DataOf, Draft, EntryType } from '../../record/entry.ts';
+import type { RoundOrder } from '../round.ts';
+import type { IncidentEffect, IncidentState } from './state.ts';
+
+/** One input's worth of change. The state is a shallow copy: replace its fields, and never alter what they hold. */
+export class Transition {
+  readonly state: IncidentState;
+  readonly effects: IncidentEffect[] = [];
+
+  constructor(from: IncidentState) {
+    this.state = { ...from };
+  }
+
+  /** Queues an entry at the current state version and round. */
+  record<Type extends EntryType>(type: Type, data: Partial<DataOf<Type>>, content?: ContentRef): void {
+    const { stateVersion, round, outbox } = this.state;
+    const draft = { type, stateVersion, round: round?.number ?? null, data, ...(content && { content }) } as Draft;
+    this.state.outbox = [...outbox, draft];
+  }
+
+  orderRound(order: RoundOrder): void {
+    const { round } = this.state;
+    if (round && !round.end) this.effects.push({ type: 'order-round', round: round.number, order });
+  }
+
+  /** Puts ids at the front of the inbox, to be read before anything else is done. */
+  takeInNext(ids: string[]): void {
+    const first = new Set(ids);
+    this.state.inbox = [...ids, ...this.state.inbox.filter((id) => !first.has(id))];
+    this.state.justTookIn = false;
+  }
+}

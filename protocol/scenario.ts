@@ -1,0 +1,119 @@
+import { z } from 'zod';
+import { LIMITS } from './limits.ts';
+
+/** An id has no colon, which leaves that character to the ids that Muster makes itself. */
+export const idSchema = z
+  .string()
+  .max(LIMITS.idLength)
+  .regex(/^[\p{L}\p{N}][\p{L}\p{N}._-]*$/u, 'use letters, digits, ".", "_" and "-", starting with a letter or digit');
+
+export const seedSchema = z.int().min(0).max(0xffff_ffff);
+
+export const AGENT_KINDS = ['rules'] as const;
+
+const agentSettingsSchema = z.strictObject({
+  kind: z.enum(AGENT_KINDS).optional().describe('How this agent takes its turns.'),
+});
+
+const bound = (min: number, max: number, fallback: number, text: string): z.ZodDefault<z.ZodInt> =>
+  z.int().min(min).max(max).default(fallback).describe(text);
+
+const boundsSchema = z.strictObject({
+  exchanges: z
+    .int()
+    .min(1)
+    .max(LIMITS.exchangesPerRound)
+    .optional()
+    .describe('Exchanges in a round. The domain chooses by default.'),
+  rounds: bound(1, 100_000, 500, 'Rounds in an incident before a person must allow more.'),
+  protectAfterVoids: bound(1, 100, 3, 'Voided rounds in a row after which the next one is protected.'),
+  turnTimeoutMs: bound(50, 3_600_000, 120_000, 'Working time for one turn.'),
+  stepAttempts: bound(1, 10, 4, 'Failed attempts at one step of a turn before the turn fails.'),
+  roundTimeMs: bound(50, 86_400_000, 900_000, 'Working time for one round.'),
+  incidentTimeMs: bound(50, 604_800_000, 14_400_000, 'Working time for an incident before a person must allow more.'),
+  roundTokens: bound(1, 100_000_000, 400_000, 'Model tokens for one round.'),
+  incidentTokens: bound(1, 1_000_000_000, 4_000_000, 'Model tokens for an incident before a person must allow more.'),
+  historyEvents: bound(30, 10_000, 2_000, 'History events after which the incident continues as a new workflow run.'),
+});
+
+export type Bounds = z.infer<typeof boundsSchema>;
+export type AgentSettings = z.infer<typeof agentSettingsSchema>;
+
+export interface Evidence {
+  id: string;
+  kind: string;
+}
+
+export interface ScriptItem<E extends Evidence = Evidence> {
+  atSeconds?: number | undefined;
+  after?: { round: number; exchange: number } | undefined;
+  evidence: E;
+}
+
+/** What every scenario has, whatever its domain. */
+export interface Scenario<E extends Evidence = Evidence> {
+  domain: string;
+  name: string;
+  description?: string | undefined;
+  seed: number;
+  agents: Record<string, AgentSettings>;
+  limits: Bounds;
+  script: ScriptItem<E>[];
+}
+
+function scriptSchema<E extends Evidence>(evidence: z.ZodType<E>): z.ZodType<ScriptItem<E>[]> {
+  const item = z
+    .strictObject({
+      atSeconds: z.int().min(0).optional().describe('The simulated time at which the evidence arrives.'),
+      after: z
+        .strictObject({ round: z.int().min(1), exchange: z.int().min(1) })
+        .optional()
+        .describe('The exchange after which the evidence arrives, in mid-round.'),
+      evidence,
+    })
+    .refine(({ atSeconds, after }) => (atSeconds === undefined) !== (after === undefined), {
+      error: 'say when it arrives, with either "atSeconds" or "after"',
+    });
+  return z
+    .array(item)
+    .max(LIMITS.scriptItems)
+    .superRefine((items, context) => {
+      const ids = items.map(({ evidence }) => evidence.id);
+      requireUnique(context, ids, (index) => [index, 'evidence', 'id']);
+    })
+    .default([]);
+}
+
+type ScenarioFields<E extends Evidence> = { [Field in keyof Scenario<E>]-?: z.ZodType<Scenario<E>[Field]> } & {
+  description: z.ZodOptional<z.ZodString>;
+};
+
+/** The fields that a domain spreads into its own scenario schema. */
+export function scenarioFields<E extends Evidence>(domain: string, evidence: z.ZodType<E>): ScenarioFields<E> {
+  return {
+    domain: z.literal(domain),
+    name: z.string().min(1).max(200),
+    description: z.string().max(LIMITS.textLength).optional(),
+    seed: seedSchema.default(1).describe('Seeds every random draw.'),
+    agents: z.record(idSchema, agentSettingsSchema).default({}).describe('Settings by agent id.'),
+    limits: boundsSchema.prefault({}),
+    script: scriptSchema(evidence),
+  };
+}
+
+type Path = (string | number)[];
+
+export function requireUnique(context: z.RefinementCtx, names: string[], pathOf: (index: number) => Path): void {
+  const seen = new Set<string>();
+  names.forEach((name, index) => {
+    if (seen.has(name)) {
+      context.addIssue({ code: 'custom', path: pathOf(index), message: `"${name}" is used twice; rename one` });
+    }
+    seen.add(name);
+  });
+}
+
+/** Reports a name that refers to nothing in the form from which the loader suggests the nearest known one. */
+export function requireKnown(context: z.RefinementCtx, path: Path, name: string, known: readonly string[]): void {
+  if (!known.includes(name)) context.addIssue({ code: 'invalid_value', path, input: name, values: [...known] });
+}

@@ -1,0 +1,44 @@
+import { createHmac, createPrivateKey, createPublicKey, sign, verify } from 'node:crypto';
+
+export interface Signer {
+  /** 32 raw bytes in base64url. */
+  publicKey: string;
+  sign(text: string): string;
+}
+
+export interface Keyring {
+  service: Signer;
+  agent(id: string): Signer;
+}
+
+/** What RFC 8410 puts before the 32 bytes of an Ed25519 private key. */
+const PKCS8_HEADER = Buffer.from('302e020100300506032b657004220420', 'hex');
+
+function deriveSigner(secret: string, name: string): Signer {
+  const seed = createHmac('sha256', secret).update(name).digest();
+  const key = createPrivateKey({ key: Buffer.concat([PKCS8_HEADER, seed]), format: 'der', type: 'pkcs8' });
+  return {
+    publicKey: String(createPublicKey(key).export({ format: 'jwk' }).x),
+    sign: (text) => sign(null, Buffer.from(text), key).toString('base64url'),
+  };
+}
+
+/** Every key of an installation comes from one secret, so an agent has the same key in each incident and can be pinned. */
+export function deriveKeyring(secret: string): Keyring {
+  const agents = new Map<string, Signer>();
+  return {
+    service: deriveSigner(secret, 'service'),
+    agent(id) {
+      const signer = agents.get(id) ?? deriveSigner(secret, `agent:${id}`);
+      agents.set(id, signer);
+      return signer;
+    },
+  };
+}
+
+export function isSignedBy(publicKey: string, text: string, signature: string): boolean {
+  const bytes = Buffer.from(signature, 'base64url');
+  // Decoding ignores stray characters and spare bits, so several texts would otherwise pass for one signature.
+  if (bytes.toString('base64url') !== signature) return false;
+  return verify(null, Buffer.from(text), { key: { kty: 'OKP', crv: 'Ed25519', x: publicKey }, format: 'jwk' }, bytes);
+}

@@ -1,0 +1,113 @@
+import type { Domain } from '../domain.ts';
+import { type Entry, requestAnsweredBy } from '../record/entry.ts';
+import { FIRST_LEDGER, ledgerAfter } from '../record/ledger.ts';
+import { openSituation, type Situation, situationAfter } from '../record/situation.ts';
+import { isSignedBy } from '../signature.ts';
+import { type Before, checkConsent } from './consent.ts';
+import { BadEntry, demand } from './failure.ts';
+import { checkPinnedKeys, type PinnedKeys, readLink } from './links.ts';
+import { checkNumbers } from './numbers.ts';
+
+export interface Verification {
+  valid: boolean;
+  /** The record runs to the incident's close. A valid export of an incident that is still open is not complete. */
+  complete: boolean;
+  keysPinned: boolean;
+  /** `unchecked` when the record's domain, at its version, is not among those given, or the record is not valid. */
+  forecasts: 'reproduced' | 'unchecked';
+  /** How many entries were found good. */
+  entries: number;
+  /** The first bad entry. */
+  error: { seq: number; line: number; problem: string } | null;
+}
+
+export interface VerifyOptions {
+  domains: readonly Domain[];
+  keys?: PinnedKeys | undefined;
+}
+
+/** Checks an exported record from its text alone. */
+export function verifyRecord(text: string, options: VerifyOptions): Verification {
+  const inspector = new Inspector(options);
+  const keysPinned = options.keys !== undefined;
+  let entries = 0;
+  let line = 0;
+  try {
+    for (const content of text.split('\n')) {
+      line += 1;
+      if (content.trim() === '') continue;
+      inspector.inspect(content);
+      entries += 1;
+    }
+    demand(inspector.sealed, 'the record ends here without its seal, so it was cut short');
+  } catch (error) {
+    const problem = error instanceof BadEntry ? error.message : `the simulator cannot run it (${String(error)})`;
+    const bad = { seq: entries + 1, line, problem };
+    return { valid: false, complete: false, keysPinned, forecasts: 'unchecked', entries, error: bad };
+  }
+  const forecasts = inspector.situation ? 'reproduced' : 'unchecked';
+  return {
+    valid: true,
+    complete: inspector.before?.ledger.head.closed === true,
+    keysPinned,
+    forecasts,
+    entries,
+    error: null,
+  };
+}
+
+class Inspector {
+  before: Before | null = null;
+  /** Null when the simulator that wrote the record is not at hand. */
+  situation: Situation | null = null;
+  sealed = false;
+  readonly #answered = new Set<string>();
+  readonly #options: VerifyOptions;
+
+  constructor(options: VerifyOptions) {
+    this.#options = options;
+  }
+
+  inspect(line: string): void {
+    demand(!this.sealed, 'it comes after the seal');
+    const entry = readLink(line, this.before?.previous ?? null);
+    if (!this.before) this.#open(entry);
+    else if (entry.type === 'record.sealed') this.#checkSeal(entry, this.before);
+    else this.#follow(entry, this.before);
+  }
+
+  #open(entry: Entry): void {
+    demand(entry.type === 'incident.opened' && entry.stateVersion === 1, 'a record starts with incident.opened');
+    const opening = entry.data;
+    if (this.#options.keys) checkPinnedKeys(opening, this.#options.keys);
+    this.before = { opening, ledger: FIRST_LEDGER, earlier: FIRST_LEDGER, previous: entry };
+    const domain = this.#options.domains.find(
+      ({ id, version }) => id === opening.domain && version === opening.domainVersion,
+    );
+    this.situation = domain ? openSituation(domain, opening) : null;
+  }
+
+  #follow(entry: Entry, before: Before): void {
+    checkConsent(entry, before);
+    const request = requestAnsweredBy(entry);
+    if (request !== null) {
+      demand(!this.#answered.has(request), `"${request}" has already had its result`);
+      this.#answered.add(request);
+    }
+    if (this.situation) {
+      checkNumbers(entry, this.situation);
+      this.situation = situationAfter(this.situation, entry);
+    }
+    const ledger = this.situation ?? ledgerAfter(before.ledger, entry);
+    this.before = { opening: before.opening, ledger, earlier: before.ledger, previous: entry };
+  }
+
+  #checkSeal(entry: Entry<'record.sealed'>, { opening, previous, ledger }: Before): void {
+    demand(
+      isSignedBy(opening.serviceKey, previous.hash, entry.data.signature),
+      "the seal is not the service key's signature of this chain, so an earlier entry was changed and re-hashed",
+    );
+    demand(entry.stateVersion === ledger.head.stateVersion, 'the seal is at another state version than the record');
+    this.sealed = true;
+  }
+}

@@ -1,0 +1,96 @@
+import type { Electorate } from './agreement.ts';
+import type { Domain, Observation, Role } from './domain.ts';
+import { type Drop, type Envelope, isProposal } from './message.ts';
+import { disclosedIn, type Situation } from './record/situation.ts';
+import { moveOfMessage } from './record/talk.ts';
+import { count, type Tally } from './tally.ts';
+
+/** Everything that one agent may know at one exchange. Plain JSON. */
+export interface AgentView extends Electorate {
+  incidentId: string;
+  domain: string;
+  stateVersion: number;
+  round: number;
+  exchange: number;
+  maxExchanges: number;
+  timeSeconds: number;
+  self: Role;
+  /** The agents that speak in this round, in roster order. */
+  roster: Role[];
+  /** The domain's public view. */
+  world: unknown;
+  /** Its own, and those of others that have been disclosed. */
+  observations: (Observation & { disclosed: boolean })[];
+  messages: Envelope[];
+  tally: Tally;
+  /** Its own messages that were dropped. */
+  dropped: (Drop & { exchange: number })[];
+}
+
+export function speakersOf({ setting, terms }: Situation): Situation['setting']['opening']['agents'] {
+  const speakers = [...(terms?.voters.map(({ id }) => id) ?? []), ...(terms?.advisers ?? [])];
+  return setting.opening.agents.filter(({ id }) => speakers.includes(id));
+}
+
+/** The only way by which anything reaches an agent. */
+export function viewFor(situation: Situation, agent: string): AgentView {
+  const { setting, terms, talk, head, world } = situation;
+  const roster = speakersOf(situation).map(({ id, name, objective }) => ({ id, name, objective }));
+  const self = roster.find(({ id }) => id === agent);
+  if (!terms || !self) throw new Error(`"${agent}" has no turn in round ${head.lastRound}.`);
+  const disclosed = new Set(situation.disclosed);
+  return {
+    incidentId: setting.opening.incidentId,
+    domain: setting.domain.id,
+    stateVersion: terms.stateVersion,
+    round: head.lastRound,
+    exchange: talk.exchanges + 1,
+    maxExchanges: terms.maxExchanges,
+    timeSeconds: situation.timeSeconds,
+    voters: terms.voters,
+    rule: terms.rule,
+    self,
+    roster,
+    world: setting.domain.publicView(world),
+    observations: setting.domain
+      .observations(world)
+      .filter(({ id, owner }) => owner === agent || disclosed.has(id))
+      .map((observation) => ({ ...observation, disclosed: disclosed.has(observation.id) })),
+    messages: talk.messages,
+    tally: talk.tally,
+    dropped: talk.dropped.filter((drop) => drop.agent === agent).map(({ agent: _agent, ...drop }) => drop),
+  };
+}
+
+/** The public world and what has been disclosed. */
+export function sharedView(situation: Situation, world: unknown = situation.world): unknown {
+  const { domain } = situation.setting;
+  return domain.withObservations(domain.publicView(world), disclosedIn(situation, world));
+}
+
+/** The shared view as it would be if this agent cited these of its observations. */
+export function viewCiting(domain: Domain, view: AgentView, cites: readonly string[]): unknown {
+  const known = view.observations.filter(({ id, disclosed }) => disclosed || cites.includes(id));
+  return domain.withObservations(view.world, known);
+}
+
+export function ownView(domain: Domain, view: AgentView): unknown {
+  return domain.withObservations(view.world, view.observations);
+}
+
+/** The plan behind a hash, as its first proposer wrote it, or undefined if nobody proposed it. */
+export function proposedPlan(messages: Envelope[], planHash: string | undefined): unknown {
+  return messages.find((message) => isProposal(message) && message.planHash === planHash)?.plan;
+}
+
+/** The view once a message of the agent's own has been admitted. */
+export function viewAfter(view: AgentView, envelope: Envelope): AgentView {
+  return {
+    ...view,
+    messages: [...view.messages, envelope],
+    tally: count(view.tally, moveOfMessage(envelope)),
+    observations: view.observations.map((known) =>
+      envelope.cites?.includes(known.id) ? { ...known, disclosed: true } : known,
+    ),
+  };
+}
