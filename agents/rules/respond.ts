@@ -1,0 +1,80 @@
+import {
+  acceptanceFaults,
+  type Forecast,
+  gateFaults,
+  missesFloor,
+  reproduce,
+  shortfall,
+} from '../../protocol/forecast.ts';
+import { acceptorsOf } from '../../protocol/tally.ts';
+import { proposedPlan } from '../../protocol/view.ts';
+import type { Toolbox } from '../toolbox.ts';
+
+/** Why this agent will not take a plan now (a violation's code or a target's id), or null if it will. */
+export function objectionTo(tools: Toolbox, plan: unknown, concession: number): string | null {
+  const { id } = tools.view.self;
+  const forecast = tools.evaluatePlan(plan);
+  const [fault] = acceptanceFaults(forecast, id);
+  if (fault) return fault.code;
+  // Another agent's floor is its own to defend, unless only this one knows that the plan misses it.
+  const unguarded = forecast.targets.find(
+    (target) => target.hard && missesFloor(target) && (target.agent === null || isSecret(tools, plan, target.id)),
+  );
+  const disappointing = forecast.targets.find((target) => target.agent === id && shortfall(target, concession) > 0);
+  return (unguarded ?? disappointing)?.id ?? null;
+}
+
+function isSecret(tools: Toolbox, plan: unknown, code: string): boolean {
+  return !gateFaults(tools.evaluatePlan(plan, [])).some((fault) => fault.code === code);
+}
+
+/** Accepts, or withdraws from and challenges, one plan on the table. */
+export function respond(tools: Toolbox, planHash: string, concession: number): void {
+  const { self, messages, tally, voters } = tools.view;
+  const plan = proposedPlan(messages, planHash);
+  const accepted = acceptorsOf(tally, planHash).includes(self.id);
+  const grounds = objectionTo(tools, plan, concession);
+  if (grounds === null) {
+    if (accepted || !voters.some(({ id }) => id === self.id)) return;
+    tools.submitMessage({
+      kind: 'ACCEPT',
+      planHash,
+      text: 'On what I know, this plan is good enough for my objective.',
+    });
+    return;
+  }
+  if (accepted)
+    tools.submitMessage({ kind: 'WITHDRAW', planHash, text: 'What has been disclosed since rules this plan out.' });
+
+  challenge(tools, planHash, plan, grounds);
+}
+
+function challenge(tools: Toolbox, planHash: string, plan: unknown, grounds: string): void {
+  const { self, messages } = tools.view;
+  const shared = tools.evaluatePlan(plan, []);
+  const grave = gateFaults(tools.evaluatePlan(plan)).some(({ code }) => code === grounds);
+  // A missed floor is not shown by a forecast that misses only the aspiration.
+  const shows = (forecast: Forecast): boolean =>
+    grave ? gateFaults(forecast).some(({ code }) => code === grounds) : reproduce(forecast, grounds) !== null;
+  if (shows(shared)) {
+    // All can see this failing already, so the agent speaks only for its own target, and only once.
+    const own = shared.targets.some(({ id, agent }) => id === grounds && agent === self.id);
+    const said = messages.some(
+      (message) => message.kind === 'CHALLENGE' && message.from === self.id && message.planHash === planHash,
+    );
+    if (!own || said) return;
+  }
+  const cites = fewestCites(tools, (fewer) => shows(tools.evaluatePlan(plan, fewer)));
+  const text = `I cannot accept this: ${reproduce(tools.evaluatePlan(plan, cites), grounds)}.`;
+  tools.submitMessage({ kind: 'CHALLENGE', planHash, grounds, cites, text });
+}
+
+/** An agent discloses only what its point needs: it leaves out each observation without which the point still holds. */
+export function fewestCites(tools: Toolbox, holds: (cites: string[]) => boolean): string[] {
+  if (holds([])) return [];
+  const secrets = tools.getLocalObservations().flatMap(({ id, disclosed }) => (disclosed ? [] : [id]));
+  return secrets.reduce((cites, id) => {
+    const fewer = cites.filter((other) => other !== id);
+    return fewer.length > 0 && holds(fewer) ? fewer : cites;
+  }, secrets);
+}

@@ -1,0 +1,4 @@
+import type { Domain } from '../protocol/domain.ts';
+import { table } from './table/domain.ts';
+
+export const BUILT_IN_DOMAINS: readonly Domain[] = [table];

@@ -1,0 +1,68 @@
+import type { Domain } from '../../protocol/domain.ts';
+import { electorateOf } from './deals.ts';
+import { forecastDeal, NO_DEAL, normaliseDeal, weighDeal } from './forecast.ts';
+import {
+  type Deal,
+  evidenceSchema,
+  planSchema,
+  scenarioSchema,
+  type TableEvidence,
+  type TableScenario,
+} from './schema.ts';
+import { nearestDeals, proveNoDeal, searchDeals } from './search.ts';
+import { applyEvidence, observationsOf, openTable, type Position, type TableView, type TableWorld } from './world.ts';
+
+export const table: Domain<{
+  scenario: TableScenario;
+  world: TableWorld;
+  view: TableView;
+  plan: Deal;
+  evidence: TableEvidence;
+  fact: Position;
+}> = {
+  id: 'table',
+  version: '1',
+  scenarioSchema,
+  evidenceSchema,
+  planSchema,
+
+  roster: ({ parties }) =>
+    parties.map(({ id, name = id }) => ({
+      id,
+      name,
+      objective: 'The highest score for itself, and no less than its threshold.',
+    })),
+  open: openTable,
+  applyEvidence,
+  commit: (world, deal) => ({ ...world, deal }),
+  advance: (world) => world,
+  endSeconds: () => 0,
+  outcome(world) {
+    const { totals, supporters, passes } = weighDeal(world, world.deal ?? NO_DEAL);
+    return {
+      passes,
+      supporters: supporters.length,
+      totalScore: Math.round(totals.reduce((a, b) => a + b, 0) * 1e6) / 1e6,
+      scores: Object.fromEntries(world.parties.map((party, index) => [party, totals[index]])),
+    };
+  },
+
+  publicView: ({ rule, issues, parties }) => ({ rule, issues, parties, positions: [] }),
+  observations: observationsOf,
+  withObservations: (view, observations) => ({ ...view, positions: observations.map(({ fact }) => fact) }),
+  agenda: (view) => ({ ...electorateOf(view), maxExchanges: 2 * view.parties.length + 2 }),
+
+  normalise: normaliseDeal,
+  forecast: forecastDeal,
+  hold: () => NO_DEAL,
+  search: (view, { agent }) => searchDeals(view, agent),
+  proveNoPlan: proveNoDeal,
+  nearestMisses: nearestDeals,
+
+  describePlan: (_view, { choices }) =>
+    choices.map(({ issue, option }) => `${issue}: ${option}`).join(', ') || 'no deal',
+  describeEvidence: (evidence) =>
+    evidence.kind === 'threshold-changed'
+      ? `The threshold of ${evidence.party} is now ${evidence.threshold}.`
+      : `Option ${evidence.option} of ${evidence.issue} is withdrawn.`,
+};
