@@ -1,4 +1,5 @@
 import type { Domain } from '../protocol/domain.ts';
 import { table } from './table/domain.ts';
+import { wildfire } from './wildfire/domain.ts';
 
-export const BUILT_IN_DOMAINS: readonly Domain[] = [table];
+export const BUILT_IN_DOMAINS: readonly Domain[] = [table, wildfire];

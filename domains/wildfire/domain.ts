@@ -1,0 +1,73 @@
+import type { Domain, Role } from '../../protocol/domain.ts';
+import { proveShortfall } from './bound.ts';
+import { applyEvidence } from './evidence.ts';
+import { forecastPlan } from './forecast.ts';
+import { describePlan, HOLD, normalisePlan } from './orders.ts';
+import { pictureOf } from './picture.ts';
+import { scenarioSchema } from './references.ts';
+import type { WildfireScenario } from './scenario.ts';
+import { AGENTS, evidenceSchema, type Fact, type Plan, planSchema, type WildfireEvidence } from './schema.ts';
+import { nearestPlans, routesOn, searchPlans } from './search.ts';
+import type { WildfireView, WildfireWorld } from './state.ts';
+import { describeEvidence } from './wording.ts';
+import { advanceWorld, commitPlan, openWorld, outcomeOf } from './world.ts';
+
+const MAX_EXCHANGES = 8;
+
+const ROLES: Record<(typeof AGENTS)[number], Omit<Role, 'id'>> = {
+  evacuation: {
+    name: 'Evacuation',
+    objective: 'Get everyone to a shelter soon, with the least time near the fire.',
+  },
+  'fire-operations': {
+    name: 'Fire operations',
+    objective: 'Keep the burned area small without putting crews near the fire.',
+  },
+  logistics: {
+    name: 'Logistics',
+    objective: 'Keep to routes that work, save fuel, leave room in the shelters and finish early.',
+  },
+};
+
+export const wildfire: Domain<{
+  scenario: WildfireScenario;
+  world: WildfireWorld;
+  view: WildfireView;
+  plan: Plan;
+  evidence: WildfireEvidence;
+  fact: Fact;
+}> = {
+  id: 'wildfire',
+  version: '1',
+  scenarioSchema,
+  evidenceSchema,
+  planSchema,
+
+  roster: () => AGENTS.map((id) => ({ id, ...ROLES[id] })),
+  open: openWorld,
+  applyEvidence,
+  commit: commitPlan,
+  advance: advanceWorld,
+  endSeconds: ({ known }) => known.site.minutes * 60,
+  outcome: outcomeOf,
+
+  publicView: ({ known }) => known,
+  observations: ({ observations }) => observations,
+  withObservations: (view, observations) => ({ ...view, facts: observations.map(({ fact }) => fact) }),
+  agenda: ({ minute, site }) =>
+    minute < site.minutes
+      ? { voters: AGENTS.map((id) => ({ id, weight: 1 })), rule: 'unanimous', maxExchanges: MAX_EXCHANGES }
+      : null,
+
+  normalise: normalisePlan,
+  forecast: forecastPlan,
+  hold: () => HOLD,
+  search: searchPlans,
+  findRoutes: routesOn,
+  proveNoPlan: proveShortfall,
+  nearestMisses: nearestPlans,
+
+  describePlan: (_view, plan) => describePlan(plan),
+  describeEvidence,
+  picture: pictureOf,
+};

@@ -1,0 +1,100 @@
+import { sameJson } from '../../protocol/canonical.ts';
+import type { EvidenceResult, Observation } from '../../protocol/domain.ts';
+import { cellAt, landOf } from './land.ts';
+import { strayReference } from './references.ts';
+import { type Fact, type Point, WILDFIRE_LIMITS, type WildfireEvidence } from './schema.ts';
+import { UNLIT, type Unit, type WildfireView, type WildfireWorld } from './state.ts';
+import { describeFact } from './wording.ts';
+
+type Result = EvidenceResult<WildfireWorld>;
+
+export function observe({ id, agent, fact }: { id: string; agent: string; fact: Fact }): Observation<Fact> {
+  return { id, owner: agent, text: describeFact(fact), fact };
+}
+
+export function applyEvidence(world: WildfireWorld, evidence: WildfireEvidence): Result {
+  const { site, minute, closedRoads, field } = world.known;
+  const stray = strayReference(site, evidence);
+  if (stray !== null) return { result: 'rejected', reason: `${stray}.` };
+  if (minute >= site.minutes) return { result: 'noted', reason: 'The simulated time is over.' };
+
+  switch (evidence.kind) {
+    case 'wind-shift':
+      return revise(world, { wind: evidence.wind }, (fact) => fact.kind === 'wind-change' && fact.atMinute <= minute);
+    case 'road-closed':
+      return revise(world, { closedRoads: [...new Set([...closedRoads, evidence.road])] });
+    case 'road-reopened':
+      return revise(
+        world,
+        { closedRoads: closedRoads.filter((road) => road !== evidence.road) },
+        (fact) => fact.kind === 'road-blocked' && fact.road === evidence.road,
+      );
+    case 'ignition':
+      return ignite(world, evidence.cells);
+    case 'out-of-service':
+    case 'back-in-service': {
+      const change = (unit: Unit): Unit =>
+        evidence.kind === 'out-of-service' ? standDown(world.known, unit) : { ...unit, inService: true };
+      const units = field.units.map((unit) => (unit.id === evidence.unit ? change(unit) : unit));
+      return revise(world, { field: { ...field, units } });
+    }
+    case 'shelter-capacity': {
+      const { shelter, places } = evidence;
+      const shelters = site.shelters.map((old) => (old.id === shelter ? { ...old, places } : old));
+      const overruled = (fact: Fact): boolean => fact.kind === 'shelter-limit' && fact.shelter === shelter;
+      return revise(world, { site: { ...site, shelters } }, overruled);
+    }
+    case 'observation':
+      return learn(world, observe(evidence));
+  }
+}
+
+/** Changes what is public, and drops the observations that the news overrules. */
+function revise(
+  world: WildfireWorld,
+  change: Partial<WildfireView>,
+  lapses: (fact: Fact) => boolean = () => false,
+): Result {
+  const observations = world.observations.filter(({ fact }) => !lapses(fact));
+  const same = Object.entries(change).every(([key, value]) => sameJson(value, world.known[key as keyof WildfireView]));
+  if (same && observations.length === world.observations.length) {
+    return { result: 'noted', reason: 'That was already so.' };
+  }
+  return { result: 'bumped', world: { ...world, observations, known: { ...world.known, ...change } } };
+}
+
+function ignite(world: WildfireWorld, points: Point[]): Result {
+  const { site, fire, field, minute } = world.known;
+  const land = landOf(site);
+  const cleared = new Set(field.cuts.filter(({ end }) => end <= minute).map(({ cell }) => cell));
+  const cells = points.map((point) => cellAt(land, point));
+  const caught = new Set(
+    cells.filter((cell) => fire.litAt[cell] === UNLIT && land.kindling[cell] !== 0 && !cleared.has(cell)),
+  );
+  if (caught.size === 0) return { result: 'noted', reason: 'Those cells are already alight or have no fuel.' };
+  return revise(world, { fire: { ...fire, litAt: fire.litAt.map((at, cell) => (caught.has(cell) ? minute : at)) } });
+}
+
+/** It keeps only the trips that deliver those on board. */
+function standDown({ site }: WildfireView, unit: Unit): Unit {
+  const toShelter = unit.trips.findIndex(({ to }) => site.shelters.some(({ id }) => id === to)) + 1;
+  const withCrew = unit.route !== null && unit.trips[0]?.crew !== undefined;
+  const trips = unit.trips.slice(0, unit.aboard > 0 ? toShelter : Number(withCrew));
+  const duty = unit.duty === 'cutting' ? null : unit.duty;
+  return { ...unit, inService: false, trips, route: trips.length > 0 ? unit.route : null, duty };
+}
+
+function learn(world: WildfireWorld, observation: Observation<Fact>): Result {
+  const { observations, observationIds } = world;
+  if (observationIds.includes(observation.id)) {
+    return { result: 'rejected', reason: `An observation already has the id "${observation.id}". Use another.` };
+  }
+  if (observations.some(({ owner, fact }) => owner === observation.owner && sameJson(fact, observation.fact))) {
+    return { result: 'noted', reason: 'The agent already knows that.' };
+  }
+  if (observations.length >= WILDFIRE_LIMITS.observations) {
+    return { result: 'rejected', reason: `An incident holds ${WILDFIRE_LIMITS.observations} observations at most.` };
+  }
+  const learned = { observations: [...observations, observation], observationIds: [...observationIds, observation.id] };
+  return { result: 'bumped', world: { ...world, ...learned } };
+}
