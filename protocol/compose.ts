@@ -6,9 +6,9 @@ import type { AgentView } from './view.ts';
 
 /** Addresses the `index`th speech of a turn. A plan that does not fit the schema is left for `admit` to drop. */
 export function compose(domain: Domain, view: AgentView, speech: Speech, index: number): Envelope {
-  const { incidentId, round, exchange, stateVersion, self } = view;
+  const { incidentId, round, exchange, stateVersion, heard, self } = view;
   const id = `${round}.${exchange}.${self.id}.${index + 1}`;
-  const address = { id, incidentId, round, exchange, stateVersion, from: self.id };
+  const address = { id, incidentId, round, exchange, stateVersion, from: self.id, heard };
   const { plan: written, ...words } = speech;
   const parsed = domain.planSchema.safeParse(written);
   if (!parsed.success) return { ...address, ...speech };

@@ -26,6 +26,8 @@ export const LIMITS = {
   /** After outside evidence the next round waits this long for more, so that a burst costs one round. */
   settleMs: 200,
   settleWaits: 8,
+  /** How often an incident with nothing else to do tells an ended round again to stop. */
+  remindMs: 500,
   /** How many pieces of evidence a round names as its cause. */
   causesPerRound: 16,
 } as const;

@@ -49,6 +49,8 @@ export const envelopeSchema = speechSchema.extend({
   exchange: z.int(),
   stateVersion: z.int(),
   from: nameSchema,
+  /** Copied from the sender's view, so that its signature also vouches for the round's rule and earlier exchanges. */
+  heard: hashSchema,
 });
 
 export const signedMessageSchema = z.strictObject({ envelope: envelopeSchema, signature: z.string().max(100) });

@@ -23,6 +23,8 @@ export interface AgentView extends Electorate {
   observations: (Observation & { disclosed: boolean })[];
   messages: Envelope[];
   tally: Tally;
+  /** A hash of the round's terms and earlier exchanges, which every message repeats. */
+  heard: string;
   /** Its own messages that were dropped. */
   dropped: (Drop & { exchange: number })[];
 }
@@ -58,6 +60,7 @@ export function viewFor(situation: Situation, agent: string): AgentView {
       .map((observation) => ({ ...observation, disclosed: disclosed.has(observation.id) })),
     messages: talk.messages,
     tally: talk.tally,
+    heard: talk.heard,
     dropped: talk.dropped.filter((drop) => drop.agent === agent).map(({ agent: _agent, ...drop }) => drop),
   };
 }

@@ -31,7 +31,8 @@ export function admit(situation: Situation, agent: string, raw: unknown): Statem
     const detail = `a message may have ${LIMITS.messageBytes} bytes and ${LIMITS.nestingDepth} levels at most`;
     return dropped({ reason: 'malformed', detail });
   }
-  const parsed = signedMessageSchema.safeParse(raw);
+  // It is judged as the record would hold it: a number such as 1e999 has no canonical form to check a signature on.
+  const parsed = signedMessageSchema.safeParse(JSON.parse(JSON.stringify(raw ?? null)));
   if (!parsed.success) return dropped({ reason: 'malformed', detail: describeIssues(parsed.error) });
   const { envelope } = parsed.data;
 

@@ -15,6 +15,8 @@ export function advance(situation: Situation, keepOpen: boolean, keep: Keep): Ad
   }
 
   const after = assessAll(next.situation, next.reports.slice(0, LIMITS.requestsPerIntake), keep);
+  const stale = newsOf(after.situation).find(({ evidence }) => after.facts.some(({ id }) => id === evidence.id));
+  if (stale) throw new Error(`The news ${stale.evidence.id} is still due once applied, and would repeat for ever.`);
   const changes = { facts: after.facts, questions: questionsOf(after.situation, keep) };
   const toSeconds = next.situation === situation ? null : next.situation.timeSeconds;
   // Simulated time is far quicker than a person, so it stops short of taking a question away from one.
@@ -53,16 +55,17 @@ function nextMoment(situation: Situation): { situation: Situation; reports: Repo
 }
 
 function dueReports(situation: Situation): Report[] {
-  const world = latestWorld(situation);
-  const news = situation.setting.domain.news?.(world, disclosedIn(situation, world)) ?? [];
   const scripted = scriptLeft(situation).filter(({ atSeconds }) => (atSeconds ?? Infinity) <= situation.timeSeconds);
-  return [
-    ...news.map((evidence): Report => ({ evidence: { ...evidence, id: `system:${evidence.id}` }, source: 'system' })),
-    ...scripted.map(({ evidence }): Report => ({ evidence, source: 'script' })),
-  ];
+  return [...newsOf(situation), ...scripted.map(({ evidence }): Report => ({ evidence, source: 'script' }))];
 }
 
-function scriptLeft({ setting, scriptDone }: Situation): ScriptItem[] {
+function newsOf(situation: Situation): Report[] {
+  const world = latestWorld(situation);
+  const news = situation.setting.domain.news?.(world, disclosedIn(situation, world)) ?? [];
+  return news.map((evidence) => ({ evidence: { ...evidence, id: `system:${evidence.id}` }, source: 'system' }));
+}
+
+export function scriptLeft({ setting, scriptDone }: Situation): ScriptItem[] {
   const done = new Set(scriptDone);
   return setting.scenario.script.filter(({ evidence }) => !done.has(evidence.id));
 }

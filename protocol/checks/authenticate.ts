@@ -25,6 +25,9 @@ export function authenticate(
   if (exchange !== talk.exchanges + 1) {
     return { reason: 'late', detail: `it was signed for exchange ${exchange}, and this is ${talk.exchanges + 1}` };
   }
+  if (envelope.heard !== talk.heard) {
+    return { reason: 'stale', detail: 'it was signed under another rule, or after other exchanges than these' };
+  }
   const votes = terms?.voters.some((voter) => voter.id === from);
   const mayAdvise = kind !== 'ACCEPT' && terms?.advisers.includes(from);
   return votes || mayAdvise ? null : { reason: 'no-vote', detail: `"${from}" has no vote in this round` };

@@ -1,8 +1,7 @@
 import type { Decision } from '../request.ts';
-import { sharedView } from '../view.ts';
 import { assessAll, questionsOf } from './evidence.ts';
 import type { DecisionFinding, Keep } from './findings.ts';
-import { describeViolations, gate } from './gate.ts';
+import { describeViolations, gate, holdOf } from './gate.ts';
 import type { CheckInputs } from './run.ts';
 
 /** Works out what a person's choice would do. Whether it is still in time is for the incident to say. */
@@ -26,7 +25,7 @@ export function weighDecision({ situation, requests }: CheckInputs, decision: De
   }
   if (option.id === 'renegotiate') return { result: 'renegotiate', content };
 
-  const plan = option.plan ?? situation.setting.domain.hold(sharedView(situation));
+  const plan = option.plan ?? holdOf(situation);
   const { violations, commit } = gate(situation, plan, 'human');
   if (violations.length === 0) return { result: 'commit', content, commit: keep(commit) };
   return { result: 'refused', detail: `That plan is infeasible: ${describeViolations(violations)}` };

@@ -39,7 +39,8 @@ export interface QuestionFact {
 /** What happened to the world, in order, and the questions that it leaves open. */
 export interface Changes {
   facts: (EvidenceFact | ControlFact)[];
-  questions: QuestionFact[];
+  /** Null when the simulator could not say. The open ones then stay open. */
+  questions: QuestionFact[] | null;
 }
 
 export interface Cue {

@@ -24,6 +24,13 @@ export function gate(situation: Situation, plan: unknown, basis: 'agreement' | '
   return { violations, commit: { plan, planHash, forecast, summary: domain.describePlan(view, plan) } };
 }
 
+/** The plan that orders nothing new, in its normal form. */
+export function holdOf(situation: Situation): unknown {
+  const { domain } = situation.setting;
+  const view = sharedView(situation);
+  return domain.normalise(view, domain.hold(view));
+}
+
 export function describeViolations(violations: Violation[]): string {
   return violations
     .map(({ message }) => message)

@@ -1,3 +1,4 @@
+import type { Situation } from '../record/situation.ts';
 import { assessAll, questionsOf, type Report } from './evidence.ts';
 import type { Changes, ControlFact, Keep } from './findings.ts';
 import type { CheckInputs } from './run.ts';
@@ -22,5 +23,14 @@ export function takeIn(inputs: CheckInputs, ids: string[], queueing: boolean, ke
     if (request?.kind !== 'control' || inputs.answered.has(id)) return [];
     return [{ id, control: request.control, by: request.by }];
   });
-  return { facts: [...facts, ...controls], questions: questionsOf(situation, keep) };
+  return { facts: [...facts, ...controls], questions: questionsIfAny(situation, keep) };
+}
+
+/** An intake is retried without limit, so a broken simulator must not fail it. The next advance escalates instead. */
+function questionsIfAny(situation: Situation, keep: Keep): Changes['questions'] {
+  try {
+    return questionsOf(situation, keep);
+  } catch {
+    return null;
+  }
 }

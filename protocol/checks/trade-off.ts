@@ -3,8 +3,9 @@ import type { Escalation, Option, Trouble } from '../escalation.ts';
 import { describeMiss, dominates, type Forecast, gateFaults, missesFloor } from '../forecast.ts';
 import { LIMITS } from '../limits.ts';
 import { isProposal } from '../message.ts';
+import { currentTalk } from '../record/ledger.ts';
 import type { Situation } from '../record/situation.ts';
-import { SILENCE, type Talk } from '../record/talk.ts';
+import type { Talk } from '../record/talk.ts';
 import { HOLD, RENEGOTIATE } from '../standing-options.ts';
 import { acceptorsOf } from '../tally.ts';
 import { sharedView } from '../view.ts';
@@ -15,7 +16,7 @@ type Candidate = Omit<Option, 'id' | 'forecast'> & { forecast: Forecast };
 export function frameTradeOff(situation: Situation, trouble: Trouble): Omit<Escalation, 'escalationId'> {
   const { domain } = situation.setting;
   const view = sharedView(situation);
-  const talk = situation.terms?.stateVersion === situation.head.stateVersion ? situation.talk : SILENCE;
+  const talk = currentTalk(situation);
   const weigh = (plan: unknown): Candidate => candidateOf(situation, view, talk, domain.normalise(view, plan));
 
   const hold = weigh(domain.hold(view));

@@ -116,7 +116,7 @@ export const entryDataSchemas = {
   }),
   'escalation.withdrawn': z.object({ escalationId: z.string(), reason: z.string() }),
 
-  'record.sealed': z.object({ signature: z.string() }),
+  'record.sealed': z.strictObject({ signature: z.string() }),
 };
 
 export type EntryType = keyof typeof entryDataSchemas;

@@ -67,6 +67,11 @@ function changesBy(entry: Statement, ledger: Ledger): Partial<Ledger> {
   }
 }
 
+/** What was said in the latest round, unless a bump has come since. */
+export function currentTalk({ terms, head, talk }: Ledger): Talk {
+  return terms?.stateVersion === head.stateVersion ? talk : SILENCE;
+}
+
 export function planInForce({ commit, head }: Ledger): Commit | null {
   return commit?.stateVersion === head.stateVersion ? commit : null;
 }

@@ -1,3 +1,4 @@
+import { hashOf } from '../canonical.ts';
 import type { Drop, Envelope } from '../message.ts';
 import { count, type Move, type Tally } from '../tally.ts';
 import type { Statement } from './entry.ts';
@@ -8,10 +9,12 @@ export interface Talk {
   exchanges: number;
   messages: Envelope[];
   tally: Tally;
+  /** A hash of the terms and the ended exchanges. Agents see it, so nothing secret may go into it. */
+  heard: string;
   dropped: (Drop & { agent: string; exchange: number })[];
 }
 
-export const SILENCE: Talk = { exchanges: 0, messages: [], tally: [], dropped: [] };
+export const SILENCE: Talk = { exchanges: 0, messages: [], tally: [], heard: '', dropped: [] };
 
 export function moveOfMessage({ from, kind, planHash }: Envelope): Move {
   return { agent: from, kind, planHash };
@@ -27,7 +30,7 @@ export function talkAfter(talk: Talk, entry: Statement): Talk {
   const tally = move ? count(talk.tally, move) : talk.tally;
   switch (entry.type) {
     case 'round.started':
-      return SILENCE;
+      return { ...SILENCE, heard: hashOf({ voters: entry.data.voters, rule: entry.data.rule }) };
     case 'message':
       return { ...talk, tally, messages: [...talk.messages, entry.data.envelope] };
     case 'turn.failed':
@@ -36,8 +39,10 @@ export function talkAfter(talk: Talk, entry: Statement): Talk {
       const { agent, exchange, reason, detail } = entry.data;
       return { ...talk, dropped: [...talk.dropped, { agent, exchange, reason, detail }] };
     }
-    case 'exchange.ended':
-      return { ...talk, exchanges: entry.data.exchange };
+    case 'exchange.ended': {
+      const messages = talk.messages.filter(({ exchange }) => exchange === entry.data.exchange);
+      return { ...talk, exchanges: entry.data.exchange, heard: hashOf({ heard: talk.heard, messages, tally }) };
+    }
     default:
       return talk;
   }

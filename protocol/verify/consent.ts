@@ -2,27 +2,16 @@ import { meetsRule } from '../agreement.ts';
 import { hashPlan, sameJson } from '../canonical.ts';
 import { authenticate } from '../checks/authenticate.ts';
 import { isProposal } from '../message.ts';
-import type { DataOf, Entry } from '../record/entry.ts';
-import type { Ledger } from '../record/ledger.ts';
+import type { Entry } from '../record/entry.ts';
+import { currentTalk, type Ledger } from '../record/ledger.ts';
 import { acceptorsOf, agreedPlan, standingAcceptances } from '../tally.ts';
-import { BadEntry, demand } from './failure.ts';
+import type { Before } from './before.ts';
+import { demand } from './failure.ts';
 
-/** The record up to the entry under inspection. */
-export interface Before {
-  opening: DataOf<'incident.opened'>;
-  ledger: Ledger;
-  previous: Entry;
-  /** The ledger before `previous`, in which the escalation that it decided is still open. */
-  earlier: Ledger;
-}
-
-/** The checks that need no simulator: order, signatures, state versions and consent. */
+/** The checks that need no simulator: signatures and consent. */
 export function checkConsent(entry: Entry, before: Before): void {
-  checkPlace(entry, before);
   const { ledger, opening } = before;
   switch (entry.type) {
-    case 'incident.opened':
-      throw new BadEntry('the incident is opened a second time');
     case 'message': {
       const drop = authenticate(opening, ledger, entry.data);
       demand(!drop, `it should have been dropped as ${drop?.reason}: ${drop?.detail}`);
@@ -33,21 +22,14 @@ export function checkConsent(entry: Entry, before: Before): void {
       );
       break;
     }
-    case 'exchange.ended':
-      demand(entry.data.exchange === ledger.talk.exchanges + 1, 'an exchange is missing or repeated');
-      break;
     case 'acceptances.voided':
       demand(
         sameJson(entry.data.acceptances, standingAcceptances(ledger.talk.tally)),
         'it does not list the acceptances that stood',
       );
       break;
-    case 'round.ended':
-      demand(entry.round !== null, 'no round is open');
-      demand(
-        (entry.data.outcome === 'committed') === (ledger.commit?.round === entry.round),
-        'its outcome does not match what the round did',
-      );
+    case 'escalation.raised':
+      checkOptions(entry, before);
       break;
     case 'plan.committed':
       checkCommit(entry, before);
@@ -56,16 +38,6 @@ export function checkConsent(entry: Entry, before: Before): void {
       checkDecision(entry, ledger);
       break;
   }
-}
-
-function checkPlace(entry: Entry, { ledger: { head } }: Before): void {
-  demand(!head.closed || entry.type === 'evidence.rejected', 'it comes after the incident closed');
-  const stateVersion = head.stateVersion + (entry.type === 'state.bumped' ? 1 : 0);
-  demand(entry.stateVersion === stateVersion, `it is at state version ${entry.stateVersion}, not ${stateVersion}`);
-  const starts = entry.type === 'round.started';
-  demand(!starts || head.openRound === null, `round ${head.openRound} has not ended`);
-  const round = starts ? head.lastRound + 1 : head.openRound;
-  demand(entry.round === round, `it is in round ${entry.round}, not ${round}`);
 }
 
 function checkCommit(entry: Entry<'plan.committed'>, { opening, ledger, previous, earlier }: Before): void {
@@ -83,17 +55,36 @@ function checkCommit(entry: Entry<'plan.committed'>, { opening, ledger, previous
     const option = escalation?.options.find(({ id }) => id === choice);
     // An escalation raised while the simulator was failing offers `hold` without spelling it out.
     const bareHold = choice === 'hold' && option?.planHash === undefined;
+    demand(escalation?.subject === null && acceptedBy.length === 0, 'it claims more than a person decided');
     demand(bareHold || option?.planHash === planHash, 'its plan is not the one that the person chose');
     return;
   }
 
   const { terms, talk } = ledger;
   demand(entry.round !== null && terms?.stateVersion === entry.stateVersion, 'no round agreed at this state version');
-  demand(ledger.commit?.round !== entry.round, 'this round has already committed a plan');
   const signed = acceptorsOf(talk.tally, planHash);
   demand(meetsRule(terms, signed), 'the signed acceptances of this plan do not meet the agreement rule');
   demand(sameJson(acceptedBy.toSorted(), signed.toSorted()), '"acceptedBy" does not match the signed acceptances');
   demand(agreedPlan(talk.tally, terms)?.planHash === planHash, 'the tie-break picks another plan');
+}
+
+/** What a person is told of the agents' views must be what the agents signed. */
+function checkOptions({ data, stateVersion }: Entry<'escalation.raised'>, { opening, ledger }: Before): void {
+  const { tally, messages } = currentTalk(ledger);
+  demand(!ledger.head.openEscalations.includes(data.escalationId), `${data.escalationId} is already open`);
+  demand(new Set(data.options.map(({ id }) => id)).size === data.options.length, 'two options have the same id');
+  for (const { id, plan, planHash, acceptedBy = [], objections = [], missed = [] } of data.options) {
+    const hash = plan === undefined ? undefined : hashPlan({ incidentId: opening.incidentId, stateVersion }, plan);
+    demand(planHash === hash, `the plan hash of option ${id} is not the hash of its plan`);
+    demand(sameJson(acceptedBy, acceptorsOf(tally, planHash)), `option ${id} misstates who accepted it`);
+    const challenges = messages.filter((message) => message.kind === 'CHALLENGE' && message.planHash === planHash);
+    const founded = objections.every(
+      ({ agent, grounds }) =>
+        missed.some(({ code }) => code === grounds) ||
+        challenges.some((challenge) => challenge.from === agent && challenge.grounds === grounds),
+    );
+    demand(founded, `option ${id} has an objection that nobody made`);
+  }
 }
 
 function checkDecision({ data, stateVersion }: Entry<'escalation.decided'>, ledger: Ledger): void {

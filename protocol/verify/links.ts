@@ -5,7 +5,7 @@ import { describeIssues } from '../message.ts';
 import { type DataOf, type Entry, entryDataSchemas, entryFrameSchema, publicKeySchema } from '../record/entry.ts';
 import { BadEntry, demand } from './failure.ts';
 
-/** The same fields as in `incident.opened`. Pinning the service key alone suffices, since its seal covers the rest. */
+/** The same fields as in `incident.opened`. Pinning the agents' keys too guards against whoever holds the service key. */
 export const pinnedKeysSchema = z.object({
   serviceKey: publicKeySchema,
   agents: z.array(z.object({ id: z.string(), publicKey: publicKeySchema })).optional(),
@@ -18,10 +18,15 @@ export function readLink(line: string, previous: Entry | null): Entry {
   const raw = parseJson(line);
   // A dropped message keeps its envelope, two levels further down than where the limit was applied to it.
   demand(!nestsDeeperThan(LIMITS.nestingDepth + 2, raw), 'it is nested too deeply');
+  demand(
+    namesIn(line) === namesIn(JSON.stringify(raw)),
+    'it gives a field twice, so readers may differ on what it says',
+  );
   const frame = entryFrameSchema.safeParse(raw);
   if (!frame.success) throw new BadEntry(`it is not an entry of format 1 (${describeIssues(frame.error)})`);
 
-  const { hash, ...unhashed } = frame.data;
+  // The line itself is hashed, since the parsed copy leaves out a field named `__proto__`.
+  const { hash, ...unhashed } = raw as Entry;
   const seq = (previous?.seq ?? 0) + 1;
   demand(
     unhashed.seq === seq,
@@ -35,7 +40,7 @@ export function readLink(line: string, previous: Entry | null): Entry {
 
   const data = entryDataSchemas[unhashed.type].safeParse(unhashed.data);
   if (!data.success) throw new BadEntry(`its data does not fit its type (${describeIssues(data.error)})`);
-  return frame.data as Entry;
+  return raw as Entry;
 }
 
 export function checkPinnedKeys(opening: DataOf<'incident.opened'>, pinned: PinnedKeys): void {
@@ -49,8 +54,21 @@ export function checkPinnedKeys(opening: DataOf<'incident.opened'>, pinned: Pinn
 
 function parseJson(line: string): unknown {
   try {
-    return JSON.parse(line, (_key, value) => (typeof value === 'number' && !Number.isFinite(value) ? null : value));
+    return JSON.parse(line, (_key, value) => {
+      if (typeof value === 'number' && !Number.isFinite(value)) throw new RangeError();
+      return value;
+    });
   } catch {
     throw new BadEntry('it is not JSON, so it was damaged or cut short');
   }
+}
+
+/** How many field names a JSON text has. */
+function namesIn(json: string): number {
+  return (
+    json
+      .replace(/\\./g, '')
+      .replace(/"[^"]*"/g, '')
+      .split(':').length - 1
+  );
 }

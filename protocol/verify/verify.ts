@@ -1,12 +1,16 @@
+import { sameJson } from '../canonical.ts';
 import type { Domain } from '../domain.ts';
 import { type Entry, requestAnsweredBy } from '../record/entry.ts';
 import { FIRST_LEDGER, ledgerAfter } from '../record/ledger.ts';
 import { openSituation, type Situation, situationAfter } from '../record/situation.ts';
 import { isSignedBy } from '../signature.ts';
-import { type Before, checkConsent } from './consent.ts';
+import { type Before, beforeNext } from './before.ts';
+import { checkConsent } from './consent.ts';
 import { BadEntry, demand } from './failure.ts';
 import { checkPinnedKeys, type PinnedKeys, readLink } from './links.ts';
 import { checkNumbers } from './numbers.ts';
+import { checkOrder } from './order.ts';
+import { checkScript } from './script.ts';
 
 export interface Verification {
   valid: boolean;
@@ -36,7 +40,7 @@ export function verifyRecord(text: string, options: VerifyOptions): Verification
     for (const content of text.split('\n')) {
       line += 1;
       if (content.trim() === '') continue;
-      inspector.inspect(content);
+      inspector.inspect(content.trim());
       entries += 1;
     }
     demand(inspector.sealed, 'the record ends here without its seal, so it was cut short');
@@ -77,17 +81,26 @@ class Inspector {
   }
 
   #open(entry: Entry): void {
-    demand(entry.type === 'incident.opened' && entry.stateVersion === 1, 'a record starts with incident.opened');
+    demand(
+      entry.type === 'incident.opened' && entry.stateVersion === 1 && entry.round === null,
+      'a record starts with incident.opened',
+    );
     const opening = entry.data;
     if (this.#options.keys) checkPinnedKeys(opening, this.#options.keys);
-    this.before = { opening, ledger: FIRST_LEDGER, earlier: FIRST_LEDGER, previous: entry };
+    this.before = { opening, ledger: FIRST_LEDGER, earlier: FIRST_LEDGER, previous: entry, queued: [], closing: false };
+    const ids = opening.agents.map(({ id }) => id);
+    demand(new Set(ids).size === ids.length, 'it lists an agent twice');
     const domain = this.#options.domains.find(
       ({ id, version }) => id === opening.domain && version === opening.domainVersion,
     );
-    this.situation = domain ? openSituation(domain, opening) : null;
+    if (!domain) return;
+    this.situation = openSituation(domain, opening);
+    const roster = domain.roster(this.situation.setting.scenario).map(({ id }) => id);
+    demand(sameJson(ids, roster), "its agents are not the scenario's");
   }
 
   #follow(entry: Entry, before: Before): void {
+    checkOrder(entry, before);
     checkConsent(entry, before);
     const request = requestAnsweredBy(entry);
     if (request !== null) {
@@ -95,11 +108,12 @@ class Inspector {
       this.#answered.add(request);
     }
     if (this.situation) {
-      checkNumbers(entry, this.situation);
+      checkScript(entry, this.situation, before);
+      checkNumbers(entry, this.situation, before);
       this.situation = situationAfter(this.situation, entry);
     }
     const ledger = this.situation ?? ledgerAfter(before.ledger, entry);
-    this.before = { opening: before.opening, ledger, earlier: before.ledger, previous: entry };
+    this.before = beforeNext(before, entry, ledger);
   }
 
   #checkSeal(entry: Entry<'record.sealed'>, { opening, previous, ledger }: Before): void {
@@ -107,7 +121,8 @@ class Inspector {
       isSignedBy(opening.serviceKey, previous.hash, entry.data.signature),
       "the seal is not the service key's signature of this chain, so an earlier entry was changed and re-hashed",
     );
-    demand(entry.stateVersion === ledger.head.stateVersion, 'the seal is at another state version than the record');
+    const inPlace = entry.stateVersion === ledger.head.stateVersion && entry.round === null;
+    demand(inPlace, 'the seal names a round, or another state version than the record');
     this.sealed = true;
   }
 }

@@ -9,7 +9,7 @@ export function applyChanges(t: Transition, { facts, questions }: Changes): void
     if ('control' in fact) applyControl(t, fact);
     else applyEvidence(t, fact);
   }
-  syncQuestions(t, questions);
+  if (questions) syncQuestions(t, questions);
 }
 
 function applyEvidence(t: Transition, { id, result, outside, content }: EvidenceFact): void {

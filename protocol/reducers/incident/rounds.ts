@@ -32,7 +32,7 @@ export function openRound(t: Transition, terms: RoundTerms | null): void {
   state.afterWrite = [...state.afterWrite, { type: 'start-round', brief: briefOf(state, terms, number) }];
   state.counters = { ...state.counters, rounds: number };
   state.spent = { ...state.spent, rounds: state.spent.rounds + 1 };
-  state.roundsRunning += 1;
+  state.roundsRunning = [...state.roundsRunning, number];
   state.causedBy = [];
   state.permits &&= 0;
 }
@@ -67,14 +67,17 @@ export function roundCued(t: Transition, number: number, exchange: number): void
     t.effects.push({ type: 'order-round', round: number, order: 'void' });
     return;
   }
-  const cued = round.cues.find((cue) => cue.exchange === exchange)?.evidenceIds ?? [];
+  const cued = round.cues.find((cue) => cue.exchange === exchange)?.evidenceIds;
+  // A repeat must not send the round on before its evidence has been read.
+  if (!cued) return;
   t.state.round = { ...round, cued, cues: round.cues.filter((cue) => cue.exchange !== exchange) };
   t.takeInNext(cued);
 }
 
 export function roundReturned(t: Transition, number: number, { spend, ...end }: RoundResult): void {
   const { state } = t;
-  state.roundsRunning -= 1;
+  if (!state.roundsRunning.includes(number)) return;
+  state.roundsRunning = state.roundsRunning.filter((running) => running !== number);
   state.spent = { ...state.spent, ...addSpend(state.spent, spend) };
   if (state.round?.number === number) state.round = { ...state.round, end };
 }

@@ -16,11 +16,13 @@ function doNext(t: Transition): boolean {
   if (state.outbox.length > 0) return write(t);
   sendNotices(t);
   if (state.trouble) return check(t, { type: 'escalation', trouble: state.trouble });
-  if (state.historyFull && !state.round && !state.verdict && state.decisions.length === 0) return false;
+  if (state.historyFull && !state.round && !state.verdict && state.decisions.length === 0) return remind(t);
+  // Reading the inbox first would queue evidence against which the plan has not been gated.
+  if (state.verdict && state.round?.protected) return settle(t, state.verdict);
 
   if (state.inbox.length > 0 && !state.justTookIn) return takeIn(t);
   state.justTookIn = false;
-  return doOwnWork(t) || (state.inbox.length > 0 && takeIn(t));
+  return doOwnWork(t) || (state.inbox.length > 0 && takeIn(t)) || remind(t);
 }
 
 function doOwnWork(t: Transition): boolean {
@@ -64,14 +66,20 @@ function prepareRound(t: Transition): boolean {
   const { state } = t;
   if (state.burst.live && state.burst.waits < LIMITS.settleWaits) {
     state.burst = { live: false, waits: state.burst.waits + 1 };
-    state.task = { type: 'wait', ms: LIMITS.settleMs };
-    t.effects.push(state.task);
-    return true;
+    return wait(t, LIMITS.settleMs);
   }
   const trouble = budgetTrouble(state);
   if (!trouble) return check(t, { type: 'agenda' });
   escalate(t, trouble);
   return true;
+}
+
+/** An ended round that is paused or cued writes nothing, so if it missed its order to stop it would never return. */
+function remind(t: Transition): boolean {
+  const { round, roundsRunning } = t.state;
+  if (round || roundsRunning.length === 0) return false;
+  for (const number of roundsRunning) t.effects.push({ type: 'order-round', round: number, order: 'void' });
+  return wait(t, LIMITS.remindMs);
 }
 
 function sendNotices(t: Transition): void {
@@ -92,6 +100,12 @@ function takeIn(t: Transition): boolean {
 
 function check(t: Transition, what: Check): boolean {
   t.state.task = { type: 'check', check: what };
+  t.effects.push(t.state.task);
+  return true;
+}
+
+function wait(t: Transition, ms: number): boolean {
+  t.state.task = { type: 'wait', ms };
   t.effects.push(t.state.task);
   return true;
 }

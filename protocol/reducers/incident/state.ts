@@ -84,7 +84,7 @@ export interface IncidentState {
 
   round: OpenRound | null;
   /** Round workflows that have not returned yet, voided ones included. */
-  roundsRunning: number;
+  roundsRunning: number[];
   verdict: Verdict | null;
   trouble: Trouble | null;
   escalations: EscalationFact[];
@@ -113,7 +113,7 @@ export function startIncident(brief: IncidentBrief): IncidentState {
     task: null,
     justTookIn: false,
     round: null,
-    roundsRunning: 0,
+    roundsRunning: [],
     verdict: null,
     trouble: null,
     escalations: [],
@@ -127,7 +127,7 @@ export function startIncident(brief: IncidentBrief): IncidentState {
 }
 
 function isQuiet(state: IncidentState): boolean {
-  return !state.task && !state.round && !state.verdict && state.roundsRunning === 0 && state.decisions.length === 0;
+  return !state.task && !state.round && !state.verdict && state.roundsRunning.length + state.decisions.length === 0;
 }
 
 /** Nothing more will happen until a person or new evidence comes. */
