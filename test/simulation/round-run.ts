@@ -1,0 +1,74 @@
+import { moveOf } from '../../protocol/record/talk.ts';
+import { startRound } from '../../protocol/reducers/round.ts';
+import { startTurn } from '../../protocol/reducers/turn.ts';
+import { viewFor } from '../../protocol/view.ts';
+
+/** What a round's workflow does, as events of a deployment. */
+export class RoundRun {
+  #mailbox = [];
+
+  constructor(deployment, brief) {
+    this.deployment = deployment;
+    this.state = startRound(brief);
+    this.post({ type: 'started' });
+  }
+
+  /** Orders may be slow, but they arrive in the order in which they were sent. */
+  post(input) {
+    this.#mailbox.push(input);
+    this.deployment.later(input.order ?? 'start', () => this.#feed(this.#mailbox.shift()));
+  }
+
+  #feed(input) {
+    const { state, effects } = this.deployment.parts.reduceRound(this.state, input);
+    this.state = state;
+    for (const effect of effects) {
+      if (effect.type === 'exchange') this.deployment.later('turns', () => this.#exchange());
+      else if (effect.type === 'cue') this.#cue(effect.exchange);
+      else this.#return(effect.result);
+    }
+  }
+
+  #exchange() {
+    const { deployment } = this;
+    const { situation } = deployment.record;
+    const { round, speakers } = this.state.brief;
+    if (situation.head.openRound !== round) return this.#feed({ type: 'exchanged', turns: [], moves: null });
+    let turns;
+    // Each attempt asks the agents again, so a zombie may write something other than its retry does.
+    const prepare = async () => {
+      turns = [];
+      for (const { id } of speakers.toReversed()) {
+        turns.push({ ...startTurn(id), steps: 1, done: true, ...(await deployment.takeTurn(viewFor(situation, id))) });
+      }
+      return deployment.parts.admitExchange(situation, turns);
+    };
+    deployment.write('exchange', prepare, (entries) =>
+      this.#feed({ type: 'exchanged', turns, moves: entries?.flatMap((entry) => moveOf(entry) ?? []) ?? null }),
+    );
+    if (deployment.happens('failing round')) this.fail();
+  }
+
+  /** The workflow dies, while the write that it started goes on. */
+  fail() {
+    if (this.state.phase === 'ended') return;
+    this.state = { ...this.state, phase: 'ended' };
+    this.#return({
+      outcome: 'escalated',
+      trouble: { cause: 'fault', detail: 'The round failed.' },
+      spend: this.state.spend,
+    });
+  }
+
+  #cue(exchange) {
+    this.deployment.later('cue', () => {
+      this.deployment.feed({ type: 'round-cued', round: this.state.brief.round, exchange });
+      if (this.deployment.happens('repeated signal')) this.#cue(exchange);
+    });
+  }
+
+  #return(result) {
+    const { round } = this.state.brief;
+    this.deployment.later('return', () => this.deployment.feed({ type: 'round-returned', round, result }));
+  }
+}

@@ -1,0 +1,104 @@
+import { verifyRecord } from '../../protocol/verify/verify.ts';
+import { checkRecord } from './checker.ts';
+import { Deployment, KEYS } from './deployment.ts';
+import { Operator } from './operator.ts';
+import { seeded } from './random.ts';
+import { TEMPERS, unrulyAgents } from './unruly-agents.ts';
+import { drawWorld } from './worlds.ts';
+
+const CALM_STEPS = 5_000;
+
+/** One incident: first with faults, and then without until it has closed. The seed decides everything. */
+export async function simulate(seed, parts = {}) {
+  const random = seeded(seed);
+  const { domain, scenario, drawEvidence } = drawWorld(random);
+  const odds = drawOdds(random);
+  let calm = false;
+  const happens = (fault) => !calm && random.chance(odds[fault]);
+  const tempers = new Map(domain.roster(scenario).map(({ id }) => [id, random.pick(TEMPERS)]));
+  const agents = unrulyAgents(domain, random, (id) => (happens('bad temper') ? tempers.get(id) : 'honest'));
+  const takeTurn = (view) => agents(withoutSecrets(view, deployment.record.entries));
+  const keepOpen = random.chance(0.7);
+  const deployment = new Deployment({ domain, scenario, takeTurn, keepOpen, happens, parts });
+  const operator = new Operator(deployment, random, drawEvidence);
+
+  const problems = [];
+  try {
+    await runWithFaults(deployment, operator, random);
+    calm = true;
+    await runToTheEnd(deployment, operator, random);
+  } catch (error) {
+    problems.push(`run: ${error.stack}`);
+  }
+  const text = deployment.exportRecord();
+  const entries = text
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  problems.push(...checkRecord(entries, deployment.acknowledged).map((problem) => `checker: ${problem}`));
+  const { error, complete } = verifyRecord(text, { domains: [domain], keys: { serviceKey: KEYS.service.publicKey } });
+  if (!complete) problems.push(`verify: ${error ? `${error.problem} (entry ${error.seq})` : 'it never closed'}`);
+  return { problems, entries, rollovers: deployment.rollovers };
+}
+
+/** Each seed leaves some faults out altogether, since one fault can hide what another would have shown. */
+function drawOdds(random) {
+  const upTo = (most) => random.pick([0, most / 4, most]);
+  return {
+    'zombie write': upTo(0.3),
+    'lost acknowledgement': upTo(0.3),
+    'lost void order': upTo(1),
+    'repeated signal': upTo(0.3),
+    'failing check': upTo(0.15),
+    'failing round': upTo(0.1),
+    'bad temper': random.pick([0, 0.3, 1]),
+    evidence: random.pick([0.01, 0.04, 0.15, 0.6]),
+    decision: upTo(0.2),
+    repeat: upTo(0.1),
+    control: upTo(0.04),
+    close: upTo(0.004),
+    'full history': upTo(0.08),
+  };
+}
+
+async function runWithFaults(deployment, operator, random) {
+  const { happens } = deployment;
+  // One kind of event is far slower than the rest, which opens races that an even draw seldom reaches.
+  const slow = random.pick(['', 'zombie write', 'void', 'return', 'exchange', 'write', 'gate done', 'cue']);
+  for (let steps = random.int(30, 250); steps > 0 && !deployment.finished; steps--) {
+    const idle = deployment.pending.length === 0;
+    if (happens('evidence') || (idle && random.chance(0.2))) operator.report();
+    if (happens('decision')) operator.decideCarelessly();
+    if (happens('repeat')) operator.repeat();
+    if (happens('control')) operator.control(random.pick(['pause', 'step', 'step', 'resume', 'resume']));
+    if (happens('close')) operator.control('close');
+    if (happens('full history')) deployment.feed({ type: 'history-full' });
+    const index = random.int(0, deployment.pending.length - 1);
+    const event = deployment.pending[index];
+    if (event && (event.label !== slow || random.chance(0.15))) await deployment.step(index);
+  }
+}
+
+/** Whenever nothing is in flight, the record must show why: it waits for a person, or for evidence. */
+async function runToTheEnd(deployment, operator, random) {
+  operator.control('resume');
+  for (let steps = 0; deployment.pending.length > 0 || !deployment.finished; steps++) {
+    if (steps === CALM_STEPS) throw new Error(`It had not ended after ${CALM_STEPS} steps without a fault.`);
+    const { escalations, head } = deployment.record.situation;
+    const open = escalations.at(-1);
+    if (deployment.pending.length > 0) await deployment.step(random.int(0, deployment.pending.length - 1));
+    else if (open) operator.decide(open, random.pick(open.options).id);
+    else if (head.settled && deployment.state.brief.keepOpen && !head.closed) operator.control('close');
+    else throw new Error(`It is stalled: ${JSON.stringify(deployment.state)}`);
+  }
+  if ([...deployment.answers.values()].includes(undefined)) throw new Error('A decision was never answered.');
+  if ([...deployment.rounds.values()].some(({ state }) => state.phase !== 'ended'))
+    throw new Error('A round lives on.');
+}
+
+function withoutSecrets(view, entries) {
+  const cited = new Set(entries.flatMap(({ type, data }) => (type === 'message' && data.envelope.cites) || []));
+  const leak = view.observations.find(({ id, owner }) => owner !== view.self.id && !cited.has(id));
+  if (leak) throw new Error(`${view.self.id} was shown ${leak.id}, which nobody has cited.`);
+  return view;
+}
