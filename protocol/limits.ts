@@ -6,6 +6,7 @@ export const LIMITS = {
   idLength: 64,
   scriptItems: 5_000,
   evidenceBytes: 16 * 1024,
+  paceMs: 600_000,
 
   speakersPerRound: 16,
   exchangesPerRound: 40,

@@ -22,6 +22,7 @@ import { type Spend, startTurn, type TurnState, turnAfter } from '../protocol/re
 import type { Request } from '../protocol/request.ts';
 import type { Scenario } from '../protocol/scenario.ts';
 import { deriveKeyring } from '../protocol/signature.ts';
+import { factOfStep } from '../protocol/step.ts';
 import { viewFor } from '../protocol/view.ts';
 
 export interface InProcessOptions {
@@ -159,11 +160,8 @@ async function takeTurn(situation: Situation, id: string, agent: Agent, allowed:
     const tools = new Toolbox(situation.setting.domain, view, KEYS.agent(id));
     const step = await agent.step(view, transcript, { tools, signal: AbortSignal.timeout(allowed.activeMs) });
     if (step.outcome === 'continue') transcript.push(...step.transcript);
-    const tokens = (step.usage?.inputTokens ?? 0) + (step.usage?.outputTokens ?? 0);
-    const fact =
-      step.outcome === 'failed' ? { outcome: step.outcome, failure: step.failure } : { outcome: step.outcome };
     const messages = step.outcome === 'messages' ? step.messages : [];
-    turn = { ...turnAfter(turn, { ...fact, tokens, activeMs: 0 }, allowed), messages };
+    turn = { ...turnAfter(turn, factOfStep(step, 0), allowed), messages };
   }
   return turn;
 }

@@ -1,0 +1,17 @@
+import { type Migration, Migrator } from 'kysely';
+import * as record from './migrations/001-record.ts';
+import type { Database } from './tables.ts';
+
+/** Add to the end. A released migration never changes. */
+const MIGRATIONS: Record<string, Migration> = {
+  '001-record': record,
+};
+
+export async function migrate(db: Database): Promise<void> {
+  const migrator = new Migrator({ db, provider: { getMigrations: async () => MIGRATIONS } });
+  const { error } = await migrator.migrateToLatest();
+  if (!error) return;
+  const newer = String(error).includes('previously executed migration');
+  const problem = newer ? 'was written by a newer Muster; upgrade this one' : `could not be migrated: ${String(error)}`;
+  throw new Error(`The database ${problem}.`, { cause: error });
+}

@@ -1,0 +1,44 @@
+import { randomBytes } from 'node:crypto';
+import type { Domain } from '../protocol/domain.ts';
+import { deriveKeyring, type Keyring } from '../protocol/signature.ts';
+import { Incidents } from './incidents.ts';
+import { Records } from './records.ts';
+import { Requests } from './requests.ts';
+import { Situations } from './situations.ts';
+import { Steps } from './steps.ts';
+import type { Database } from './tables.ts';
+
+export interface Store {
+  /** Kept in the database, so that every process on it signs alike. */
+  keys: Keyring;
+  incidents: Incidents;
+  records: Records;
+  requests: Requests;
+  situations: Situations;
+  steps: Steps;
+  close(): Promise<void>;
+}
+
+/** The database must be migrated. Nothing from here on depends on which kind it is. */
+export async function storeOn(db: Database, domains: readonly Domain[]): Promise<Store> {
+  const records = new Records(db);
+  return {
+    keys: deriveKeyring(await signingSecret(db)),
+    incidents: new Incidents(db),
+    records,
+    requests: new Requests(db),
+    situations: new Situations(db, records, domains),
+    steps: new Steps(db),
+    close: () => db.destroy(),
+  };
+}
+
+async function signingSecret(db: Database): Promise<string> {
+  const { value } = await db
+    .insertInto('secrets')
+    .values({ name: 'signing', value: randomBytes(32).toString('base64url') })
+    .onConflict((conflict) => conflict.column('name').doUpdateSet({ name: 'signing' }))
+    .returning('value')
+    .executeTakeFirstOrThrow();
+  return value;
+}

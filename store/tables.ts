@@ -1,0 +1,45 @@
+import type { Kysely } from 'kysely';
+
+// JSON is kept as text and times as ISO 8601 text, which SQLite and PostgreSQL both give back unchanged.
+
+interface StepColumns {
+  incident_id: string;
+  round: number;
+  exchange: number;
+  agent: string;
+}
+
+export interface Tables {
+  secrets: { name: string; value: string };
+  incidents: {
+    id: string;
+    domain: string;
+    name: string;
+    status: string;
+    /** A hash of what was asked for, so that the same id cannot be resumed as something else. */
+    fingerprint: string;
+    brief: string;
+    seq: number;
+    hash: string | null;
+    head: string;
+    opened_at: string;
+    updated_at: string;
+  };
+  entries: { incident_id: string; seq: number; type: string; request_id: string | null; body: string };
+  batches: { incident_id: string; id: string; first_seq: number; last_seq: number };
+  content: { incident_id: string; ref: string; body: string };
+  requests: { incident_id: string; id: string; hash: string; body: string };
+  snapshots: { incident_id: string; seq: number; body: string };
+  steps: StepColumns & {
+    step: number;
+    body: string;
+    active_ms: number;
+    model_calls: number;
+    input_tokens: number;
+    output_tokens: number;
+  };
+  attempts: StepColumns & { step: number; attempt: number; error_class: string | null; detail: string; at: string };
+  late_messages: StepColumns & { body: string };
+}
+
+export type Database = Kysely<Tables>;
