@@ -1,0 +1,47 @@
+import type { Finding } from '../protocol/checks/findings.ts';
+import type { Batch } from '../protocol/record/entry.ts';
+import type { StepFact } from '../protocol/reducers/turn.ts';
+import type { Move } from '../protocol/tally.ts';
+import { type CheckRequest, check } from './check.ts';
+import type { Dependencies } from './dependencies.ts';
+import { withHeartbeat } from './heartbeat.ts';
+import { type ExchangeRequest, recordExchange } from './record-exchange.ts';
+import { type StepRequest, takeStep } from './take-step.ts';
+
+/** A step beats often, since that is how soon it hears of a bump. */
+const STEP_HEARTBEAT_MS = 100;
+const HEARTBEAT_MS = 500;
+
+type CheckActivity = (request: CheckRequest) => Promise<Finding>;
+
+/** Stored workflow histories hold these names, so none may change. Each check has its own, to be told apart there. */
+export interface Activities {
+  assessEvidence: CheckActivity;
+  prepareRound: CheckActivity;
+  gatePlan: CheckActivity;
+  weighDecision: CheckActivity;
+  frameEscalation: CheckActivity;
+  advanceTime: CheckActivity;
+  concludeIncident: CheckActivity;
+  takeStep(request: StepRequest): Promise<StepFact>;
+  recordExchange(request: ExchangeRequest): Promise<Move[] | null>;
+  writeRecord(request: { incidentId: string; batch: Batch }): Promise<void>;
+}
+
+export function createActivities(dependencies: Dependencies): Activities {
+  const runCheck: CheckActivity = (request) => withHeartbeat(HEARTBEAT_MS, () => check(dependencies, request));
+  return {
+    assessEvidence: runCheck,
+    prepareRound: runCheck,
+    gatePlan: runCheck,
+    weighDecision: runCheck,
+    frameEscalation: runCheck,
+    advanceTime: runCheck,
+    concludeIncident: runCheck,
+    takeStep: (request) => withHeartbeat(STEP_HEARTBEAT_MS, () => takeStep(dependencies, request)),
+    recordExchange: (request) => withHeartbeat(HEARTBEAT_MS, () => recordExchange(dependencies, request)),
+    async writeRecord({ incidentId, batch }) {
+      await withHeartbeat(HEARTBEAT_MS, () => dependencies.store.records.append(incidentId, batch));
+    },
+  };
+}

@@ -1,0 +1,63 @@
+import type { OpenTelemetryPlugin } from '@temporalio/interceptors-opentelemetry-v2';
+import { DefaultLogger, NativeConnection, Runtime, Worker } from '@temporalio/worker';
+import type { Activities } from '../activities/index.ts';
+import { WORKFLOW_BUNDLE_PATH } from './bundle.ts';
+import type { Cluster } from './cluster.ts';
+
+export interface WorkerSetup {
+  cluster: Cluster;
+  taskQueue: string;
+  activities: Activities;
+  plugin: OpenTelemetryPlugin;
+}
+
+export interface RunningWorker {
+  /** Settles when the worker has stopped, and rejects if a fault stopped it. */
+  done: Promise<void>;
+  /** Steps in flight are aborted, and Temporal gives them to the next worker. */
+  stop(): Promise<void>;
+}
+
+let runtime: Runtime | undefined;
+
+/** A process has one runtime, however many workers it starts. */
+function ensureRuntime(): Runtime {
+  runtime ??= Runtime.install({
+    logger: new DefaultLogger('ERROR'),
+    // The command handles signals itself, since the embedded server must stop after the worker.
+    shutdownSignals: [],
+    telemetryOptions: { logging: { filter: { core: 'ERROR', other: 'ERROR' }, forward: {} } },
+  });
+  return runtime;
+}
+
+export async function startWorker({ cluster, taskQueue, activities, plugin }: WorkerSetup): Promise<RunningWorker> {
+  ensureRuntime();
+  const connection = await NativeConnection.connect(cluster.connectionOptions);
+  const worker = await Worker.create({
+    connection,
+    namespace: cluster.namespace,
+    taskQueue,
+    activities,
+    plugins: [plugin],
+    workflowBundle: { codePath: WORKFLOW_BUNDLE_PATH },
+    maxEagerActivityReservationsPerWorkflowTask: 7,
+    // A step hears of a bump only through a heartbeat.
+    maxHeartbeatThrottleInterval: '100ms',
+    // How long work waits for a worker that has died before another may take it.
+    stickyQueueScheduleToStartTimeout: '1s',
+    maxCachedWorkflows: 200,
+    shutdownGraceTime: 0,
+  }).catch(async (error: unknown) => {
+    await connection.close();
+    throw error;
+  });
+  const done = worker.run().finally(() => connection.close());
+  return {
+    done,
+    async stop() {
+      if (worker.getState() === 'RUNNING') worker.shutdown();
+      await done;
+    },
+  };
+}

@@ -1,0 +1,3 @@
+// Temporal knows a workflow by the name under which it is exported here.
+export { incident } from './incident.ts';
+export { round } from './round.ts';

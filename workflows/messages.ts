@@ -1,0 +1,40 @@
+import { defineQuery, defineSignal, defineUpdate } from '@temporalio/workflow';
+import type { RoundOrder } from '../protocol/reducers/round.ts';
+import type { Decision } from '../protocol/request.ts';
+
+// Stored workflow histories hold these names, so none may change.
+
+/** To the incident: the id of evidence that waits in the store. */
+export const evidenceSignal = defineSignal<[id: string]>('evidence');
+
+/** To the incident: the id of a pause, step, resume or close that waits in the store. */
+export const controlSignal = defineSignal<[id: string]>('control');
+
+/** To the incident. It answers once the decision is in the record, or fails with the type `DECISION_REFUSED`. */
+export const decideUpdate = defineUpdate<void, [Decision]>('decide');
+
+export const DECISION_REFUSED = 'decision-refused';
+
+export interface Progress {
+  /** Nothing more will happen until a person or new evidence comes. */
+  idle: boolean;
+  stateVersion: number;
+  round: number | null;
+  /** Evidence and controls that are acknowledged and have no result yet. */
+  pending: number;
+}
+
+export const progressQuery = defineQuery<Progress>('progress');
+
+/** From a round to its incident: the script has evidence for after this exchange. */
+export const cueSignal = defineSignal<[{ round: number; exchange: number }]>('cue');
+
+/** From the incident to its round. */
+export const orderSignal = defineSignal<[RoundOrder]>('order');
+
+/** A killed worker holds up a workflow task for this long. */
+export const WORKFLOW_TASK_TIMEOUT_MS = 4_000;
+
+export function roundWorkflowId(incidentWorkflowId: string, round: number): string {
+  return `${incidentWorkflowId}/round-${round}`;
+}

@@ -1,0 +1,80 @@
+import {
+  CancellationScope,
+  condition,
+  getExternalWorkflowHandle,
+  setHandler,
+  workflowInfo,
+} from '@temporalio/workflow';
+import {
+  type RoundBrief,
+  type RoundEffect,
+  type RoundInput,
+  type RoundResult,
+  reduceRound,
+  startRound,
+} from '../protocol/reducers/round.ts';
+import type { Spend, StepFact } from '../protocol/reducers/turn.ts';
+import { recordExchange } from './activities.ts';
+import { cueSignal, orderSignal } from './messages.ts';
+import { takeTurn } from './turn.ts';
+
+/** One attempt to agree at one state version. */
+export async function round(brief: RoundBrief): Promise<RoundResult> {
+  let state = startRound(brief);
+  let tokens = 0;
+  const effects: RoundEffect[] = [];
+  const feed = (input: RoundInput): void => {
+    const next = reduceRound(state, input);
+    state = next.state;
+    effects.push(...next.effects);
+  };
+  const countTokens = (step: StepFact): void => {
+    tokens += step.tokens;
+  };
+
+  const inFlight = new CancellationScope();
+  feed({ type: 'started' });
+  setHandler(orderSignal, (order) => {
+    feed({ type: 'ordered', order });
+    if (state.phase === 'ended') inFlight.cancel();
+  });
+
+  for (;;) {
+    await condition(() => effects.length > 0);
+    // Only an end can come in behind another effect, and then nothing else matters.
+    const effect = effects.pop();
+    if (effect?.type === 'end') return { ...effect.result, spend: { ...effect.result.spend, tokens } };
+    if (effect?.type === 'cue') await cueIncident(brief.round, effect.exchange);
+    if (effect?.type === 'exchange') {
+      await inFlight
+        .run(() => exchange(brief, effect.exchange, effect.allowed, countTokens))
+        .then(feed, (error: unknown) => {
+          if (state.phase !== 'ended') throw error;
+        });
+    }
+  }
+}
+
+/** All agents take a turn at the same time, and then the simulator admits what they said. */
+async function exchange(
+  brief: RoundBrief,
+  number: number,
+  allowed: Spend,
+  onStep: (step: StepFact) => void,
+): Promise<RoundInput> {
+  const turns = await Promise.all(
+    brief.speakers.map(({ id }) => takeTurn({ brief, exchange: number, agent: id, allowed, onStep })),
+  );
+  const moves = await recordExchange({
+    incidentId: brief.incidentId,
+    round: brief.round,
+    exchange: number,
+    turns: turns.map(({ agent, steps, failure }) => ({ agent, steps, ...(failure && { failure }) })),
+  });
+  return { type: 'exchanged', turns, moves };
+}
+
+async function cueIncident(round: number, exchange: number): Promise<void> {
+  const { parent } = workflowInfo();
+  if (parent) await getExternalWorkflowHandle(parent.workflowId).signal(cueSignal, { round, exchange });
+}

@@ -1,0 +1,38 @@
+import { type ChildWorkflowHandle, startChild, workflowInfo } from '@temporalio/workflow';
+import type { RoundBrief, RoundOrder, RoundResult } from '../protocol/reducers/round.ts';
+import { NO_SPEND } from '../protocol/reducers/turn.ts';
+import { explain } from './failure.ts';
+import { orderSignal, roundWorkflowId, WORKFLOW_TASK_TIMEOUT_MS } from './messages.ts';
+import type { round } from './round.ts';
+
+/** The incident's child workflows. */
+export class Rounds {
+  readonly #running = new Map<number, Promise<ChildWorkflowHandle<typeof round>>>();
+
+  /** Never rejects: a round that fails, or is terminated, escalates. */
+  async run(brief: RoundBrief): Promise<RoundResult> {
+    const child = startChild<typeof round>('round', {
+      args: [brief],
+      workflowId: roundWorkflowId(workflowInfo().workflowId, brief.round),
+      workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT_MS,
+      parentClosePolicy: 'TERMINATE',
+    });
+    this.#running.set(brief.round, child);
+    try {
+      return await (await child).result();
+    } catch (error) {
+      const trouble = { cause: 'fault', detail: `The round failed: ${explain(error).detail}` } as const;
+      return { outcome: 'escalated', trouble, spend: NO_SPEND };
+    } finally {
+      this.#running.delete(brief.round);
+    }
+  }
+
+  /** Best effort: it fails only if the round has just ended, and the store refuses a voided round's writes anyway. */
+  order(number: number, order: RoundOrder): void {
+    this.#running
+      .get(number)
+      ?.then((child) => child.signal(orderSignal, order))
+      .catch(() => {});
+  }
+}

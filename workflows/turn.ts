@@ -1,0 +1,38 @@
+import { isCancellation } from '@temporalio/workflow';
+import type { RoundBrief } from '../protocol/reducers/round.ts';
+import {
+  NO_SPEND,
+  type Spend,
+  type StepFact,
+  startTurn,
+  type TurnState,
+  turnAfter,
+} from '../protocol/reducers/turn.ts';
+import { takeStep } from './activities.ts';
+import { explain } from './failure.ts';
+
+export interface TurnRequest {
+  brief: RoundBrief;
+  exchange: number;
+  agent: string;
+  allowed: Spend;
+  /** Hears of every finished step, even in a turn that is then cancelled. */
+  onStep(step: StepFact): void;
+}
+
+/** One agent's turn: steps until it speaks or fails. A step that runs out of attempts fails the turn, not the round. */
+export async function takeTurn({ brief, exchange, agent, allowed, onStep }: TurnRequest): Promise<TurnState> {
+  const { incidentId, round, paceMs } = brief;
+  let turn = startTurn(agent);
+  while (!turn.done) {
+    const allowedMs = allowed.activeMs - turn.activeMs;
+    const request = { incidentId, round, exchange, agent, step: turn.steps + 1, allowedMs, paceMs };
+    const step = await takeStep(request).catch((error: unknown): StepFact => {
+      if (isCancellation(error)) throw error;
+      return { outcome: 'failed', failure: explain(error), ...NO_SPEND };
+    });
+    onStep(step);
+    turn = turnAfter(turn, step, allowed);
+  }
+  return turn;
+}
