@@ -1,9 +1,29 @@
 import { defineConfig } from 'vitest/config';
 
+// The limits only end a test that has hung, so they leave room for a loaded machine.
+const patience = { testTimeout: 180_000, hookTimeout: 180_000 };
+
+/** `npm test` runs `pure` and `durable`. `outside` needs Chromium, PostgreSQL or the public data, and skips without. */
 export default defineConfig({
   test: {
+    maxWorkers: 2,
     projects: [
-      { test: { name: 'pure', include: ['test/**/*.test.ts'], exclude: ['test/durable/**'], testTimeout: 60_000 } },
+      {
+        test: {
+          name: 'pure',
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/{durable,outside,e2e,live}/**'],
+          ...patience,
+        },
+      },
+      ...['durable', 'outside'].map((name) => ({
+        test: {
+          name,
+          include: [`test/${name}/**/*.test.ts`],
+          globalSetup: 'test/harness/temporal-server.ts',
+          ...patience,
+        },
+      })),
     ],
   },
 });

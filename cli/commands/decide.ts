@@ -1,0 +1,66 @@
+import { randomUUID } from 'node:crypto';
+import type { Command } from 'commander';
+import { Refusal } from '../../service/refusal.ts';
+import type { Summary } from '../../service/summary.ts';
+import { userName } from '../user.ts';
+import type { WatchOptions } from '../watch.ts';
+
+interface DecideOptions extends WatchOptions {
+  choose: string;
+  reason: string;
+  escalation?: string;
+  by?: string;
+}
+
+export function addDecide(program: Command): void {
+  program
+    .command('decide')
+    .description('Answer an escalation, then run on.')
+    .argument('<id>', 'the incident')
+    .requiredOption('--choose <option>', 'the id of one of the options')
+    .requiredOption('--reason <text>', 'why, for the record')
+    .option('--escalation <id>', 'the escalation that you read; refused if it is no longer open')
+    .option('--by <name>', 'who decides (default: your account name)')
+    .option('--record <file>', 'write the sealed record here')
+    .option('--json', 'print the summary as JSON, and nothing else')
+    .action(answer);
+}
+
+async function answer(id: string, options: DecideOptions): Promise<void> {
+  const [{ withArchive, withWorker }, { requireWritable, watch }, { decide }, { summarise }] = await Promise.all([
+    import('../lifetime.ts'),
+    import('../watch.ts'),
+    import('../../service/decide.ts'),
+    import('../../service/summary.ts'),
+  ]);
+  await requireWritable(options.record);
+  const summary = await withArchive((archive) => summarise(archive, id));
+  const { id: escalationId, stateVersion, options: offered } = escalationMeant(summary, options.escalation);
+  const choice = offered.find((option) => option.id.toLowerCase() === options.choose.toLowerCase())?.id;
+  if (!choice) {
+    throw new Refusal(
+      'invalid',
+      `"${options.choose}" is not an option. Choose one of: ${offered.map((option) => option.id).join(', ')}.`,
+    );
+  }
+  const { reason, by = userName() } = options;
+  await withWorker(async (muster, stop) => {
+    await decide(muster, id, { id: randomUUID(), escalationId, stateVersion, choice, reason, by });
+    await watch(muster, id, summary.seq, options, stop);
+  });
+}
+
+function escalationMeant(
+  { id, status, escalations }: Summary,
+  named: string | undefined,
+): Summary['escalations'][number] {
+  const [meant, another] = escalations.filter((open) => named === undefined || open.id === named);
+  if (meant && !another) return meant;
+  if (escalations.length === 0)
+    throw new Refusal('conflict', `Incident "${id}" is ${status}, and has no open escalation.`);
+  const open = escalations.map((escalation) => escalation.id).join(', ');
+  throw new Refusal(
+    'conflict',
+    `${named ? `${named} is not open. ` : ''}Name one of these with --escalation: ${open}.`,
+  );
+}

@@ -1,0 +1,38 @@
+import type { Command } from 'commander';
+import type { Verification } from '../../protocol/verify/verify.ts';
+import { colour, inert, print, printError, printJson } from '../output.ts';
+
+export function addVerify(program: Command): void {
+  program
+    .command('verify')
+    .description('Check a record offline, and name the first bad entry.')
+    .argument('<file>', 'a record, as written by --record')
+    .option('--keys <file>', 'the public keys that it must be signed with, as printed by "muster keys"')
+    .option('--json', 'print the result as JSON, and nothing else')
+    .action(async (file: string, options: { keys?: string; json?: boolean }) => {
+      const { verifyFile } = await import('../../service/verify.ts');
+      const result = await verifyFile(file, options.keys);
+      if (options.json) printJson(result);
+      if (result.error) {
+        printError(`${file}:${result.error.line}: entry ${result.error.seq} is bad: ${result.error.problem}.`);
+        process.exitCode = 1;
+      } else if (!options.json) print(describe(file, result).join('\n'));
+    });
+}
+
+function describe(file: string, { entries, complete, keysPinned, forecasts }: Verification): string[] {
+  return [
+    `${colour.green('Valid.')} ${inert(file)} has ${entries} entries in an unbroken, sealed chain, with no stale commit and none without consent.`,
+    complete ? 'It runs to the close of the incident.' : 'The incident was still open when the record was exported.',
+    forecasts === 'reproduced'
+      ? 'The simulator reproduced every forecast.'
+      : colour.yellow(
+          'Forecasts are unchecked: the record comes from a simulator, or a version of one, that is not here.',
+        ),
+    keysPinned
+      ? 'It is signed with the pinned keys.'
+      : colour.yellow(
+          'No keys are pinned, so this proves only self-consistency: anyone could have made it. Pin them with --keys.',
+        ),
+  ];
+}

@@ -1,0 +1,29 @@
+import { type Archive, openArchive } from '../service/archive.ts';
+import { connectMuster, type Muster } from '../service/muster.ts';
+import { Interrupted, STOP_SIGNALS } from './exit.ts';
+
+export async function withArchive<Result>(use: (archive: Archive) => Promise<Result>): Promise<Result> {
+  const archive = await openArchive(process.env);
+  return use(archive).finally(() => archive.store.close());
+}
+
+/** Runs `use` beside a worker. However it ends, the worker stops and then, if no one else needs it, the server. */
+export async function withWorker<Result>(use: (muster: Muster, stop: AbortSignal) => Promise<Result>): Promise<Result> {
+  const stop = new AbortController();
+  const stopped = new Promise<never>((_resolve, reject) =>
+    stop.signal.addEventListener('abort', () => reject(stop.signal.reason)),
+  );
+  stopped.catch(() => {});
+  for (const signal of STOP_SIGNALS) process.on(signal, () => stop.abort(new Interrupted(signal)));
+  process.on('uncaughtException', (error) => stop.abort(error));
+
+  const loading = import('../service/work.ts');
+  const muster = await connectMuster(await openArchive(process.env), process.env);
+  try {
+    const worker = await (await loading).work(muster);
+    worker.done.catch((error: unknown) => stop.abort(error));
+    return await Promise.race([use(muster, stop.signal), stopped]).finally(() => worker.stop());
+  } finally {
+    await muster.close();
+  }
+}

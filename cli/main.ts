@@ -1,0 +1,33 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module';
+import { Command, CommanderError } from 'commander';
+import { addAnalyze } from './commands/analyze.ts';
+import { addDecide } from './commands/decide.ts';
+import { addKeys } from './commands/keys.ts';
+import { addRun } from './commands/run.ts';
+import { addVerify } from './commands/verify.ts';
+import { describeError, exitCodeOf } from './exit.ts';
+import { printError } from './output.ts';
+
+const { version }: { version: string } = createRequire(import.meta.url)('muster/package.json');
+
+const program = new Command('muster')
+  .description(
+    'Independent agents negotiate a plan for a simulated emergency, and leave a record that anyone can check.',
+  )
+  .version(version)
+  .showHelpAfterError('Add --help to see the usage.')
+  .exitOverride();
+
+// Each command imports what it needs when it runs, so that none pays for loading the others.
+for (const add of [addRun, addDecide, addVerify, addAnalyze, addKeys]) add(program);
+
+// A reader that has gone, such as `head`, is no reason to abandon an incident or the embedded server.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof CommanderError)) printError(describeError(error));
+  process.exitCode = exitCodeOf(error);
+}

@@ -1,0 +1,16 @@
+import { InvalidArgumentError } from 'commander';
+import { z } from 'zod';
+
+/** Turns a schema into a parser of an option's text, for commander. */
+export function parsedBy<Value>(schema: z.ZodType<Value>): (text: string) => Value {
+  return (text) => {
+    const parsed = schema.safeParse(text);
+    if (!parsed.success) throw new InvalidArgumentError(`${parsed.error.issues[0]?.message}.`);
+    return parsed.data;
+  };
+}
+
+export function wholeNumber(min: number, max: number): (text: string) => number {
+  const error = `Give a whole number from ${min} to ${max}`;
+  return parsedBy(z.string().regex(/^\d+$/, error).transform(Number).pipe(z.number().min(min, error).max(max, error)));
+}

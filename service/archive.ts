@@ -1,0 +1,32 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { BUILT_IN_DOMAINS } from '../domains/registry.ts';
+import type { Domain } from '../protocol/domain.ts';
+import type { StoredIncident } from '../store/incidents.ts';
+import { openSqlite } from '../store/sqlite.ts';
+import { type Store, storeOn } from '../store/store.ts';
+import { Refusal } from './refusal.ts';
+import { readSettings, type Settings } from './settings.ts';
+
+/** All that reading needs. It works without Temporal. */
+export interface Archive {
+  settings: Settings;
+  domains: readonly Domain[];
+  store: Store;
+}
+
+export async function openArchive(
+  env: NodeJS.ProcessEnv,
+  domains: readonly Domain[] = BUILT_IN_DOMAINS,
+): Promise<Archive> {
+  const settings = readSettings(env);
+  await mkdir(settings.dataFolder, { recursive: true, mode: 0o700 });
+  const store = await storeOn(await openSqlite(join(settings.dataFolder, 'muster.db')), domains);
+  return { settings, domains, store };
+}
+
+export async function requireIncident({ store }: Archive, id: string): Promise<StoredIncident> {
+  const incident = await store.incidents.find(id);
+  if (!incident) throw new Refusal('not-found', `There is no incident "${id}".`);
+  return incident;
+}

@@ -1,0 +1,23 @@
+import { describeIssues } from '../protocol/message.ts';
+import type { Request } from '../protocol/request.ts';
+import { idSchema } from '../protocol/scenario.ts';
+import type { Archive } from './archive.ts';
+import { Refusal } from './refusal.ts';
+
+/** Stores a request under its id. The same id and body again is a retry; another body is a conflict. */
+export async function claimRequest(
+  { store }: Archive,
+  incidentId: string,
+  id: string,
+  request: Request,
+): Promise<void> {
+  const parsed = idSchema.safeParse(id);
+  if (!parsed.success) throw new Refusal('invalid', `id: ${describeIssues(parsed.error)}`);
+  const { script } = (await store.situations.at(incidentId)).setting.scenario;
+  if (script.some(({ evidence }) => evidence.id === id)) {
+    throw new Refusal('conflict', `The scenario's script already uses the id "${id}". Choose another.`);
+  }
+  if (!(await store.requests.claim(incidentId, id, request))) {
+    throw new Refusal('conflict', `The id "${id}" was already used for something else. Choose another.`);
+  }
+}

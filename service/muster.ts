@@ -1,0 +1,48 @@
+import type { Client, WorkflowHandle } from '@temporalio/client';
+import type { OpenTelemetryPlugin } from '@temporalio/interceptors-opentelemetry-v2';
+import { hashOf } from '../protocol/canonical.ts';
+import { type Cluster, reachCluster } from '../temporal/cluster.ts';
+import type { Archive } from './archive.ts';
+
+/** All that running incidents needs. */
+export interface Muster extends Archive {
+  cluster: Cluster;
+  client: Client;
+  plugin: OpenTelemetryPlugin;
+  /** Named after the store's key, so that installations that share a cluster never take each other's work. */
+  taskQueue: string;
+  /** Stop any worker first. It closes the archive too. */
+  close(): Promise<void>;
+}
+
+export async function connectMuster(archive: Archive, env: NodeJS.ProcessEnv): Promise<Muster> {
+  // The SDK takes as long to load as the server takes to start, so the two overlap.
+  const [cluster, { createClient, setRetention }, { createTracingPlugin }] = await Promise.all([
+    reachCluster(archive.settings.dataFolder, env),
+    import('../temporal/client.ts'),
+    import('../otel/plugin.ts'),
+  ]);
+  const plugin = createTracingPlugin();
+  const client = createClient(cluster, plugin);
+  const close = async (): Promise<void> => {
+    await client.connection.close();
+    await cluster.release();
+    await archive.store.close();
+  };
+  try {
+    if (cluster.embedded) await setRetention(client, archive.settings.historyDays);
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  const taskQueue = `muster-${hashOf(archive.store.keys.service.publicKey).slice(0, 8)}`;
+  return { ...archive, cluster, client, plugin, taskQueue, close };
+}
+
+export function incidentWorkflowId({ taskQueue }: Muster, incidentId: string): string {
+  return `${taskQueue}/${incidentId}`;
+}
+
+export function incidentWorkflow(muster: Muster, incidentId: string): WorkflowHandle {
+  return muster.client.workflow.getHandle(incidentWorkflowId(muster, incidentId));
+}

@@ -1,0 +1,35 @@
+import { stat } from 'node:fs/promises';
+import { BUILT_IN_DOMAINS } from '../../domains/registry.ts';
+import type { Domain } from '../../protocol/domain.ts';
+import { LIMITS } from '../../protocol/limits.ts';
+import { readText } from '../read-text.ts';
+import { Refusal } from '../refusal.ts';
+import { parseDocument } from './document.ts';
+import { readGameFolder } from './game-folder.ts';
+import { presetFile, presetNames } from './presets.ts';
+import { suggest } from './spelling.ts';
+import { type LoadedScenario, validateScenario } from './validate.ts';
+
+/** A file, a game folder or a preset. It reads any path, so a name from the network goes to `loadPreset` instead. */
+export async function loadScenario(
+  name: string,
+  domains: readonly Domain[] = BUILT_IN_DOMAINS,
+): Promise<LoadedScenario> {
+  const found = await stat(name).catch(() => null);
+  if (!found) return loadPreset(name, domains, 'is not a file, a folder or a preset');
+  return found.isDirectory() ? validateScenario(await readGameFolder(name), domains) : loadFile(name, domains);
+}
+
+export async function loadPreset(
+  name: string,
+  domains: readonly Domain[],
+  absent = 'is not a preset',
+): Promise<LoadedScenario> {
+  const file = await presetFile(name);
+  if (!file) throw new Refusal('invalid', `"${name}" ${absent}. ${suggest(name, await presetNames())}`);
+  return loadFile(file, domains);
+}
+
+async function loadFile(file: string, domains: readonly Domain[]): Promise<LoadedScenario> {
+  return validateScenario(parseDocument(await readText(file, LIMITS.scenarioBytes), file), domains);
+}

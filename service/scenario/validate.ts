@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import type { Domain } from '../../protocol/domain.ts';
+import type { Scenario } from '../../protocol/scenario.ts';
+import type { Source } from './document.ts';
+import { problemsOf, refuseProblems, unknownWord } from './problems.ts';
+import { isRecord, type Shape, tidy } from './shape.ts';
+import { spelling } from './spelling.ts';
+
+export interface LoadedScenario {
+  domain: Domain;
+  scenario: Scenario;
+}
+
+/** The JSON Schema of what a user may write, for editors. */
+export function scenarioJsonSchema(domains: readonly Domain[]): Shape[number] {
+  return z.toJSONSchema(z.union(domains.map(({ scenarioSchema }) => scenarioSchema)), {
+    io: 'input',
+    target: 'draft-7',
+  });
+}
+
+export function validateScenario(source: Source, domains: readonly Domain[]): LoadedScenario {
+  if (!isRecord(source.value)) {
+    throw refuseProblems(source, [
+      { path: [], text: 'is not a scenario. Start it with a line such as "domain: table".' },
+    ]);
+  }
+  const { $schema: _editorHint, ...fields } = source.value;
+  const named = Object.entries(fields).find(([key]) => spelling(key) === 'domain')?.[1];
+  const domain = domains.find(({ id }) => typeof named === 'string' && spelling(id) === spelling(named));
+  if (!domain)
+    throw refuseProblems(source, [
+      {
+        path: ['domain'],
+        text: unknownWord(
+          named,
+          domains.map(({ id }) => id),
+        ),
+      },
+    ]);
+
+  const shape = [z.toJSONSchema(domain.scenarioSchema, { io: 'input' })];
+  const parsed = domain.scenarioSchema.safeParse(tidy(fields, shape), { reportInput: true });
+  if (!parsed.success) throw refuseProblems(source, problemsOf(parsed.error.issues, shape));
+
+  const roster = domain.roster(parsed.data).map(({ id }) => id);
+  const strangers = Object.keys(parsed.data.agents).filter((id) => !roster.includes(id));
+  if (strangers.length === 0) return { domain, scenario: parsed.data };
+  throw refuseProblems(
+    source,
+    strangers.map((id) => ({ path: ['agents', id], text: unknownWord(id, roster) })),
+  );
+}

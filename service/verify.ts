@@ -1,0 +1,27 @@
+import { BUILT_IN_DOMAINS } from '../domains/registry.ts';
+import type { Domain } from '../protocol/domain.ts';
+import { LIMITS } from '../protocol/limits.ts';
+import { describeIssues } from '../protocol/message.ts';
+import { type PinnedKeys, pinnedKeysSchema } from '../protocol/verify/links.ts';
+import { type Verification, verifyRecord } from '../protocol/verify/verify.ts';
+import { readText } from './read-text.ts';
+import { Refusal } from './refusal.ts';
+import { parseDocument } from './scenario/document.ts';
+
+export async function verifyFile(
+  file: string,
+  keysFile?: string,
+  domains: readonly Domain[] = BUILT_IN_DOMAINS,
+): Promise<Verification> {
+  const keys = keysFile === undefined ? undefined : await readKeys(keysFile);
+  return verifyRecord(await readText(file, LIMITS.recordBytes), { domains, keys });
+}
+
+async function readKeys(file: string): Promise<PinnedKeys> {
+  const parsed = pinnedKeysSchema.safeParse(parseDocument(await readText(file, LIMITS.scenarioBytes), file).value);
+  if (parsed.success) return parsed.data;
+  throw new Refusal(
+    'invalid',
+    `${file}: ${describeIssues(parsed.error)}. "muster keys" prints a file of the right form.`,
+  );
+}

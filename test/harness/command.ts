@@ -1,0 +1,31 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { onTestFinished } from 'vitest';
+import { packagePath } from '../../temporal/package-path.ts';
+
+/** What the tests' own environment must not pass on to the command. */
+const OUTSIDE = /^(MUSTER_|ANTHROPIC_|OTEL_|SENTRY_|DEEPGRAM_|TEMPORAL_(?!CLI_PATH))/;
+
+/** Starts the built command. `done` resolves with its exit code and output, which also grow on the returned object. */
+export function launch(args, env = {}, cwd = undefined) {
+  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OUTSIDE.test(name)));
+  const child = spawn(process.execPath, [packagePath('dist', 'cli', 'main.js'), ...args], {
+    cwd,
+    env: { ...inherited, ...env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  const command = { child, stdout: '', stderr: '', done: undefined };
+  for (const stream of ['stdout', 'stderr']) {
+    child[stream].setEncoding('utf8').on('data', (chunk) => {
+      command[stream] += chunk;
+    });
+  }
+  command.done = once(child, 'close').then(([code]) => ({ code, stdout: command.stdout, stderr: command.stderr }));
+  onTestFinished(async () => {
+    child.kill('SIGTERM');
+    await command.done;
+  });
+  return command;
+}
+
+export const muster = (args, env, cwd) => launch(args, env, cwd).done;

@@ -1,0 +1,22 @@
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { packagePath } from '../../temporal/package-path.ts';
+
+/** A folder that lasts as long as the test, holding these files. */
+export function scratch(files = {}) {
+  const folder = mkdtempSync(join(tmpdir(), 'muster-test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}
+
+/** Public data sets stay outside the project. */
+export const publicData = (...segments) => packagePath('..', 'shared', 'data', ...segments);
+
+/** For `skipIf`. In CI nothing is skipped, so missing data fails there. */
+export const lacksPublicData = !existsSync(publicData()) && !process.env.CI;

@@ -1,0 +1,53 @@
+import { text } from 'node:stream/consumers';
+import { expect, inject, onTestFinished, vi } from 'vitest';
+import { BUILT_IN_DOMAINS } from '../../domains/registry.ts';
+import { verifyRecord } from '../../protocol/verify/verify.ts';
+import { openArchive } from '../../service/archive.ts';
+import { exportRecord } from '../../service/export.ts';
+import { connectMuster } from '../../service/muster.ts';
+import { startIncident } from '../../service/start.ts';
+import { summarise } from '../../service/summary.ts';
+import { work } from '../../service/work.ts';
+import { scratch } from './files.ts';
+import { loaded } from './scenarios.ts';
+
+/** Polls until `probe` stops throwing. The limit is only there to end a test that has hung. */
+export const eventually = (probe) => vi.waitFor(probe, { timeout: 90_000, interval: 40 });
+
+/** A Muster in this process, with a store of its own and a worker on the shared Temporal server. */
+export async function openMuster({ agents = {}, domains = BUILT_IN_DOMAINS, env: extra = {} } = {}) {
+  const env = { MUSTER_DATA: scratch(), TEMPORAL_ADDRESS: inject('temporalAddress'), ...extra };
+  const muster = await connectMuster(await openArchive(env, domains), env);
+  let worker = await work(muster, agents);
+  onTestFinished(async () => {
+    await worker.stop();
+    await muster.close();
+  });
+
+  const entries = (id, ...types) => muster.store.records.read(id, types.length > 0 ? { types } : {});
+  return {
+    muster,
+    env,
+    entries,
+    stopWorker: () => worker.stop(),
+    async restartWorker() {
+      await worker.stop();
+      worker = await work(muster, agents);
+    },
+    start(id, raw, options = {}) {
+      const domain = domains.find((known) => known.id === raw.domain);
+      return startIncident(muster, { id, by: 'test', ...loaded(raw, domain), ...options });
+    },
+    /** The summary, once it matches. */
+    until: (id, shape) =>
+      eventually(async () => {
+        const summary = await summarise(muster, id);
+        expect(summary).toMatchObject(shape);
+        return summary;
+      }),
+    async expectValid(id) {
+      const result = verifyRecord(await text(exportRecord(muster, id)), { domains });
+      expect(result).toMatchObject({ error: null, valid: true, forecasts: 'reproduced' });
+    },
+  };
+}
