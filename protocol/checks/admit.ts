@@ -52,7 +52,10 @@ export function exchangeBatchId(round: number, exchange: number): string {
   return `round:${round}:${exchange}`;
 }
 
-/** The batch for the open round's next exchange. Turns are applied in roster order, however they finished. */
+/**
+ * The batch for the open round's next exchange. Turns are applied in roster order, however they finished. `from` must be
+ * at the exchange for which the turns were taken: a retry that finds the record further on must not call this again.
+ */
 export function admitExchange(from: Situation, turns: Turn[]): Batch {
   const round = from.head.lastRound;
   const exchange = from.talk.exchanges + 1;

@@ -30,13 +30,13 @@ function doOwnWork(t: Transition): boolean {
   if (state.verdict) return settle(t, state.verdict);
 
   const [decision] = state.decisions;
-  // An answer to a question is evidence, so it waits for a protected round like any other.
-  if (decision && !state.round?.protected) {
-    const refusal = refusalOf(state, decision);
-    if (refusal === null) return check(t, { type: 'decision', decision });
+  const refusal = decision ? refusalOf(state, decision) : null;
+  if (decision && refusal !== null) {
     answer(t, decision.id, refusal);
     return true;
   }
+  // An answer to a question is evidence, so it waits for a protected round like any other.
+  if (decision && !state.round?.protected) return check(t, { type: 'decision', decision });
   if (state.phase !== 'open') return state.phase === 'closing' && check(t, { type: 'conclusion' });
   if (state.round) return followRound(t);
   if (state.permits === 0 || state.want === 'nothing') return false;
