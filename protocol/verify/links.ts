@@ -59,7 +59,7 @@ function parseJson(line: string): unknown {
       return value;
     });
   } catch {
-    throw new BadEntry('it is not JSON, so it was damaged or cut short');
+    throw new BadEntry('it is not JSON on one line, so it was damaged, reformatted or cut short');
   }
 }
 

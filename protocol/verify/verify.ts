@@ -37,7 +37,7 @@ export function verifyRecord(text: string, options: VerifyOptions): Verification
   let entries = 0;
   let line = 0;
   try {
-    for (const content of text.split('\n')) {
+    for (const content of text.split(/\r\n?|\n/)) {
       line += 1;
       if (content.trim() === '') continue;
       inspector.inspect(content.trim());

@@ -20,6 +20,7 @@ describe('a sound record', () => {
 
   test.each([
     ['CRLF', TEXT.replaceAll('\n', '\r\n')],
+    ['CR alone', TEXT.replaceAll('\n', '\r')],
     ['blank lines and trailing spaces', `\n${TEXT.replaceAll('\n', '  \n\n')}`],
     ['a byte order mark', `\uFEFF${TEXT}`],
     ['no last newline', TEXT.trim()],

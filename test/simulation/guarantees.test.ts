@@ -4,7 +4,7 @@ import { simulate } from './simulate.ts';
 
 const SEEDS = 100;
 
-test('the guarantees hold under faults, and every incident ends once they stop', async () => {
+test('the guarantees hold under faults, and every incident ends once they stop', { timeout: 300_000 }, async () => {
   const seen = new Set();
   for (let seed = 1; seed <= SEEDS; seed++) {
     const { problems, entries, rollovers } = await simulate(seed);

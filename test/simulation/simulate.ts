@@ -15,7 +15,9 @@ export async function simulate(seed, parts = {}) {
   const odds = drawOdds(random);
   let calm = false;
   const happens = (fault) => !calm && random.chance(odds[fault]);
-  const tempers = new Map(domain.roster(scenario).map(({ id }) => [id, random.pick(TEMPERS)]));
+  // Only when all are reckless does a bad plan often get as far as the gate.
+  const choices = random.chance(0.25) ? ['reckless'] : [...TEMPERS, 'failing'];
+  const tempers = new Map(domain.roster(scenario).map(({ id }) => [id, random.pick(choices)]));
   const agents = unrulyAgents(domain, random, (id) => (happens('bad temper') ? tempers.get(id) : 'honest'));
   const takeTurn = (view) => agents(withoutSecrets(view, deployment.record.entries));
   const keepOpen = random.chance(0.7);
@@ -51,7 +53,7 @@ function drawOdds(random) {
     'repeated signal': upTo(0.3),
     'failing check': upTo(0.15),
     'failing round': upTo(0.1),
-    'bad temper': random.pick([0, 0.3, 1]),
+    'bad temper': random.pick([0, 0.3, 1, 1]),
     evidence: random.pick([0.01, 0.04, 0.15, 0.6]),
     decision: upTo(0.2),
     repeat: upTo(0.1),

@@ -12,7 +12,10 @@ export function unrulyAgents(domain, random, temperOf) {
   const sign = (view, speech, index) => signMessage(compose(domain, view, speech, index), KEYS.agent(view.self.id));
   const speak = (view, speeches) => speeches.map((speech, index) => sign(view, { text: '', ...speech }, index));
   const anyPlan = (view) =>
-    random.pick([domain.hold(view.world), ...domain.search(view.world, { agent: view.self.id, concession: 1 })]);
+    random.pick([
+      domain.hold(view.world),
+      ...domain.search(view.world, { agent: view.self.id, concession: 1 }).slice(0, 5),
+    ]);
   const acceptAll = (view) => view.tally.map(({ planHash }) => ({ kind: 'ACCEPT', planHash }));
 
   async function honest(view) {

@@ -33,9 +33,9 @@ const someOf = (random, ids) => ({ atLeast: random.int(1, ids.length), including
 function drawLevee(random, ids) {
   const fields = {
     rule: random.pick(['unanimous', 'supermajority', someOf(random, ids)]),
-    voters: ids.map((id) => ({ id, weight: random.int(1, 4), need: random.int(0, 5) })),
+    voters: ids.map((id) => ({ id, weight: random.int(1, 4), need: random.pick([0, 0, random.int(1, 7)]) })),
     cracksAt: random.pick([undefined, random.int(1, 6)]),
-    water: random.int(1, 5),
+    water: random.int(1, 8),
     crests: random.times(0, 2, (index) => ({ atSeconds: 30 * index + 10, value: random.int(0, 8) })),
   };
   const kinds = ['water', 'water', 'water', 'water', 'need', 'need', 'bags', 'alarm', 'poison'];
