@@ -1,0 +1,2 @@
+export type * from '../../domains/table/picture-types.ts';
+export type * from '../../domains/wildfire/picture-types.ts';

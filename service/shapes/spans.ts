@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { cursorSchema, nextSchema, pageSize } from './paging.ts';
+
+const spanSchema = z
+  .object({
+    traceId: z.string(),
+    spanId: z.string(),
+    parentSpanId: z.string().nullable(),
+    name: z.string(),
+    startedAt: z.string(),
+    durationMs: z.number(),
+    errorClass: z.string().nullable().describe('Null unless it failed.'),
+    errorMessage: z.string().nullable(),
+    incidentId: z.string().nullable(),
+    round: z.int().nullable(),
+    exchange: z.int().nullable(),
+    agent: z.string().nullable(),
+    attributes: z.record(z.string(), z.unknown()),
+  })
+  .meta({ id: 'Span' });
+
+export const traceSchema = z.object({
+  traceId: z.string(),
+  spans: z.array(spanSchema).describe('In the order in which they started.'),
+  truncated: z.boolean(),
+});
+
+const name = z.string().max(200).optional();
+
+export const spanFilterSchema = z.object({
+  kind: z.enum(['round', 'turn', 'activity', 'model', 'tool']).optional(),
+  incidentId: name,
+  activity: name,
+  agent: name,
+  errorClass: name,
+  failed: z.enum(['true', 'false']).optional(),
+  from: z.iso.datetime().optional(),
+  to: z.iso.datetime().optional(),
+});
+
+export const spanQuerySchema = spanFilterSchema.extend({ limit: pageSize(50, 200), cursor: cursorSchema });
+
+export const spanPageSchema = z.object({ spans: z.array(spanSchema).describe('Newest first.'), next: nextSchema });
+
+export type Span = z.infer<typeof spanSchema>;
+export type Trace = z.infer<typeof traceSchema>;
+export type SpanFilter = z.infer<typeof spanFilterSchema>;
+export type SpanQuery = z.infer<typeof spanQuerySchema>;
+export type SpanPage = z.infer<typeof spanPageSchema>;

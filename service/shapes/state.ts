@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { hashSchema } from '../../protocol/message.ts';
+import { entryDataSchemas } from '../../protocol/record/entry.ts';
+import { boardSchema, evidenceLinkSchema } from './board.ts';
+import { ordinalSchema } from './paging.ts';
+import { openEscalationSchema, standingSchema, summarySchema } from './summary.ts';
+
+export const stateQuerySchema = z.object({
+  seq: ordinalSchema.min(1).optional().describe('Without it, the end of the record.'),
+  plan: hashSchema.optional().describe('The proposal or option to picture, instead of the plan in force.'),
+});
+
+const stanceSchema = z.object({
+  kind: z.enum(['accepts', 'objects', 'prefers-another', 'escalated', 'failed', 'undecided', 'advises', 'absent']),
+  text: z.string().describe('In a sentence.'),
+  seq: z.int().nullable().describe('The entry that shows it.'),
+});
+
+const agentCardSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  kind: z.string(),
+  objective: z.string(),
+  observations: z.array(z.object({ id: z.string(), text: z.string(), disclosed: z.boolean() })),
+  stance: stanceSchema.describe('Towards the leading plan.'),
+});
+
+export const incidentStateSchema = standingSchema
+  .extend({
+    lastSeq: z.int().describe('The end of the record.'),
+    at: z.string().describe('When entry `seq` was written.'),
+    timeSeconds: z.number().describe('Simulated time.'),
+    seed: z.int(),
+    description: z.string().nullable(),
+    keepOpen: z.boolean(),
+    headline: z.string().describe('Where things stand, in a sentence.'),
+    plan: entryDataSchemas['plan.committed']
+      .extend({ stateVersion: z.int(), round: z.int().nullable() })
+      .nullable()
+      .describe('The plan in force.'),
+    roundCount: z.int(),
+    rounds: z.array(boardSchema).describe('The latest three, oldest first.'),
+    leadingPlanHash: z.string().nullable().describe('The plan with most acceptances at this state version.'),
+    blockers: z.array(stanceSchema.extend({ agent: z.string() })).describe('The voters that hold it up, and why.'),
+    agents: z.array(agentCardSchema),
+    escalations: z.array(openEscalationSchema),
+    queuedEvidence: z.array(evidenceLinkSchema).describe('Held back until the protected round ends.'),
+    outcome: summarySchema.shape.outcome,
+    picture: z.unknown().describe("The domain's own drawing data, or null if it has none."),
+    picturedPlanHash: z.string().nullable(),
+  })
+  .meta({ id: 'IncidentState' });
+
+export type StateQuery = z.infer<typeof stateQuerySchema>;
+export type Stance = z.infer<typeof stanceSchema>;
+export type AgentCard = z.infer<typeof agentCardSchema>;
+export type IncidentState = z.infer<typeof incidentStateSchema>;

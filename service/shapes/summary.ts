@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { escalationSchema } from '../../protocol/escalation.ts';
+import { STATUSES } from '../../protocol/record/head.ts';
+
+export const usageSchema = z.object({ modelCalls: z.int(), inputTokens: z.int(), outputTokens: z.int() });
+
+export const roundSummarySchema = z.object({
+  round: z.int(),
+  stateVersion: z.int(),
+  outcome: z.enum(['committed', 'voided', 'escalated']).nullable(),
+  exchanges: z.int(),
+});
+
+export const openEscalationSchema = escalationSchema
+  .omit({ escalationId: true })
+  .extend({ id: z.string(), stateVersion: z.int() })
+  .meta({ id: 'Escalation' });
+
+/** What every view of an incident starts with. */
+export const standingSchema = z.object({
+  id: z.string(),
+  domain: z.string(),
+  name: z.string(),
+  status: z.enum(STATUSES),
+  stateVersion: z.int(),
+  seq: z.int().describe('The last entry that this takes in.'),
+  paused: z.boolean(),
+  stuck: z.boolean().describe('Evidence overtakes every plan, even that of a protected round.'),
+});
+
+export const summarySchema = standingSchema
+  .extend({
+    rounds: z.array(roundSummarySchema),
+    plan: z.unknown().describe('The plan in force, or null.'),
+    escalations: z.array(openEscalationSchema),
+    outcome: z.record(z.string(), z.unknown()).nullable().describe('Null until the incident closes.'),
+    usage: usageSchema,
+  })
+  .meta({ id: 'Summary' });
+
+export type Standing = z.infer<typeof standingSchema>;
+export type RoundSummary = z.infer<typeof roundSummarySchema>;
+export type OpenEscalation = z.infer<typeof openEscalationSchema>;
+export type Summary = z.infer<typeof summarySchema>;

@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { entrySchema } from './entries.ts';
+import { turnKeySchema } from './history.ts';
+import { usageSchema } from './summary.ts';
+
+const toolCallSchema = z.object({ name: z.string(), input: z.string(), output: z.string().nullable() });
+
+const turnAttemptSchema = z.object({
+  attempt: z.int(),
+  at: z.string(),
+  errorClass: z.string().nullable(),
+  detail: z.string(),
+  model: z.string().nullable(),
+  prompt: z.array(z.object({ role: z.string(), text: z.string() })).describe('Empty if no model was asked.'),
+  reply: z.string().nullable(),
+  toolCalls: z.array(toolCallSchema),
+  spanId: z.string().nullable(),
+});
+
+const turnStepSchema = z.object({
+  step: z.int(),
+  outcome: z.enum(['continue', 'messages', 'failed']).nullable().describe('Null if no attempt has finished it.'),
+  failure: z.string().nullable(),
+  activeMs: z.int().nullable(),
+  usage: usageSchema.nullable(),
+  attempts: z.array(turnAttemptSchema),
+});
+
+export const turnSchema = turnKeySchema
+  .extend({
+    incidentId: z.string(),
+    kind: z.string().describe('The kind of agent.'),
+    traceId: z.string().nullable().describe('Null while its span is not in the store.'),
+    spanId: z.string().nullable(),
+    steps: z.array(turnStepSchema),
+    entries: z.array(entrySchema).describe('What the record holds of this turn.'),
+  })
+  .meta({ id: 'Turn' });
+
+export type ToolCall = z.infer<typeof toolCallSchema>;
+export type TurnAttempt = z.infer<typeof turnAttemptSchema>;
+export type TurnStep = z.infer<typeof turnStepSchema>;
+export type Turn = z.infer<typeof turnSchema>;
