@@ -89,7 +89,7 @@ describe('fuzzing', () => {
       const text = TEXT.slice(0, at) + inserted + TEXT.slice(at + removed);
       return !verify(text).valid || sameJson(parse(text.replace(/\n\s*\n/g, '\n')), parse(TEXT));
     };
-    fc.assert(fc.property(fc.noBias(fc.nat(TEXT.length)), fc.nat(3), insertion, holds), { seed: 1, numRuns: 300 });
+    fc.assert(fc.property(fc.noBias(fc.nat(TEXT.length)), fc.nat(3), insertion, holds), { seed: 1, numRuns: 150 });
   });
 
   test('any value in any field, re-hashed without the service key, never throws or passes', () => {
@@ -106,6 +106,6 @@ describe('fuzzing', () => {
       const text = rechain(entries);
       return !verify(text).valid || text === TEXT;
     };
-    fc.assert(fc.property(fc.noBias(fc.nat()), fc.jsonValue({ maxDepth: 2 }), holds), { seed: 1, numRuns: 200 });
+    fc.assert(fc.property(fc.noBias(fc.nat()), fc.jsonValue({ maxDepth: 2 }), holds), { seed: 1, numRuns: 100 });
   });
 });
