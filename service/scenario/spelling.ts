@@ -13,7 +13,7 @@ export function suggest(given: string, known: readonly string[]): string {
   if (known.length === 0) return 'Remove it.';
   const typed = spelling(given.slice(0, LONGEST_NAME));
   const nearest = closest(typed, known.map(spelling));
-  if (distance(typed, nearest) <= Math.max(1, Math.floor(nearest.length / 3))) {
+  if (distance(typed, nearest) <= Math.ceil(nearest.length / 3) && typed !== '') {
     return `Did you mean "${known.find((name) => spelling(name) === nearest)}"?`;
   }
   return `Use one of: ${known.slice(0, NAMES_LISTED).join(', ')}${known.length > NAMES_LISTED ? ', …' : '.'}`;

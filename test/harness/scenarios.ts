@@ -1,6 +1,6 @@
 import { table } from '../../domains/table/domain.ts';
 
-/** Two parties who agree in the third exchange, on north and both. */
+/** Two parties who need more than one exchange to agree. */
 export const CLINIC = {
   domain: 'table',
   name: 'Clinic',

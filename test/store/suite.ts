@@ -1,0 +1,138 @@
+import { expect, it, onTestFinished } from 'vitest';
+import { table } from '../../domains/table/domain.ts';
+import { hashOf } from '../../protocol/canonical.ts';
+import { describeOpening } from '../../protocol/record/opening.ts';
+import { storeOn } from '../../store/store.ts';
+import { budgetNeeds, CLINIC, loaded } from '../harness/scenarios.ts';
+
+const draft = (type, data, more = {}) => ({ type, stateVersion: 1, round: null, data, ...more });
+const inRound = (type, data) => draft(type, data, { round: 1 });
+const noted = (id) =>
+  draft('evidence.noted', { evidence: budgetNeeds(id, 45), source: 'person', summary: '', reason: '' });
+const TERMS = { voters: [], rule: 'unanimous', advisers: [], maxExchanges: 2, protected: false };
+
+/** What a store must do on any database. `emptyDatabase` gives a function that opens one more connection to it. */
+export function storeSuite(emptyDatabase) {
+  async function setUp() {
+    const connect = await emptyDatabase();
+    const open = async () => {
+      const store = await storeOn(await connect(), [table]);
+      onTestFinished(() => store.close());
+      return store;
+    };
+    const store = await open();
+    const opening = describeOpening(
+      { incidentId: 'i', ...loaded(CLINIC), seed: 1, agentKind: 'rules', by: 'test' },
+      store.keys,
+    );
+    const incident = { opening, name: 'Clinic', fingerprint: 'f', brief: { incidentId: 'i' } };
+    await store.incidents.create(incident);
+    return { store, open, incident };
+  }
+
+  it('migrates once, and makes one signing key, when several start together', async () => {
+    const connect = await emptyDatabase();
+    const stores = await Promise.all([1, 2, 3, 4].map(async () => storeOn(await connect(), [table])));
+    await Promise.all(stores.map((store) => store.close()));
+    expect(new Set(stores.map(({ keys }) => keys.service.publicKey)).size).toBe(1);
+  });
+
+  it('refuses a database that a newer release has migrated', async () => {
+    const connect = await emptyDatabase();
+    const db = await connect();
+    await db
+      .insertInto('kysely_migration')
+      .values({ name: '999-future', timestamp: '2999-01-01T00:00:00.000Z' })
+      .execute();
+    await db.destroy();
+    await expect(connect()).rejects.toThrow('newer Muster');
+  });
+
+  it('creates an incident once', async () => {
+    const { store, incident } = await setUp();
+    expect(await store.incidents.create({ ...incident, fingerprint: 'other' })).toBe(false);
+    expect(await store.incidents.find('i')).toMatchObject({ fingerprint: 'f', tip: { seq: 1 } });
+    expect(await store.incidents.find('j')).toBeNull();
+  });
+
+  it('chains concurrent batches without gap, and gives a repeated one its first result', async () => {
+    const { store } = await setUp();
+    const batches = [1, 2, 3, 1, 2, 3].map((n) => ({ id: `b${n}`, drafts: [noted(`e${n}`), noted(`f${n}`)] }));
+    const results = await Promise.all(batches.map((batch) => store.records.append('i', batch)));
+
+    expect(results.slice(3)).toEqual(results.slice(0, 3));
+    const entries = await store.records.read('i');
+    expect(entries.map(({ seq }) => seq)).toEqual([1, 2, 3, 4, 5, 6, 7]);
+    for (const [index, { hash, ...unhashed }] of entries.entries()) {
+      expect([hash, unhashed.prev]).toEqual([hashOf(unhashed), entries[index - 1]?.hash ?? null]);
+    }
+    expect([...(await store.records.answers('i', ['e2', 'nothing'])).keys()]).toEqual(['e2']);
+  });
+
+  it('reads how far a round got from the record, and refuses its batches once it has ended', async () => {
+    const { store } = await setUp();
+    const exchange = (n) => ({ id: `x${n}`, fromRound: 1, drafts: [inRound('exchange.ended', { exchange: n })] });
+    await store.records.append('i', { id: 'start', drafts: [inRound('round.started', TERMS)] });
+    const first = await store.records.append('i', exchange(1));
+    const [ended] = await store.records.append('i', {
+      id: 'end',
+      drafts: [inRound('round.ended', { outcome: 'voided' })],
+    });
+
+    expect(ended.data.exchanges).toBe(1);
+    expect(await store.records.append('i', exchange(2))).toBeNull();
+    expect(await store.records.append('i', exchange(1))).toEqual(first);
+  });
+
+  it('writes nothing of a batch whose content is missing', async () => {
+    const { store } = await setUp();
+    const batch = { id: 'b', drafts: ['kept', 'missing'].map((content) => draft('evidence.noted', {}, { content })) };
+    await store.records.keep('i', new Map([['kept', noted('e').data]]));
+    await expect(store.records.append('i', batch)).rejects.toThrow('not in the store');
+
+    await store.records.keep(
+      'i',
+      new Map([['missing', { ...noted('f').data, reason: 'Text with \u0000 and \'"; --' }]]),
+    );
+    expect(await store.records.append('i', batch)).toMatchObject([{ seq: 2 }, { seq: 3 }]);
+    expect((await store.records.read('i', { afterSeq: 2 }))[0].data.reason).toBe('Text with \u0000 and \'"; --');
+  });
+
+  it('remembers a request id with its body', async () => {
+    const { store } = await setUp();
+    const request = (threshold, by) => ({ kind: 'evidence', evidence: budgetNeeds('e', threshold), by });
+    const claims = [request(1, 'first'), request(1, 'second'), request(2, 'first')];
+    const results = [];
+    for (const claim of claims) results.push(await store.requests.claim('i', 'e', claim));
+
+    expect(results).toEqual([true, true, false]);
+    expect((await store.requests.find('i', ['e'])).get('e')).toEqual(claims[0]);
+  });
+
+  it('gives the same situation from a snapshot as from the whole record, at any entry', async () => {
+    const { store, open } = await setUp();
+    const bump = (n) =>
+      draft(
+        'state.bumped',
+        { evidence: budgetNeeds(`e${n}`, 100 + n), source: 'person', summary: '' },
+        { stateVersion: n + 2 },
+      );
+    await store.records.append('i', { id: 'b', drafts: Array.from({ length: 1_100 }, (_, n) => bump(n)) });
+    const folded = await store.situations.at('i');
+    const fresh = await open();
+
+    expect((await fresh.situations.at('i')).world).toEqual(folded.world);
+    for (const seq of [2, 499, 500, 501, 1_101]) {
+      const { head, world } = await fresh.situations.at('i', seq);
+      expect([head.stateVersion, world.positions[1].threshold]).toEqual([seq, 98 + seq]);
+    }
+  });
+
+  it('keeps the first result of a step', async () => {
+    const { store } = await setUp();
+    const key = { incidentId: 'i', round: 1, exchange: 1, agent: 'health', step: 1 };
+    const first = await store.steps.finish(key, { outcome: 'continue', transcript: ['first'] }, 5);
+    expect(await store.steps.finish(key, { outcome: 'messages', messages: [] }, 9)).toEqual(first);
+    expect(await store.steps.finished(key)).toEqual([first]);
+  });
+}
