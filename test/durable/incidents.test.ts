@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { InProcessIncident } from '../../service/in-process.ts';
+import { incidentWorkflowId } from '../../service/muster.ts';
 import { controlIncident } from '../../service/report.ts';
 import { loadScenario } from '../../service/scenario/load.ts';
 import { roundWorkflowId } from '../../workflows/messages.ts';
-import { incidentWorkflowId } from '../../service/muster.ts';
 import { heldAgent } from '../harness/agents.ts';
 import { eventually, openMuster } from '../harness/muster.ts';
 import { DEADLOCK } from '../harness/scenarios.ts';

@@ -16,7 +16,14 @@ it('replays the histories of an incident and its rounds with the production bund
   await rig.until('i', { status: 'awaiting-human' });
   await reportEvidence(rig.muster, 'i', budgetNeeds('reported', 97), 'operator');
   await rig.until('i', { escalations: [{ id: 'escalation-2' }] });
-  await decide(rig.muster, 'i', { id: 'd', escalationId: 'escalation-2', stateVersion: 3, choice: 'hold', reason: 'Wait.', by: 'operator' });
+  await decide(rig.muster, 'i', {
+    id: 'd',
+    escalationId: 'escalation-2',
+    stateVersion: 3,
+    choice: 'hold',
+    reason: 'Wait.',
+    by: 'operator',
+  });
   await incidentWorkflow(rig.muster, 'i').result();
 
   const workflowId = incidentWorkflowId(rig.muster, 'i');
