@@ -1,22 +1,38 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
+import type { ModelSettings } from '../agents/claude/model.ts';
 import { describeIssues } from '../protocol/message.ts';
 import { Refusal } from './refusal.ts';
 
 const settingsSchema = z.object({
   MUSTER_DATA: z.string().default('.muster'),
   MUSTER_HISTORY_DAYS: z.coerce.number().int().min(1).max(3650).default(30),
+  ANTHROPIC_API_KEY: z.string().trim().optional(),
+  ANTHROPIC_BASE_URL: z.string().default('https://api.anthropic.com'),
+  MUSTER_MODEL_CONCURRENCY: z.coerce.number().int().min(1).max(1000).default(8),
+  OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT: z.string().optional(),
 });
 
 export interface Settings {
   dataFolder: string;
   /** How long the embedded server keeps the history of a finished workflow. */
   historyDays: number;
+  /** It holds the API key, so never print or serve it. */
+  model: ModelSettings;
 }
 
 /** An empty variable counts as unset. */
 export function readSettings(env: NodeJS.ProcessEnv): Settings {
   const parsed = settingsSchema.safeParse(Object.fromEntries(Object.entries(env).filter(([, value]) => value)));
   if (!parsed.success) throw new Refusal('invalid', `The environment is wrong. ${describeIssues(parsed.error)}`);
-  return { dataFolder: resolve(parsed.data.MUSTER_DATA), historyDays: parsed.data.MUSTER_HISTORY_DAYS };
+  return {
+    dataFolder: resolve(parsed.data.MUSTER_DATA),
+    historyDays: parsed.data.MUSTER_HISTORY_DAYS,
+    model: {
+      apiKey: parsed.data.ANTHROPIC_API_KEY,
+      baseUrl: parsed.data.ANTHROPIC_BASE_URL,
+      concurrentCalls: parsed.data.MUSTER_MODEL_CONCURRENCY,
+      captureContent: parsed.data.OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT?.toLowerCase() === 'true',
+    },
+  };
 }

@@ -1,0 +1,54 @@
+import { blocksOf } from './model-request.ts';
+
+/** The JSON lines between two tags of an agent's prompt. */
+export function section(body, tag) {
+  const prompt = [...blocksOf(body.system), ...blocksOf(body.messages[0].content)].map(({ text }) => text).join('\n');
+  const lines = new RegExp(`^<${tag}>\\n([^]*?)\\n?</${tag}>$`, 'm').exec(prompt)?.[1] ?? '';
+  return lines.split('\n').flatMap((line) => (line ? [JSON.parse(line)] : []));
+}
+
+export const speakerOf = (body) => section(body, 'you')[0]?.id;
+
+/** One message of an agent's answer. */
+export const speech = (kind, fields = {}) => ({
+  kind,
+  plan: null,
+  cites: [],
+  grounds: null,
+  to: null,
+  text: `${kind}, for my objective.`,
+  ...fields,
+});
+
+/**
+ * An agent's answer, from its prompt and nothing else. It accepts what meets every floor, challenges what only it knows
+ * to fail, and proposes its best plan while the table has none that it could take.
+ */
+export function chooseSensibly(body) {
+  const [you] = section(body, 'you');
+  if (!you) throw new Error("This is no agent's prompt, so script its reply.");
+  const secrets = section(body, 'observations').flatMap(({ id, secret }) => (secret ? [id] : []));
+  const table = section(body, 'table');
+  const messages = table.flatMap((row) => respond(you, row, secrets));
+
+  const [best] = section(body, 'shortlist').filter(({ faults }) => !faults);
+  const awaited = table.some((row) => !row.faults && !row.challenges && !row.acceptedBy.includes(you.id));
+  const mayPropose = JSON.stringify(body.output_config).includes('PROPOSE');
+  if (best && !awaited) {
+    const cites = best.needsSecrets ? secrets : [];
+    messages.push(speech(table.length > 0 ? 'COUNTERPROPOSE' : 'PROPOSE', { plan: best.label, cites }));
+    if (you.votes) messages.push(speech('ACCEPT', { plan: best.label }));
+  } else if (messages.length === 0 && mayPropose && secrets.length > 0) {
+    messages.push(speech('SHARE_EVIDENCE', { cites: secrets }));
+  }
+  return { messages };
+}
+
+function respond(you, { label, acceptedBy, faults, secretFaults }, secrets) {
+  const accepted = acceptedBy.includes(you.id);
+  if (!faults) return accepted || !you.votes ? [] : [speech('ACCEPT', { plan: label })];
+  return [
+    ...(accepted ? [speech('WITHDRAW', { plan: label })] : []),
+    ...(secretFaults ? [speech('CHALLENGE', { plan: label, grounds: secretFaults[0], cites: secrets })] : []),
+  ];
+}
