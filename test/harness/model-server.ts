@@ -6,6 +6,7 @@ import { inputCounter, tokensIn } from './model-tokens.ts';
 import { chooseSensibly } from './sensible-model.ts';
 
 const KEY = 'sk-ant-loopback-0123456789';
+const VERSIONS = ['2023-06-01', '2026-10-21'];
 const ERROR_TYPES = {
   400: 'invalid_request_error',
   401: 'authentication_error',
@@ -70,7 +71,7 @@ export async function startModelServer(respond = undefined) {
     if (request.method !== 'POST' || request.url !== '/v1/messages') return fail(404, { message: 'Not found' });
     const key = request.headers['x-api-key'] ?? request.headers.authorization?.replace('Bearer ', '');
     if (key !== KEY) return fail(401, { message: 'invalid API key' });
-    if (request.headers['anthropic-version'] !== '2023-06-01') return fail(400, { message: 'anthropic-version' });
+    if (!VERSIONS.includes(request.headers['anthropic-version'])) return fail(400, { message: 'anthropic-version' });
     entry.body = JSON.parse(entry.raw);
     const complaint = complaintAbout(entry.body);
     if (complaint) return fail(complaint.status, complaint);
