@@ -1,22 +1,24 @@
 import { LIMITS } from '../../protocol/limits.ts';
 import type { AgentView } from '../../protocol/view.ts';
 import type { Agent } from '../agent.ts';
-import { concessionAt } from '../concession.ts';
 import type { Toolbox } from '../toolbox.ts';
-import { propose, viableCandidates } from './propose.ts';
+import { correctFigures, secretsOf } from './disclose.ts';
+import { propose } from './propose.ts';
 import { respond } from './respond.ts';
+import { takeStock } from './stance.ts';
 
 /** The agent that needs no model. It knows no domain: it works from the search and the forecasts that its tools give. */
 export const rulesAgent: Agent = {
   async step(view, _transcript, { tools }) {
-    const concession = concessionAt(view);
+    const stance = takeStock(tools);
     // The newest plans come first, in case the turn runs out of messages.
-    for (const { planHash } of view.tally.toReversed()) respond(tools, planHash, concession);
-    const candidates = viableCandidates(tools, concession);
-    if (!propose(tools, candidates, concession))
+    for (const tabled of stance.tabled.toReversed()) respond(tools, tabled, stance);
+    for (const { plan } of stance.tabled) correctFigures(tools, plan);
+    const proposed = propose(tools, stance);
+    if (!proposed && stance.untried.length === 0)
       share(tools, 'I have nothing more to propose, so here is what I know.');
     if (wasAsked(view)) share(tools, 'You asked, so here is what I know.');
-    if (candidates.length === 0) seekHelp(tools);
+    if (stance.stuck) seekHelp(tools);
     return { outcome: 'messages', messages: tools.submitted };
   },
 };
@@ -28,9 +30,8 @@ function wasAsked({ messages, self }: AgentView): boolean {
 }
 
 function share(tools: Toolbox, text: string): void {
-  const secrets = tools.getLocalObservations().flatMap(({ id, disclosed }) => (disclosed ? [] : [id]));
-  if (secrets.length > 0)
-    tools.submitMessage({ kind: 'SHARE_EVIDENCE', cites: secrets.slice(0, LIMITS.citesPerMessage), text });
+  const cites = secretsOf(tools).slice(0, LIMITS.citesPerMessage);
+  if (cites.length > 0) tools.submitMessage({ kind: 'SHARE_EVIDENCE', cites, text });
 }
 
 /** With no viable plan, an agent asks what the others know, and asks for a person if their answers do not help. */

@@ -1,48 +1,44 @@
-import { sameJson } from '../../protocol/canonical.ts';
-import { acceptanceFaults, type Forecast, gateFaults, shortfall } from '../../protocol/forecast.ts';
-import { isProposal } from '../../protocol/message.ts';
+import { gateFaults, shortfall } from '../../protocol/forecast.ts';
+import { sacrificeOf } from '../concession.ts';
 import type { Toolbox } from '../toolbox.ts';
-import { fewestCites, objectionTo } from './respond.ts';
+import { citesForFigures, fewestCites } from './disclose.ts';
+import { objectionTo } from './respond.ts';
+import { type Candidate, type Stance, TOLERANCE } from './stance.ts';
 
-interface Candidate {
-  plan: unknown;
-  forecast: Forecast;
-}
-
-/** The plans of the agent's own search that, for all it knows, could be agreed and pass the gate. Best first. */
-export function viableCandidates(tools: Toolbox, concession: number): Candidate[] {
-  const { self, world } = tools.view;
-  return tools
-    .shortlist(concession)
-    .map((plan) => tools.domain.normalise(world, plan))
-    .map((plan) => ({ plan, forecast: tools.evaluatePlan(plan) }))
-    .filter(({ forecast }) => gateFaults(forecast).length === 0 && acceptanceFaults(forecast, self.id).length === 0);
-}
-
-/** Proposes the best candidate that nobody has tried, if it is worth the others' time. */
-export function propose(tools: Toolbox, candidates: Candidate[], concession: number): boolean {
-  const { self, messages, exchange } = tools.view;
-  const tabled = messages.filter(isProposal).map(({ plan }) => plan);
-  const untried = candidates.filter(({ plan }) => !tabled.some((other) => sameJson(other, plan)));
-  const suitsAll = ({ forecast }: Candidate): boolean =>
-    forecast.targets.every((target) => !target.hard || shortfall(target, concession) === 0);
-  // An agent opens with its own first choice, and after that offers only what the others could take.
-  const choice = exchange === 1 ? untried[0] : untried.find(suitsAll);
+/** Proposes one plan that nobody has tried, if any is worth the others' time. */
+export function propose(tools: Toolbox, stance: Stance): boolean {
+  const { self, exchange, voters } = tools.view;
+  const opening = exchange === 1;
+  const choice = opening ? stance.untried[0] : counteroffer(stance);
   if (!choice || tools.validatePlan(choice.plan).length > 0) return false;
 
   const { plan } = choice;
-  const cites = fewestCites(tools, (fewer) => gateFaults(tools.evaluatePlan(plan, fewer)).length === 0);
+  // A first choice only states a position. A later offer is meant to be taken, so it comes with what it rests on.
+  const cites = opening
+    ? fewestCites(tools, (fewer) => gateFaults(tools.evaluatePlan(plan, fewer)).length === 0)
+    : citesForFigures(tools, plan);
   const receipt = tools.submitMessage(
-    tabled.length === 0
+    stance.tabled.length === 0
       ? { kind: 'PROPOSE', plan, cites, text: 'This is the best plan that I found for my objective.' }
       : { kind: 'COUNTERPROPOSE', plan, cites, text: 'This is my best plan that what we know does not rule out.' },
   );
   if (
     receipt.sent &&
-    objectionTo(tools, plan, concession) === null &&
-    tools.view.voters.some(({ id }) => id === self.id)
+    objectionTo(tools, choice, stance.concession) === null &&
+    voters.some(({ id }) => id === self.id)
   ) {
     tools.submitMessage({ kind: 'ACCEPT', planHash: receipt.planHash, text: 'I stand by my proposal.' });
   }
   return receipt.sent;
+}
+
+/** Of the plans that are about as fair as any known, the best for this agent, and first those that all could take now. */
+function counteroffer({ untried, concession, fairestTabled }: Stance): Candidate | undefined {
+  const fairest = Math.min(...untried.map(({ forecast }) => sacrificeOf(forecast)));
+  // Where nobody has anything to concede, plans fail for reasons that no forecast shows, so another is worth a try.
+  if (fairest + TOLERANCE >= fairestTabled && fairestTabled > 0) return undefined;
+  const fair = untried.filter(({ forecast }) => sacrificeOf(forecast) <= fairest + TOLERANCE);
+  const suitsAll = ({ forecast }: Candidate): boolean =>
+    forecast.targets.every((target) => !target.hard || shortfall(target, concession) === 0);
+  return fair.find(suitsAll) ?? fair[0];
 }

@@ -7,13 +7,14 @@ import {
   shortfall,
 } from '../../protocol/forecast.ts';
 import { acceptorsOf } from '../../protocol/tally.ts';
-import { proposedPlan } from '../../protocol/view.ts';
+import { canHoldOut, sacrificeOf } from '../concession.ts';
 import type { Toolbox } from '../toolbox.ts';
+import { fewestCites } from './disclose.ts';
+import type { Candidate, Stance, Tabled } from './stance.ts';
 
 /** Why this agent will not take a plan now (a violation's code or a target's id), or null if it will. */
-export function objectionTo(tools: Toolbox, plan: unknown, concession: number): string | null {
+export function objectionTo(tools: Toolbox, { plan, forecast }: Candidate, concession: number): string | null {
   const { id } = tools.view.self;
-  const forecast = tools.evaluatePlan(plan);
   const [fault] = acceptanceFaults(forecast, id);
   if (fault) return fault.code;
   // Another agent's floor is its own to defend, unless only this one knows that the plan misses it.
@@ -29,13 +30,16 @@ function isSecret(tools: Toolbox, plan: unknown, code: string): boolean {
 }
 
 /** Accepts, or withdraws from and challenges, one plan on the table. */
-export function respond(tools: Toolbox, planHash: string, concession: number): void {
-  const { self, messages, tally, voters } = tools.view;
-  const plan = proposedPlan(messages, planHash);
+export function respond(tools: Toolbox, tabled: Tabled, { concession, mostSacrifice }: Stance): void {
+  const { self, tally, voters } = tools.view;
+  const { plan, planHash, forecast, misread } = tabled;
   const accepted = acceptorsOf(tally, planHash).includes(self.id);
-  const grounds = objectionTo(tools, plan, concession);
+  const grounds = objectionTo(tools, tabled, concession);
   if (grounds === null) {
     if (accepted || !voters.some(({ id }) => id === self.id)) return;
+    // The others get an exchange to see the true figures, before this acceptance can bind them.
+    if (misread && canHoldOut(tools.view)) return;
+    if (sacrificeOf(forecast) > mostSacrifice) return;
     tools.submitMessage({
       kind: 'ACCEPT',
       planHash,
@@ -67,14 +71,4 @@ function challenge(tools: Toolbox, planHash: string, plan: unknown, grounds: str
   const cites = fewestCites(tools, (fewer) => shows(tools.evaluatePlan(plan, fewer)));
   const text = `I cannot accept this: ${reproduce(tools.evaluatePlan(plan, cites), grounds)}.`;
   tools.submitMessage({ kind: 'CHALLENGE', planHash, grounds, cites, text });
-}
-
-/** An agent discloses only what its point needs: it leaves out each observation without which the point still holds. */
-export function fewestCites(tools: Toolbox, holds: (cites: string[]) => boolean): string[] {
-  if (holds([])) return [];
-  const secrets = tools.getLocalObservations().flatMap(({ id, disclosed }) => (disclosed ? [] : [id]));
-  return secrets.reduce((cites, id) => {
-    const fewer = cites.filter((other) => other !== id);
-    return fewer.length > 0 && holds(fewer) ? fewer : cites;
-  }, secrets);
 }

@@ -54,11 +54,9 @@ export class Forecaster {
   #dangerAfter(cuts: Cut[]): Danger {
     const { view, land } = this.conditions;
     const { minutes } = view.site;
-    const key = String.fromCharCode(
-      ...cuts.map(({ cell }) => cell),
-      ...cuts.map(({ start }) => start),
-      ...cuts.map(({ end }) => Math.min(end, UNLIT)),
-    );
+    // Any cell fits in one character, and so does any minute up to the end.
+    let key = '';
+    for (const { cell, start, end } of cuts) key += String.fromCharCode(cell, start, Math.min(end, UNLIT));
     const danger =
       this.#dangers.get(key) ??
       dangerOf(land, spread(this.conditions, cuts, view.forecastSeed, minutes).litAt, cuts, minutes);

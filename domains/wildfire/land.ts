@@ -13,7 +13,7 @@ export const COVER: Record<string, { kindling: number }> = {
 export const HECTARES_PER_CELL = 4;
 
 /** How many cells away the fire is when it counts as near. */
-const NEAR = { community: 3, road: 1, crew: 2 } as const;
+const NEAR = { community: 6, road: 1, crew: 2 } as const;
 
 export interface Grid {
   width: number;

@@ -4,8 +4,7 @@ import type { Die } from './draws.ts';
 import { waitingAt } from './figures.ts';
 import { startOf } from './orders.ts';
 import { type Plan, type Trip, WILDFIRE_LIMITS } from './schema.ts';
-import { peopleMoved, type Unit } from './state.ts';
-import { LOADING_MINUTES, UNLOADING_MINUTES } from './traffic.ts';
+import type { Unit } from './state.ts';
 
 /** `route` counts along the routes on offer, from the quickest. */
 type Stop = { to: string; route: number; crew?: string };
@@ -16,7 +15,7 @@ export type Job = Stop[];
 /** The form in which the search works on a plan: a list of jobs for each of `Dispatcher.units`. */
 export type Rota = Job[][];
 
-const stopAt = (to: string): Stop => ({ to, route: 0 });
+export const stopAt = (to: string): Stop => ({ to, route: 0 });
 
 /** Knows what each unit could be asked to do, and turns rotas into plans. */
 export class Dispatcher {
@@ -24,7 +23,7 @@ export class Dispatcher {
   readonly units: Unit[];
   /** The communities where people wait. */
   readonly communities: string[];
-  readonly #conditions: Conditions;
+  readonly conditions: Conditions;
   readonly #shelters: string[];
   readonly #lines: string[];
   readonly #findRoutes: SearchRequest['findRoutes'];
@@ -32,7 +31,7 @@ export class Dispatcher {
 
   constructor(conditions: Conditions, findRoutes: SearchRequest['findRoutes']) {
     const { field, site } = conditions.view;
-    this.#conditions = conditions;
+    this.conditions = conditions;
     this.#findRoutes = findRoutes;
     this.units = field.units.filter(({ id, inService }) => inService && conditions.crews.get(id)?.engine !== false);
     this.communities = site.communities.map(({ id }) => id).filter((id) => waitingAt(conditions, field, id) > 0);
@@ -48,8 +47,8 @@ export class Dispatcher {
         for (const [place, { to, route, crew }] of job.entries()) {
           const routes = this.#routesBetween(from, to);
           const via = routes[route % routes.length]?.via ?? [];
-          const alreadyWithCrew = from === to && job[place + 1]?.crew !== undefined;
-          if (!alreadyWithCrew) trips.push(crew === undefined ? { to, via } : { to, via, crew });
+          const needless = from === to && crew === undefined && (place > 0 || job[1]?.crew !== undefined);
+          if (!needless) trips.push(crew === undefined ? { to, via } : { to, via, crew });
           from = to;
         }
       }
@@ -60,7 +59,7 @@ export class Dispatcher {
 
   /** Every way in which a unit can get a line cut: by going there, or by carrying a crew there. */
   lineJobs({ id }: Unit): Job[] {
-    const { crews, vehicles, view } = this.#conditions;
+    const { crews, vehicles, view } = this.conditions;
     if (crews.has(id)) return this.#lines.map((line) => [stopAt(line)]);
     if (!vehicles.get(id)?.carriesCrew) return [];
     const riders = view.field.units.filter(
@@ -71,7 +70,7 @@ export class Dispatcher {
 
   randomJob(unit: Unit, die: Die): Job {
     const lineJobs = this.lineJobs(unit);
-    if (this.#conditions.crews.has(unit.id) || (lineJobs.length > 0 && die(3) === 0)) {
+    if (this.conditions.crews.has(unit.id) || (lineJobs.length > 0 && die(3) === 0)) {
       return lineJobs[die(lineJobs.length)] ?? [];
     }
     const pickups = [1, 1, 1, 1, 2, 2, 0][die(7)] ?? 1;
@@ -81,7 +80,7 @@ export class Dispatcher {
 
   /** The indexes of the units, this one among them, that could do its job. */
   peersFor(unit: Unit, job: Job): number[] {
-    const { crews } = this.#conditions;
+    const { crews } = this.conditions;
     const ferrying = job.some(({ crew }) => crew !== undefined);
     return this.units.flatMap((other, index) =>
       (ferrying ? other === unit : crews.has(other.id) === crews.has(unit.id)) ? [index] : [],
@@ -94,59 +93,19 @@ export class Dispatcher {
     return peers[die(peers.length)] ?? place;
   }
 
-  /** Adds runs to a rota until the communities are empty, in this order, each by the vehicle that is free first. */
-  evacuate(rota: Rota, order: string[]): Rota {
-    const { vehicles, places, view } = this.#conditions;
-    const waiting = new Map(order.map((id) => [id, waitingAt(this.#conditions, view.field, id)]));
-    const room = new Map([...places].map(([id, all]) => [id, all - peopleMoved(view.field.arrivals, id)]));
-    const take = (stock: Map<string, number>, id: string, most: number): number => {
-      const taken = Math.min(most, stock.get(id) ?? 0);
-      stock.set(id, (stock.get(id) ?? 0) - taken);
-      return taken;
-    };
-    const runners = this.units.map((unit, index) => {
-      const { seats = 0, rangeMinutes = 0 } = vehicles.get(unit.id) ?? {};
-      const at = startOf(unit);
-      const ahead = this.#minutes(unit.at, at);
-      const free = Math.max(view.minute, unit.readyAt) + ahead;
-      const boarding = unit.route && unit.trips[0]?.crew === undefined ? take(waiting, at, seats - unit.aboard) : 0;
-      const aboard = unit.aboard + boarding - (unit.route ? take(room, at, unit.aboard) : 0);
-      const jobs: Job[] = [];
-      const runner = { seats, at, free, aboard, range: rangeMinutes - unit.drivenMinutes - ahead, jobs };
-      for (const job of rota[index] ?? []) this.#assign(runner, job);
-      return runner;
+  /** The orders that the units already have, on the quickest routes. A job ends where a load is set down. */
+  standingRota(): Rota {
+    return this.units.map((unit) => {
+      const jobs: Job[] = [[]];
+      for (const { to, crew } of unit.trips.slice(unit.route ? 1 : 0)) {
+        jobs.at(-1)?.push(crew === undefined ? stopAt(to) : { ...stopAt(to), crew });
+        if (this.#shelters.includes(to) || this.#lines.includes(to)) jobs.push([]);
+      }
+      return jobs.filter((job) => job.length > 0);
     });
-
-    for (let active = runners.filter(({ seats }) => seats > 0); active.length > 0; ) {
-      const runner = active.reduce((a, b) => (b.free < a.free ? b : a));
-      const reachable = order.filter((id) => waiting.get(id) && this.#minutes(runner.at, id) < Infinity);
-      const community = runner.aboard > 0 ? undefined : reachable[0];
-      const load = community ? Math.min(runner.seats, waiting.get(community) ?? 0) : runner.aboard;
-      const [shelter] = this.#shelters
-        .filter((id) => (room.get(id) ?? 0) >= load)
-        .sort((a, b) => this.#minutes(community ?? runner.at, a) - this.#minutes(community ?? runner.at, b));
-      if (load > 0 && shelter && this.#assign(runner, (community ? [community, shelter] : [shelter]).map(stopAt))) {
-        if (community) take(waiting, community, load);
-        take(room, shelter, load);
-        runner.aboard = 0;
-      } else active = active.filter((other) => other !== runner);
-    }
-    return runners.map(({ jobs, seats }, index) => (seats > 0 ? jobs : (rota[index] ?? [])));
   }
 
-  /** Gives the vehicle the job if, by a rough count, it has the time and the fuel. */
-  #assign(runner: { at: string; free: number; range: number; jobs: Job[] }, job: Job): boolean {
-    const driving = job.reduce((total, { to }, index) => total + this.#minutes(job[index - 1]?.to ?? runner.at, to), 0);
-    const arrival = runner.free + driving + LOADING_MINUTES;
-    if (driving > runner.range || arrival >= this.#conditions.view.site.minutes) return false;
-    runner.jobs.push(job);
-    runner.at = job.at(-1)?.to ?? runner.at;
-    runner.free = arrival + UNLOADING_MINUTES;
-    runner.range -= driving;
-    return true;
-  }
-
-  #minutes(from: string, to: string): number {
+  minutesBetween(from: string, to: string): number {
     return (this.#routesBetween(from, to)[0]?.seconds ?? Infinity) / 60;
   }
 

@@ -174,7 +174,11 @@ export class Traffic {
 
   #endTrip(unit: Unit): void {
     const crew = unit.route && this.#riderOn(unit.trips[0]);
-    if (crew) Object.assign(crew, { at: unit.at, readyAt: unit.readyAt, duty: crew.inService ? 'cutting' : null });
+    if (crew) {
+      crew.at = unit.at;
+      crew.readyAt = unit.readyAt;
+      crew.duty = crew.inService ? 'cutting' : null;
+    }
     unit.trips = unit.trips.slice(1);
     unit.route = null;
   }

@@ -28,19 +28,19 @@ map: |
   TTTTTTT*****,,,,,,,,,~~~~~,,,,,,,,,,
   TTTTTTTTTT**~~~~~~~~~~~~~~~~,,,,,,,,
 bounds: { west: -120.6, south: 38.7, east: -120.517, north: 38.74 }
-wind: { from: west, kph: 25 }
+wind: { from: west, kph: 28 }
 ignitions:
-  - { x: 3, y: 10 }
-  - { x: 3, y: 11 }
   - { x: 4, y: 10 }
+  - { x: 4, y: 11 }
+  - { x: 5, y: 10 }
 
 communities:
-  - { id: pine-hollow, name: Pine Hollow, at: { x: 19, y: 3 }, people: 45 }
-  - { id: millbrook, name: Millbrook, at: { x: 20, y: 11 }, people: 60 }
+  - { id: pine-hollow, name: Pine Hollow, at: { x: 18, y: 3 }, people: 50 }
+  - { id: millbrook, name: Millbrook, at: { x: 19, y: 11 }, people: 60 }
   - { id: lakeside, name: Lakeside, at: { x: 19, y: 18 }, people: 30 }
 shelters:
-  - { id: school, name: High school, at: { x: 34, y: 5 }, places: 120 }
-  - { id: fairground, name: Fairground, at: { x: 34, y: 18 }, places: 120 }
+  - { id: school, name: High school, at: { x: 34, y: 5 }, places: 130 }
+  - { id: fairground, name: Fairground, at: { x: 34, y: 18 }, places: 130 }
 junctions:
   - { id: station, name: Fire station, at: { x: 29, y: 11 } }
   - { id: north-fork, name: North fork, at: { x: 27, y: 4 } }
@@ -57,6 +57,7 @@ roads:
   - { id: lake-road, from: south-fork, to: lakeside, minutes: 7 }
   - { id: school-road, from: north-fork, to: school, minutes: 5, capacity: 3 }
   - { id: fair-road, from: south-fork, to: fairground, minutes: 5, capacity: 3 }
+  - { id: east-road, from: station, to: school, minutes: 11 }
   - { id: creek-bridge, from: millbrook, to: north-fork, minutes: 8, capacity: 1 }
   - { id: ridge-road, from: pine-hollow, to: millbrook, minutes: 9, capacity: 1 }
   - { id: shore-road, from: lakeside, to: millbrook, minutes: 9, capacity: 1 }
@@ -69,9 +70,9 @@ vehicles:
   - { id: bus-2, name: Bus 2, at: fairground, seats: 30, fuelLitres: 60 }
   - { id: truck, name: Shared truck, at: station, seats: 20, fuelLitres: 40, litresPerHour: 20, carriesCrew: true }
 crews:
-  - { id: engine-1, name: Engine 1, at: station, minutesPerCell: 10 }
-  - { id: engine-2, name: Engine 2, at: school, minutesPerCell: 10 }
-  - { id: hand-crew, name: Hand crew, at: station, minutesPerCell: 6, engine: false }
+  - { id: engine-1, name: Engine 1, at: station, minutesPerCell: 9 }
+  - { id: engine-2, name: Engine 2, at: school, minutesPerCell: 9 }
+  - { id: hand-crew, name: Hand crew, at: station, minutesPerCell: 5, engine: false }
 
 observations:
   - id: care-home
@@ -85,11 +86,11 @@ observations:
     fact: { kind: road-blocked, road: creek-bridge }
 
 targets:
-  unsheltered: { aspiration: 0, floor: 10 }
-  exposure: { aspiration: 0, floor: 900 }
-  delay: { aspiration: 45, floor: 75 }
-  burned: { aspiration: 600, floor: 1100 }
-  crewRisk: { aspiration: 0, floor: 60 }
-  fuel: { aspiration: 70, floor: 140 }
+  unsheltered: { aspiration: 0, floor: 5 }
+  exposure: { aspiration: 1000, floor: 3500 }
+  delay: { aspiration: 45, floor: 85 }
+  burned: { aspiration: 700, floor: 1250 }
+  crewRisk: { aspiration: 0, floor: 80 }
+  fuel: { aspiration: 75, floor: 140 }
   shelterLoad: { aspiration: 75, floor: 95 }
-  finish: { aspiration: 80, floor: 118 }
+  finish: { aspiration: 85, floor: 118 }
