@@ -80,7 +80,7 @@ observations:
     fact: { kind: more-people, community: lakeside, people: 20 }
   - id: wind-outlook
     agent: fire-operations
-    fact: { kind: wind-change, atMinute: 35, wind: { from: south-west, kph: 30 } }
+    fact: { kind: wind-change, atMinute: 25, wind: { from: north-west, kph: 30 } }
   - id: bridge-check
     agent: logistics
     fact: { kind: road-blocked, road: creek-bridge }
@@ -89,7 +89,7 @@ targets:
   unsheltered: { aspiration: 0, floor: 5 }
   exposure: { aspiration: 1000, floor: 3500 }
   delay: { aspiration: 45, floor: 85 }
-  burned: { aspiration: 700, floor: 1250 }
+  burned: { aspiration: 650, floor: 1250 }
   crewRisk: { aspiration: 0, floor: 80 }
   fuel: { aspiration: 75, floor: 140 }
   shelterLoad: { aspiration: 75, floor: 95 }
