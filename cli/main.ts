@@ -30,4 +30,10 @@ try {
 } catch (error) {
   if (!(error instanceof CommanderError)) printError(describeError(error));
   process.exitCode = exitCodeOf(error);
+  if (process.exitCode === 1 && process.env.SENTRY_DSN)
+    await (await import('../service/faults.ts')).reportLastFault(error);
 }
+
+// An exporter goes on retrying a dead collector for many seconds after it has been given up on, and cannot be stopped.
+await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
+setTimeout(() => process.exit(), 0).unref();

@@ -71,3 +71,31 @@ export const MUSTER = {
 
 /** A short class from a small set, on every span that failed. */
 export const ERROR_TYPE = 'error.type';
+
+export const METRIC = {
+  rounds: 'muster_rounds_total',
+  roundSeconds: 'muster_round_duration_seconds',
+  agreementSeconds: 'muster_time_to_agreement_seconds',
+  voidedAcceptances: 'muster_voided_acceptances_total',
+  droppedMessages: 'muster_dropped_messages_total',
+  escalations: 'muster_escalations_total',
+  failedTurns: 'muster_failed_turns_total',
+  attempts: 'muster_attempts_total',
+  failedAttempts: 'muster_failed_attempts_total',
+  exhaustedRetries: 'muster_exhausted_retries_total',
+  tokens: 'muster_tokens_total',
+  discardedTokens: 'muster_discarded_tokens_total',
+  tokenPrice: 'muster_token_price_usd',
+  cost: 'muster_estimated_cost_usd',
+  unpricedTokens: 'muster_unpriced_tokens',
+  incidents: 'muster_open_incidents',
+  stuckRoundAge: 'muster_oldest_stuck_round_age_seconds',
+  escalationAge: 'muster_oldest_open_escalation_age_seconds',
+  timeWithoutPlan: 'muster_longest_time_without_plan_seconds',
+  exportFailures: 'muster_export_failures_total',
+} as const;
+
+export type MetricName = (typeof METRIC)[keyof typeof METRIC];
+
+/** The upper bounds of every histogram's buckets. Stored counts are named after them, so none may be taken away. */
+export const BUCKETS_SECONDS = [0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120, 300, 900, 3600];

@@ -1,9 +1,11 @@
-import { resourceFromAttributes } from '@opentelemetry/resources';
+import { emptyResource } from '@opentelemetry/resources';
 import { NoopSpanProcessor } from '@opentelemetry/sdk-trace-base';
 import { OpenTelemetryPlugin } from '@temporalio/interceptors-opentelemetry-v2';
 
-/** The plugin shapes workflow histories, so the client, the worker and the bundle always have it. */
+/**
+ * The plugin shapes workflow histories, so the client and the worker always have it. By itself it throws away the
+ * spans that workflows make; a worker that wants them replaces its sink.
+ */
 export function createTracingPlugin(): OpenTelemetryPlugin {
-  const resource = resourceFromAttributes({ 'service.name': 'muster' });
-  return new OpenTelemetryPlugin({ resource, spanProcessor: new NoopSpanProcessor() });
+  return new OpenTelemetryPlugin({ resource: emptyResource(), spanProcessor: new NoopSpanProcessor() });
 }

@@ -6,6 +6,7 @@ import { Refusal } from './refusal.ts';
 
 const settingsSchema = z.object({
   MUSTER_DATA: z.string().default('.muster'),
+  MUSTER_PRICES: z.string().optional(),
   MUSTER_HISTORY_DAYS: z.coerce.number().int().min(1).max(3650).default(30),
   ANTHROPIC_API_KEY: z.string().trim().optional(),
   ANTHROPIC_BASE_URL: z.string().default('https://api.anthropic.com'),
@@ -17,6 +18,7 @@ export interface Settings {
   dataFolder: string;
   /** How long the embedded server keeps the history of a finished workflow. */
   historyDays: number;
+  pricesFile: string | undefined;
   /** It holds the API key, so never print or serve it. */
   model: ModelSettings;
 }
@@ -28,6 +30,7 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
   return {
     dataFolder: resolve(parsed.data.MUSTER_DATA),
     historyDays: parsed.data.MUSTER_HISTORY_DAYS,
+    pricesFile: parsed.data.MUSTER_PRICES,
     model: {
       apiKey: parsed.data.ANTHROPIC_API_KEY,
       baseUrl: parsed.data.ANTHROPIC_BASE_URL,

@@ -1,10 +1,12 @@
 import { type Migration, Migrator } from 'kysely';
 import * as record from './migrations/001-record.ts';
+import * as telemetry from './migrations/002-telemetry.ts';
 import type { Database } from './tables.ts';
 
 /** Add to the end. A released migration never changes. */
 const MIGRATIONS: Record<string, Migration> = {
   '001-record': record,
+  '002-telemetry': telemetry,
 };
 
 export async function migrate(db: Database): Promise<void> {

@@ -1,12 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import type { Domain } from '../protocol/domain.ts';
 import { deriveKeyring, type Keyring } from '../protocol/signature.ts';
+import { Counters } from './counters.ts';
 import { Incidents } from './incidents.ts';
 import { Records } from './records.ts';
 import { Requests } from './requests.ts';
 import { Situations } from './situations.ts';
+import { Spans } from './spans.ts';
 import { Steps } from './steps.ts';
 import type { Database } from './tables.ts';
+import { Waits } from './waits.ts';
 
 export interface Store {
   /** Kept in the database, so that every process on it signs alike. */
@@ -16,6 +19,9 @@ export interface Store {
   requests: Requests;
   situations: Situations;
   steps: Steps;
+  spans: Spans;
+  counters: Counters;
+  waits: Waits;
   close(): Promise<void>;
 }
 
@@ -29,6 +35,9 @@ export async function storeOn(db: Database, domains: readonly Domain[]): Promise
     requests: new Requests(db),
     situations: new Situations(db, records, domains),
     steps: new Steps(db),
+    spans: new Spans(db),
+    counters: new Counters(db),
+    waits: new Waits(db),
     close: () => db.destroy(),
   };
 }

@@ -1,4 +1,5 @@
 import type { Kysely } from 'kysely';
+import type { TelemetryTables } from './telemetry-tables.ts';
 
 // JSON is kept as text and times as ISO 8601 text, which SQLite and PostgreSQL both give back unchanged.
 
@@ -9,7 +10,7 @@ interface StepColumns {
   agent: string;
 }
 
-export interface Tables {
+export interface Tables extends TelemetryTables {
   secrets: { name: string; value: string };
   incidents: {
     id: string;

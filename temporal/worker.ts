@@ -1,14 +1,19 @@
 import type { OpenTelemetryPlugin } from '@temporalio/interceptors-opentelemetry-v2';
-import { DefaultLogger, NativeConnection, Runtime, Worker } from '@temporalio/worker';
+import { NativeConnection, Runtime, Worker } from '@temporalio/worker';
 import type { Activities } from '../activities/index.ts';
+import type { Telemetry } from '../otel/telemetry.ts';
 import { WORKFLOW_BUNDLE_PATH } from './bundle.ts';
 import type { Cluster } from './cluster.ts';
+import { temporalLogger } from './logger.ts';
+import { observeActivities } from './observe-activities.ts';
+import { workflowSpans } from './workflow-spans.ts';
 
 export interface WorkerSetup {
   cluster: Cluster;
   taskQueue: string;
   activities: Activities;
   plugin: OpenTelemetryPlugin;
+  telemetry: Telemetry;
 }
 
 export interface RunningWorker {
@@ -23,15 +28,21 @@ let runtime: Runtime | undefined;
 /** A process has one runtime, however many workers it starts. */
 function ensureRuntime(): Runtime {
   runtime ??= Runtime.install({
-    logger: new DefaultLogger('ERROR'),
+    logger: temporalLogger(),
     // The command handles signals itself, since the embedded server must stop after the worker.
     shutdownSignals: [],
-    telemetryOptions: { logging: { filter: { core: 'ERROR', other: 'ERROR' }, forward: {} } },
+    telemetryOptions: { logging: { filter: { core: 'WARN', other: 'ERROR' }, forward: {} } },
   });
   return runtime;
 }
 
-export async function startWorker({ cluster, taskQueue, activities, plugin }: WorkerSetup): Promise<RunningWorker> {
+export async function startWorker({
+  cluster,
+  taskQueue,
+  activities,
+  plugin,
+  telemetry,
+}: WorkerSetup): Promise<RunningWorker> {
   ensureRuntime();
   const connection = await NativeConnection.connect(cluster.connectionOptions);
   const worker = await Worker.create({
@@ -39,7 +50,7 @@ export async function startWorker({ cluster, taskQueue, activities, plugin }: Wo
     namespace: cluster.namespace,
     taskQueue,
     activities,
-    plugins: [plugin],
+    plugins: [plugin, workflowSpans(telemetry), observeActivities(telemetry)],
     workflowBundle: { codePath: WORKFLOW_BUNDLE_PATH },
     maxEagerActivityReservationsPerWorkflowTask: 7,
     // A step hears of a bump only through a heartbeat.

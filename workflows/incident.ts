@@ -53,7 +53,10 @@ export async function incident(carried: IncidentState): Promise<void> {
   }
 
   feed({ type: 'started' });
-  setHandler(evidenceSignal, (id) => feed({ type: 'requested', id }));
+  setHandler(evidenceSignal, (id) => {
+    rounds.causes.received(id);
+    feed({ type: 'requested', id });
+  });
   setHandler(controlSignal, (id) => feed({ type: 'requested', id }));
   setHandler(cueSignal, (cue) => feed({ type: 'round-cued', ...cue }));
   setHandler(decideUpdate, decide, { validator: (decision) => refuse(refusalOf(state, decision)) });

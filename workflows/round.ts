@@ -16,10 +16,15 @@ import {
 import type { Spend, StepFact } from '../protocol/reducers/turn.ts';
 import { recordExchange } from './activities.ts';
 import { cueSignal, orderSignal } from './messages.ts';
+import { type Cause, inRoundSpan } from './spans.ts';
 import { takeTurn } from './turn.ts';
 
 /** One attempt to agree at one state version. */
-export async function round(brief: RoundBrief): Promise<RoundResult> {
+export function round(brief: RoundBrief, causes: Cause[] = []): Promise<RoundResult> {
+  return inRoundSpan(brief, causes, () => negotiate(brief));
+}
+
+async function negotiate(brief: RoundBrief): Promise<RoundResult> {
   let state = startRound(brief);
   let tokens = 0;
   const effects: RoundEffect[] = [];

@@ -4,15 +4,17 @@ import { NO_SPEND } from '../protocol/reducers/turn.ts';
 import { explain } from './failure.ts';
 import { orderSignal, roundWorkflowId, WORKFLOW_TASK_TIMEOUT_MS } from './messages.ts';
 import type { round } from './round.ts';
+import { Causes } from './spans.ts';
 
 /** The incident's child workflows. */
 export class Rounds {
+  readonly causes = new Causes();
   readonly #running = new Map<number, Promise<ChildWorkflowHandle<typeof round>>>();
 
   /** Never rejects: a round that fails, or is terminated, escalates. */
   async run(brief: RoundBrief): Promise<RoundResult> {
     const child = startChild<typeof round>('round', {
-      args: [brief],
+      args: [brief, this.causes.of(brief)],
       workflowId: roundWorkflowId(workflowInfo().workflowId, brief.round),
       workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT_MS,
       parentClosePolicy: 'TERMINATE',

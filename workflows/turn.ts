@@ -1,3 +1,4 @@
+import type { Attributes } from '@opentelemetry/api';
 import { isCancellation } from '@temporalio/workflow';
 import type { RoundBrief } from '../protocol/reducers/round.ts';
 import {
@@ -10,6 +11,7 @@ import {
 } from '../protocol/reducers/turn.ts';
 import { takeStep } from './activities.ts';
 import { explain } from './failure.ts';
+import { inTurnSpan, kindOf } from './spans.ts';
 
 export interface TurnRequest {
   brief: RoundBrief;
@@ -21,16 +23,25 @@ export interface TurnRequest {
 }
 
 /** One agent's turn: steps until it speaks or fails. A step that runs out of attempts fails the turn, not the round. */
-export async function takeTurn({ brief, exchange, agent, allowed, onStep }: TurnRequest): Promise<TurnState> {
-  const { incidentId, round, paceMs } = brief;
+export function takeTurn(request: TurnRequest): Promise<TurnState> {
+  return inTurnSpan(request, (describe) => takeSteps(request, describe));
+}
+
+async function takeSteps(
+  { brief, exchange, agent, allowed, onStep }: TurnRequest,
+  describe: (found: Attributes) => void,
+): Promise<TurnState> {
+  const { incidentId, round, stateVersion, paceMs } = brief;
+  const forSpans = { stateVersion, agentKind: kindOf(brief, agent) };
   let turn = startTurn(agent);
   while (!turn.done) {
     const allowedMs = allowed.activeMs - turn.activeMs;
-    const request = { incidentId, round, exchange, agent, step: turn.steps + 1, allowedMs, paceMs };
-    const step = await takeStep(request).catch((error: unknown): StepFact => {
+    const request = { incidentId, round, exchange, agent, step: turn.steps + 1, allowedMs, paceMs, ...forSpans };
+    const step: StepFact & { traced?: Attributes } = await takeStep(request).catch((error: unknown): StepFact => {
       if (isCancellation(error)) throw error;
       return { outcome: 'failed', failure: explain(error), ...NO_SPEND };
     });
+    describe(step.traced ?? {});
     onStep(step);
     turn = turnAfter(turn, step, allowed);
   }

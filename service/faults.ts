@@ -1,0 +1,3 @@
+// How the API and the commands reach the log and Sentry.
+export { reportFault, reportLastFault } from '../otel/faults.ts';
+export { log, setDefaultLogLevel } from '../otel/log.ts';

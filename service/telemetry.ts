@@ -1,0 +1,26 @@
+import { readTelemetrySettings, TelemetrySettingError, type TelemetrySettings } from '../otel/settings.ts';
+import type { Telemetry } from '../otel/telemetry.ts';
+import type { Archive } from './archive.ts';
+import { Refusal } from './refusal.ts';
+
+export function telemetrySettings(env: NodeJS.ProcessEnv): TelemetrySettings {
+  try {
+    return readTelemetrySettings(env);
+  } catch (error) {
+    throw error instanceof TelemetrySettingError
+      ? new Refusal('invalid', `The environment is wrong. ${error.message}`)
+      : error;
+  }
+}
+
+/** Sends this process's spans and counts to the archive's store, and wherever the settings point. */
+export async function openTelemetry(archive: Archive, settings: TelemetrySettings): Promise<Telemetry> {
+  const { startTelemetry } = await import('../otel/telemetry.ts');
+  const { spans, counters } = archive.store;
+  return startTelemetry(settings, {
+    addSpans: (finished) => spans.add(finished),
+    addCounts: (counts) => counters.add(counts),
+    failExport: (exporter, detail) => counters.failExport(exporter, detail),
+    readMetrics: async () => (await import('./metrics.ts')).readMetrics(archive),
+  });
+}

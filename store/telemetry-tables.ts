@@ -1,0 +1,33 @@
+export interface TelemetryTables {
+  spans: {
+    span_id: string;
+    trace_id: string;
+    parent_id: string | null;
+    name: string;
+    status: 'ok' | 'error' | 'cancelled';
+    start_ms: number;
+    duration_ms: number;
+    operation: string | null;
+    incident_id: string | null;
+    round: number | null;
+    exchange: number | null;
+    state_version: number | null;
+    agent: string | null;
+    agent_kind: string | null;
+    activity: string | null;
+    attempt: number | null;
+    error_class: string | null;
+    model: string | null;
+    prompt_hash: string | null;
+    plan_hash: string | null;
+    evidence_id: string | null;
+    input_tokens: number | null;
+    output_tokens: number | null;
+    body: string;
+  };
+  held_rounds: { incident_id: string; round: number; holder: string };
+  /** `labels` is canonical JSON. */
+  counters: { name: string; labels: string; value: number; since: string };
+  waits: { incident_id: string; kind: string; subject: string; since: string };
+  export_failures: { exporter: string; failures: number; at: string; detail: string };
+}

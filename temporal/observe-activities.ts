@@ -1,0 +1,94 @@
+import { type Attributes, trace } from '@opentelemetry/api';
+import { ApplicationFailure, CancelledFailure, Context, type Info } from '@temporalio/activity';
+import type { WorkerPlugin } from '@temporalio/worker';
+import { reportFault } from '../otel/faults.ts';
+import { log } from '../otel/log.ts';
+import { ERROR_TYPE, GEN_AI, METRIC, MUSTER } from '../otel/names.ts';
+import { router } from '../otel/router.ts';
+import type { Telemetry } from '../otel/telemetry.ts';
+import { subjectOf } from './workflow-spans.ts';
+
+/** What an activity's request may say of where it belongs. */
+interface Place {
+  incidentId?: string | undefined;
+  round?: number | undefined;
+  exchange?: number;
+  step?: number;
+  stateVersion?: number;
+  agent?: string;
+  agentKind?: string;
+}
+
+/** Describes, counts and reports every attempt of every activity. It goes after Temporal's plugin, inside its span. */
+export function observeActivities(telemetry: Telemetry): WorkerPlugin {
+  return {
+    name: 'muster-observe-activities',
+    configureWorker: (options) => ({
+      ...options,
+      interceptors: {
+        ...options.interceptors,
+        activity: [
+          ...(options.interceptors?.activity ?? []),
+          () => ({ inbound: { execute: (input, next) => observe(telemetry, input.args[0], () => next(input)) } }),
+        ],
+      },
+    }),
+  };
+}
+
+async function observe(telemetry: Telemetry, request: unknown, attempt: () => Promise<unknown>): Promise<unknown> {
+  const { info, cancellationSignal } = Context.current();
+  const place: Place = { ...subjectOf(info.workflowExecution?.workflowId ?? ''), ...(request as Place | undefined) };
+  const span = trace.getActiveSpan()?.setAttribute(MUSTER.activity, info.activityType);
+  const raised = span ? router.adopt(span, telemetry.emit, attributesOf(place, info)) : {};
+  try {
+    const result = await attempt();
+    telemetry.count(METRIC.attempts, { activity: info.activityType });
+    if (info.activityType !== 'takeStep') return result;
+    span?.setAttributes(raised);
+    // The turn's span is made by the workflow, which can learn the model, the prompt and the plan in no other way.
+    return { ...(result as object), traced: raised };
+  } catch (error) {
+    span?.setAttributes(raised);
+    if (cancellationSignal.aborted || error instanceof CancelledFailure)
+      span?.setAttribute(MUSTER.outcome, 'cancelled');
+    else noteFailure(telemetry, info, place, error);
+    throw error;
+  }
+}
+
+function noteFailure(telemetry: Telemetry, info: Info, { incidentId, round, agent }: Place, error: unknown): void {
+  const activity = info.activityType;
+  const classed = error instanceof ApplicationFailure ? error : undefined;
+  const errorClass = classed?.type ?? 'fault';
+  const labels = { activity, error_class: errorClass, ...(agent && { agent }) };
+  const isLast = classed?.nonRetryable || info.attempt === info.retryPolicy?.maximumAttempts;
+
+  trace.getActiveSpan()?.setAttribute(ERROR_TYPE, errorClass);
+  telemetry.count(METRIC.attempts, { activity });
+  telemetry.count(METRIC.failedAttempts, labels);
+  if (isLast) telemetry.count(METRIC.exhaustedRetries, labels);
+  log.warn({ incident: incidentId, round, attempt: info.attempt, ...labels }, 'An attempt failed.');
+  // A failure with a class was foreseen, and is no fault while a retry may mend it. Others may be retried for ever.
+  if (classed && (!isLast || classed.category === 'BENIGN')) return;
+  reportFault(error, {
+    incidentId,
+    round,
+    tags: labels,
+    key: `${info.workflowExecution?.runId}/${info.activityId}`,
+    summary: `${activity} failed with ${errorClass}. Its span in the store has the message.`,
+  });
+}
+
+function attributesOf(place: Place, { attempt }: Info): Attributes {
+  return {
+    [GEN_AI.conversationId]: place.incidentId,
+    [GEN_AI.agentId]: place.agent,
+    [MUSTER.agentKind]: place.agentKind,
+    [MUSTER.round]: place.round,
+    [MUSTER.exchange]: place.exchange,
+    [MUSTER.step]: place.step,
+    [MUSTER.stateVersion]: place.stateVersion,
+    [MUSTER.attempt]: attempt,
+  };
+}
