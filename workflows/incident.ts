@@ -26,6 +26,10 @@ import { Rounds } from './rounds.ts';
 /** How long an intake that failed for good waits before it is tried again. The evidence stays in the inbox meanwhile. */
 const INTAKE_PAUSE_MS = 30_000;
 
+/** A round can hold off the rollover only this long, well short of the 51,200 events at which Temporal ends a run. */
+const OVERFLOW_FACTOR = 6;
+const OVERFLOW_EVENTS = 20_000;
+
 /** One run of a scenario. The reducer decides everything; this feeds it and carries out its effects. */
 export async function incident(carried: IncidentState): Promise<void> {
   let state = carried;
@@ -37,10 +41,12 @@ export async function incident(carried: IncidentState): Promise<void> {
     const next = reduceIncident(state, input);
     state = next.state;
     effects.push(...next.effects);
-    if (!state.historyFull && isHistoryFull(state)) feed({ type: 'history-full' });
+    const warning = historyWarning(state);
+    if (warning) feed(warning);
   }
 
   async function decide(decision: Decision): Promise<void> {
+    answers.delete(decision.id);
     feed({ type: 'decided', decision });
     await condition(() => answers.has(decision.id));
     refuse(answers.get(decision.id) ?? null);
@@ -101,9 +107,13 @@ async function perform(
   }
 }
 
-function isHistoryFull(state: IncidentState): boolean {
+/** What the reducer has yet to hear about the length of this run's history. */
+function historyWarning({ historyFull, historyOverflowing, brief }: IncidentState): IncidentInput | null {
   const { continueAsNewSuggested, historyLength } = workflowInfo();
-  return continueAsNewSuggested || historyLength >= state.brief.bounds.historyEvents;
+  const { historyEvents } = brief.bounds;
+  if (!historyFull) return continueAsNewSuggested || historyLength >= historyEvents ? { type: 'history-full' } : null;
+  const overflows = historyLength >= Math.min(OVERFLOW_FACTOR * historyEvents, OVERFLOW_EVENTS);
+  return overflows && !historyOverflowing ? { type: 'history-overflowing' } : null;
 }
 
 function refuse(refusal: string | null): void {

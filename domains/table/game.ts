@@ -34,9 +34,11 @@ const NUMBER = /^[+-]?\d+([.,]\d+)?$/;
 
 /** Without empty rows, comments and the empty cells with which a spreadsheet pads short rows. */
 function rowsOf(text: string): Row[] {
-  // Where semicolons or tabs part the cells, a comma is part of a name or a decimal mark.
-  const delimiter = [';', '|'].find((mark) => text.includes(mark)) ?? (/\S *\t *\S/.test(text) ? '\t' : ',');
-  return text.split(/\r\n|\r|\n/).flatMap((content, index) => {
+  const lines = text.split(/\r\n|\r|\n/);
+  // The mark that most lines have parts the cells. A comma loses a tie, as it may be in a name or be a decimal mark.
+  const reach = (mark: string): number => lines.filter((line) => line.trim().includes(mark)).length;
+  const [delimiter = ','] = [';', '\t', '|', ','].filter(reach).sort((a, b) => reach(b) - reach(a));
+  return lines.flatMap((content, index) => {
     if (/^\s*(#|sep=)/.test(content)) return [];
     const cells = cellsOf(content.trim(), delimiter, index + 1);
     const filled = cells.slice(0, cells.findLastIndex((cell) => cell !== '') + 1);

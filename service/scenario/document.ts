@@ -32,7 +32,8 @@ const FIXES: Record<string, string> = {
 };
 
 /** Reads YAML, and so JSON too. */
-export function parseDocument(text: string, file: string): Source {
+export function parseDocument(saved: string, file: string): Source {
+  const text = saved.replace(/\r\n?/g, '\n');
   const lines = new LineCounter();
   const at = (offset: number): string => `${file}:${Math.max(1, lines.linePos(offset).line)}`;
   const refuse = (offset: number, problem: string): Refusal => new Refusal('invalid', `${at(offset)}: ${problem}`);

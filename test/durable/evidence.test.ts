@@ -99,6 +99,22 @@ describe('nothing lost, nothing twice', () => {
     expect((await incidentHistories(rig.muster, 'i')).length).toBeGreaterThan(1);
   });
 
+  it('ends a round that would hold off the rollover without limit', async () => {
+    const agent = heldAgent();
+    const rig = await openMuster({ agents: { rules: agent } });
+    await rig.start('i', { ...CLINIC, limits: { historyEvents: 30 } });
+    await eventually(() => expect(agent.waiting).toHaveLength(2));
+    for (let n = 1; n <= 20; n += 1) {
+      await report(rig, budgetNeeds(`same-${n}`, 45));
+      await eventually(async () => expect(await rig.entries('i', 'evidence.noted')).toHaveLength(n));
+    }
+
+    await rig.until('i', { escalations: [{ cause: 'budget', reason: expect.stringContaining('history') }] });
+    const lengths = (await incidentHistories(rig.muster, 'i')).map(({ events }) => events.length);
+    expect(Math.max(...lengths)).toBeLessThan(260);
+    await rig.expectValid('i');
+  });
+
   it('either refuses evidence that races the close, or gives it a result', async () => {
     const rig = await openMuster();
     await rig.start('i', CLINIC);

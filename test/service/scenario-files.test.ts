@@ -38,6 +38,7 @@ describe('a scenario file', () => {
   it.each([
     ['a byte order mark', `\uFEFF${CLEAN}`],
     ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
+    ['CR', CLEAN.replaceAll('\n', '\r')],
     ['trailing spaces and empty lines', CLEAN.replaceAll('\n', '  \n\n')],
     [
       'another letter case',
@@ -159,6 +160,7 @@ describe('a game folder', () => {
     ['tabs', (text) => text.replaceAll(',', '\t')],
     ['empty rows and padded cells', (text) => `\n${text.replaceAll('\n', ',,\n,,,\n')}`],
     ['a title', (text) => `Harbour game, \n${text}`],
+    ['a semicolon in a field', (text) => text.replace('greedy', 'greedy; proud')],
     ['capitals', (text) => text.replace(',port,p1', ',PORT,P1')],
   ])('reads the same with %s', async (_name, change) => {
     expect(await load(rewritten(change), 'g')).toEqual(await load(GAME, 'g'));

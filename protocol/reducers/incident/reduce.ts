@@ -27,7 +27,9 @@ function receive(t: Transition, input: IncidentInput): void {
   switch (input.type) {
     case 'started':
     case 'history-full':
-      state.historyFull = input.type === 'history-full';
+    case 'history-overflowing':
+      state.historyFull = input.type !== 'started';
+      state.historyOverflowing = input.type === 'history-overflowing';
       break;
     case 'requested':
       if (!state.inbox.includes(input.id) && !state.queue.includes(input.id)) state.inbox = [...state.inbox, input.id];

@@ -17,6 +17,10 @@ function doNext(t: Transition): boolean {
   sendNotices(t);
   if (state.trouble) return check(t, { type: 'escalation', trouble: state.trouble });
   if (state.historyFull && !state.round && !state.verdict && state.decisions.length === 0) return remind(t);
+  if (state.historyOverflowing && state.round?.end === null) {
+    escalate(t, { cause: 'budget', detail: 'So much arrived during the round that its incident ran out of history.' });
+    return true;
+  }
   // Reading the inbox first would queue evidence against which the plan has not been gated.
   if (state.verdict && state.round?.protected) return settle(t, state.verdict);
 

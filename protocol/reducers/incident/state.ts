@@ -25,7 +25,9 @@ export type IncidentInput =
   | { type: 'waited' }
   | { type: 'round-cued'; round: number; exchange: number }
   | { type: 'round-returned'; round: number; result: RoundResult }
-  | { type: 'history-full' };
+  | { type: 'history-full' }
+  /** So far past full that the rollover can no longer wait for the open round. */
+  | { type: 'history-overflowing' };
 
 /** The incident does one of these at a time, and each is answered by one input. */
 export type Task = { type: 'write'; batch: Batch } | { type: 'check'; check: Check } | { type: 'wait'; ms: number };
@@ -96,6 +98,7 @@ export interface IncidentState {
   spent: Spend & { rounds: number };
   counters: { rounds: number; batches: number; escalations: number };
   historyFull: boolean;
+  historyOverflowing: boolean;
 }
 
 export function startIncident(brief: IncidentBrief): IncidentState {
@@ -123,6 +126,7 @@ export function startIncident(brief: IncidentBrief): IncidentState {
     spent: { ...NO_SPEND, rounds: 0 },
     counters: { rounds: 0, batches: 0, escalations: 0 },
     historyFull: false,
+    historyOverflowing: false,
   };
 }
 
