@@ -4,8 +4,10 @@ import { Command, CommanderError } from 'commander';
 import { addAnalyze } from './commands/analyze.ts';
 import { addDecide } from './commands/decide.ts';
 import { addKeys } from './commands/keys.ts';
+import { addPrune } from './commands/prune.ts';
 import { addRun } from './commands/run.ts';
 import { addVerify } from './commands/verify.ts';
+import { addWorker } from './commands/worker.ts';
 import { describeError, exitCodeOf } from './exit.ts';
 import { printError } from './output.ts';
 
@@ -20,7 +22,7 @@ const program = new Command('muster')
   .exitOverride();
 
 // Each command imports what it needs when it runs, so that none pays for loading the others.
-for (const add of [addRun, addDecide, addVerify, addAnalyze, addKeys]) add(program);
+for (const add of [addRun, addDecide, addVerify, addAnalyze, addKeys, addWorker, addPrune]) add(program);
 
 // A reader that has gone, such as `head`, is no reason to abandon an incident or the embedded server.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});

@@ -4,6 +4,7 @@ import type { ReadableSpan } from '@opentelemetry/sdk-trace-base';
 import { BUILD } from './build.ts';
 import { CONTENT, ERROR_TYPE, EVALUATION, GEN_AI, MUSTER } from './names.ts';
 import { withoutSecrets } from './secrets.ts';
+import { subjectOf } from './workflow-id.ts';
 
 const DETAIL_LENGTH = 2_000;
 
@@ -73,8 +74,7 @@ export function exportedSpan(span: ReadableSpan, withContent: boolean): Readable
 
 /** Temporal's plugin calls a cancellation an error, and gives no error a class. */
 function settle(span: ReadableSpan): { status: KeptSpan['status']; attributes: Attributes } {
-  const attributes =
-    GEN_AI.operation in span.attributes ? { ...span.attributes, [MUSTER.build]: BUILD } : span.attributes;
+  const attributes = placed(span.attributes);
   if (wasCancelled(span)) {
     const { [ERROR_TYPE]: _none, ...rest } = attributes;
     return { status: 'cancelled', attributes: { ...rest, [MUSTER.outcome]: 'cancelled' } };
@@ -82,6 +82,17 @@ function settle(span: ReadableSpan): { status: KeptSpan['status']; attributes: A
   if (span.status.code !== SpanStatusCode.ERROR) return { status: 'ok', attributes };
   const thrown = span.events.find(({ name }) => name === 'exception')?.attributes?.['exception.type'];
   return { status: 'error', attributes: { [ERROR_TYPE]: thrown ?? 'fault', ...attributes } };
+}
+
+/** Spans from workflows and from clients know their incident and round only by the workflow's id. */
+function placed(attributes: Attributes): Attributes {
+  const { incidentId, round } = subjectOf(attributes.temporalWorkflowId);
+  return {
+    ...(incidentId && { [GEN_AI.conversationId]: incidentId }),
+    ...(round && { [MUSTER.round]: round }),
+    ...(GEN_AI.operation in attributes && { [MUSTER.build]: BUILD }),
+    ...attributes,
+  };
 }
 
 function wasCancelled({ name, attributes, status }: ReadableSpan): boolean {

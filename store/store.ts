@@ -3,6 +3,7 @@ import type { Domain } from '../protocol/domain.ts';
 import { deriveKeyring, type Keyring } from '../protocol/signature.ts';
 import { Counters } from './counters.ts';
 import { Incidents } from './incidents.ts';
+import { Pruning } from './pruning.ts';
 import { Records } from './records.ts';
 import { Requests } from './requests.ts';
 import { Situations } from './situations.ts';
@@ -22,6 +23,7 @@ export interface Store {
   spans: Spans;
   counters: Counters;
   waits: Waits;
+  pruning: Pruning;
   close(): Promise<void>;
 }
 
@@ -38,6 +40,7 @@ export async function storeOn(db: Database, domains: readonly Domain[]): Promise
     spans: new Spans(db),
     counters: new Counters(db),
     waits: new Waits(db),
+    pruning: new Pruning(db),
     close: () => db.destroy(),
   };
 }

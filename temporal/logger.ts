@@ -1,7 +1,7 @@
 import { DefaultLogger, type LogEntry, type Logger } from '@temporalio/worker';
 import { reportFault } from '../otel/faults.ts';
 import { log } from '../otel/log.ts';
-import { subjectOf } from './workflow-spans.ts';
+import { subjectOf } from '../otel/workflow-id.ts';
 
 /** A workflow that throws, and one that cannot follow its history. Temporal only warns of either, and tries again. */
 const WORKFLOW_FAULT = /^(Workflow failed|Failing workflow task)/;
@@ -14,7 +14,7 @@ export function temporalLogger(): Logger {
   return new DefaultLogger('WARN', ({ level, message, meta = {} }: LogEntry) => {
     if (LOGGED_ELSEWHERE.test(message)) return;
     const { workflowId = meta.workflow_id, runId = meta.run_id, trace_id: traceId, error } = meta;
-    const { incidentId, round } = subjectOf(String(workflowId));
+    const { incidentId, round } = subjectOf(workflowId);
     const [fault] = WORKFLOW_FAULT.exec(message) ?? [];
     if (fault) {
       const summary = `${fault}. Its history in Temporal has the message.`;

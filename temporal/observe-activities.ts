@@ -6,7 +6,7 @@ import { log } from '../otel/log.ts';
 import { ERROR_TYPE, GEN_AI, METRIC, MUSTER } from '../otel/names.ts';
 import { router } from '../otel/router.ts';
 import type { Telemetry } from '../otel/telemetry.ts';
-import { subjectOf } from './workflow-spans.ts';
+import { subjectOf } from '../otel/workflow-id.ts';
 
 /** What an activity's request may say of where it belongs. */
 interface Place {
@@ -38,7 +38,7 @@ export function observeActivities(telemetry: Telemetry): WorkerPlugin {
 
 async function observe(telemetry: Telemetry, request: unknown, attempt: () => Promise<unknown>): Promise<unknown> {
   const { info, cancellationSignal } = Context.current();
-  const place: Place = { ...subjectOf(info.workflowExecution?.workflowId ?? ''), ...(request as Place | undefined) };
+  const place: Place = { ...subjectOf(info.workflowExecution?.workflowId), ...(request as Place | undefined) };
   const span = trace.getActiveSpan()?.setAttribute(MUSTER.activity, info.activityType);
   const raised = span ? router.adopt(span, telemetry.emit, attributesOf(place, info)) : {};
   try {

@@ -1,35 +1,29 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Attributes } from '@opentelemetry/api';
 import { NoopSpanProcessor } from '@opentelemetry/sdk-trace-base';
 import { makeWorkflowExporter, type OpenTelemetrySinks } from '@temporalio/interceptors-opentelemetry-v2';
 import type { InjectedSinks, WorkerPlugin } from '@temporalio/worker';
 import type { WorkflowInfo } from '@temporalio/workflow';
-import { GEN_AI, MUSTER, OPERATION } from '../otel/names.ts';
+import { GEN_AI, OPERATION } from '../otel/names.ts';
 import type { SpanOutlet } from '../otel/router.ts';
 import type { Telemetry } from '../otel/telemetry.ts';
 
 /** A store that is down must not hold up a workflow task. */
 const FLUSH_PATIENCE_MS = 500;
 
-/** The incident and the round that a workflow's id names. */
-export function subjectOf(workflowId: string): { incidentId: string | undefined; round: number | undefined } {
-  const [, incidentId, round] = /^[^/]+\/([^/]+)(?:\/round-(\d+))?/.exec(workflowId) ?? [];
-  return { incidentId, round: round === undefined ? undefined : Number(round) };
-}
-
 /** Replaces the sink of Temporal's plugin, which copies memo, last result and last failure onto every span. */
 export function workflowSpans(telemetry: Telemetry): WorkerPlugin {
-  const [emit, restore] = [telemetry.emit, telemetry.restore].map((outlet) => sinkTo(outlet, telemetry));
+  const emit = sinkTo(telemetry.emit, telemetry);
+  const restore = sinkTo(telemetry.restore, telemetry);
   const exporter: InjectedSinks<OpenTelemetrySinks>['exporter'] = {
     export: {
       callDuringReplay: true,
       async fn(info, spans) {
         if (info.unsafe.isReplayingHistoryEvents) {
           // A killed worker loses the spans that it had not stored yet. Replay makes them again, with the same ids.
-          if (info.workflowType === 'round') restore?.(info, spans);
+          if (info.workflowType === 'round') restore(info, spans);
           return;
         }
-        emit?.(info, spans);
+        emit(info, spans);
         // A round's turns are then in the store before anything can learn that it has returned.
         if (spans.some(({ attributes }) => attributes[GEN_AI.operation] === OPERATION.round)) {
           await Promise.race([telemetry.flush(), sleep(FLUSH_PATIENCE_MS, undefined, { ref: false })]);
@@ -48,15 +42,6 @@ type Spans = Parameters<OpenTelemetrySinks['exporter']['export']>[0];
 function sinkTo(outlet: SpanOutlet, { resource }: Telemetry): (info: WorkflowInfo, spans: Spans) => void {
   const { fn } = makeWorkflowExporter(Object.assign(new NoopSpanProcessor(), { onEnd: outlet }), resource).export;
   // It sets whatever it is given as the workflow's info on each span.
-  return (info, spans) => void fn(attributesOf(info) as unknown as WorkflowInfo, spans);
-}
-
-function attributesOf({ workflowId, runId }: WorkflowInfo): Attributes {
-  const { incidentId, round } = subjectOf(workflowId);
-  return {
-    temporalWorkflowId: workflowId,
-    run_id: runId,
-    ...(incidentId && { [GEN_AI.conversationId]: incidentId }),
-    ...(round && { [MUSTER.round]: round }),
-  };
+  return ({ workflowId, runId }, spans) =>
+    void fn({ temporalWorkflowId: workflowId, run_id: runId } as unknown as WorkflowInfo, spans);
 }

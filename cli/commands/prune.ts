@@ -1,0 +1,31 @@
+import type { Command } from 'commander';
+import { wholeNumber } from '../options.ts';
+import { print, printJson } from '../output.ts';
+
+interface PruneOptions {
+  olderThan: number;
+  dryRun?: boolean;
+  json?: boolean;
+}
+
+export function addPrune(program: Command): void {
+  program
+    .command('prune')
+    .description('Remove the spans and transcripts of incidents that closed long ago. Records are never removed.')
+    .option('--older-than <days>', 'how long ago an incident must have closed', wholeNumber(0, 36_500), 30)
+    .option('--dry-run', 'say what would go, and remove nothing')
+    .option('--json', 'print the counts as JSON, and nothing else')
+    .action(run);
+}
+
+async function run({ olderThan, dryRun = false, json }: PruneOptions): Promise<void> {
+  const [{ withArchive }, { prune }] = await Promise.all([import('../lifetime.ts'), import('../../service/prune.ts')]);
+  const result = await withArchive((archive) => prune(archive, olderThan, dryRun));
+  if (json) return printJson(result);
+  const { before, ...counts } = result;
+  print(`${dryRun ? 'Would remove' : 'Removed'}, from incidents that closed before ${before}:`);
+  for (const kind of ['spans', 'steps', 'attempts'] as const) {
+    print(`  ${(kind === 'spans' ? kind : `transcripts of ${kind}`).padEnd(23)}  ${counts[kind]}`);
+  }
+  print('Records, usage totals and open incidents stay as they are.');
+}

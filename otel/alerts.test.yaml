@@ -1,0 +1,148 @@
+# promtool test rules otel/alerts.test.yaml
+# Each check lists all the alerts that fire at that moment, so it also shows that the others are quiet.
+rule_files: [alerts.yaml]
+evaluation_interval: 1m
+
+tests:
+  - name: a round stays stuck, and then goes on
+    interval: 1m
+    input_series:
+      - { series: 'muster_open_incidents{status="agreed"}', values: 0x70 }
+      - { series: "muster_oldest_stuck_round_age_seconds", values: 0+60x10 0x5 }
+    promql_expr_test:
+      - eval_time: 5m
+        expr: &firing count by (alertname) (ALERTS{alertstate="firing"})
+        exp_samples: []
+      - eval_time: 9m
+        expr: *firing
+        exp_samples:
+          - { labels: '{alertname="MusterRoundStuck"}', value: 1 }
+      - eval_time: 12m
+        expr: *firing
+        exp_samples: []
+
+  - name: nobody answers an escalation
+    interval: 1m
+    input_series:
+      - { series: 'muster_open_incidents{status="agreed"}', values: 0x70 }
+      - { series: "muster_oldest_open_escalation_age_seconds", values: 0+60x40 }
+      - { series: "muster_longest_time_without_plan_seconds", values: 0+60x40 }
+    promql_expr_test:
+      - eval_time: 15m
+        expr: *firing
+        exp_samples: []
+      - eval_time: 18m
+        expr: *firing
+        exp_samples:
+          - { labels: '{alertname="MusterEscalationUnanswered"}', value: 1 }
+      - eval_time: 33m
+        expr: *firing
+        exp_samples:
+          - { labels: '{alertname="MusterEscalationUnanswered"}', value: 1 }
+          - { labels: '{alertname="MusterWithoutPlan"}', value: 1 }
+
+  - name: the very first exhausted retry is noticed
+    interval: 1m
+    input_series:
+      - { series: 'muster_open_incidents{status="agreed"}', values: 0x70 }
+      - { series: "muster_exhausted_retries_total", values: 0x5 stale }
+      - { series: 'muster_exhausted_retries_total{activity="takeStep",agent="fire"}', values: _x6 1x30 }
+    promql_expr_test:
+      - eval_time: 5m
+        expr: *firing
+        exp_samples: []
+      - eval_time: 8m
+        expr: *firing
+        exp_samples:
+          - { labels: '{alertname="MusterRetriesExhausted"}', value: 1 }
+      - eval_time: 25m
+        expr: *firing
+        exp_samples: []
+
+  - name: a twentieth of attempts fail, and then a fifth
+    interval: 1m
+    input_series:
+      - { series: 'muster_open_incidents{status="agreed"}', values: 0x70 }
+      - { series: 'muster_attempts_total{activity="takeStep"}', values: 0+100x50 }
+      - { series: 'muster_failed_attempts_total{activity="takeStep"}', values: 0+5x20 120+20x29 }
+    promql_expr_test:
+      - eval_time: 20m
+        expr: *firing
+        exp_samples: []
+      - eval_time: 40m
+        expr: *firing
+        exp_samples:
+          - { labels: '{alertname="MusterAttemptsFailing"}', value: 1 }
+
+  - name: two processes that report the same failed turns do not double them
+    interval: 1m
+    input_series:
+      - { series: 'muster_open_incidents{status="agreed"}', values: 0x70 }
+      - { series: 'muster_failed_turns_total{instance="a"}', values: 0x15 4x20 14x10 }
+      - { series: 'muster_failed_turns_total{instance="b"}', values: 0x15 4x20 14x10 }
+    promql_expr_test:
+      - eval_time: 20m
+        expr: *firing
+        exp_samples: []
+      - eval_time: 40m
+        expr: *firing
+        exp_samples:
+          - { labels: '{alertname="MusterTurnsFailing"}', value: 1 }
+
+  - name: most rounds are voided, and there are enough of them to tell
+    interval: 1m
+    input_series:
+      - { series: 'muster_open_incidents{status="agreed"}', values: 0x70 }
+      - { series: 'muster_rounds_total{outcome="voided"}', values: 0x5 3x24 3+2x30 }
+      - { series: 'muster_rounds_total{outcome="committed"}', values: 1x70 }
+    promql_expr_test:
+      - eval_time: 25m
+        expr: *firing
+        exp_samples: []
+      - eval_time: 55m
+        expr: *firing
+        exp_samples:
+          - { labels: '{alertname="MusterRoundsVoided"}', value: 1 }
+
+  - name: spend passes 20 dollars an hour
+    interval: 1m
+    input_series:
+      - { series: 'muster_open_incidents{status="agreed"}', values: 0x70 }
+      - { series: 'muster_tokens_total{model="m",type="input",instance="a"}', values: 0+50000x60 9000000x9 }
+      - { series: 'muster_tokens_total{model="m",type="input",instance="b"}', values: 0+50000x60 9000000x9 }
+      - { series: 'muster_token_price_usd{model="m",type="input"}', values: 0.000004x70 }
+    promql_expr_test:
+      - eval_time: 60m
+        expr: *firing
+        exp_samples: []
+      - eval_time: 65m
+        expr: *firing
+        exp_samples:
+          - { labels: '{alertname="MusterSpendHigh"}', value: 1 }
+
+  - name: one failed export is let pass, and a dead collector is not
+    interval: 1m
+    input_series:
+      - { series: 'muster_open_incidents{status="agreed"}', values: 0x70 }
+      - { series: 'muster_export_failures_total{exporter="otlp-traces"}', values: 0x3 1x16 1+2x20 }
+    promql_expr_test:
+      - eval_time: 18m
+        expr: *firing
+        exp_samples: []
+      - eval_time: 35m
+        expr: *firing
+        exp_samples:
+          - { labels: '{alertname="MusterExportsFailing"}', value: 1 }
+
+  - name: the metrics stop
+    interval: 1m
+    input_series:
+      - { series: 'muster_open_incidents{status="agreed"}', values: 0x5 stale }
+    promql_expr_test:
+      - eval_time: 8m
+        expr: *firing
+        exp_samples: []
+      - eval_time: 12m
+        expr: *firing
+        exp_samples:
+          - { labels: '{alertname="MusterMetricsAbsent"}', value: 1 }
