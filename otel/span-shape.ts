@@ -96,7 +96,7 @@ function placed(attributes: Attributes): Attributes {
 }
 
 function wasCancelled({ name, attributes, status }: ReadableSpan): boolean {
-  if (attributes[MUSTER.outcome] === 'cancelled' || attributes[ERROR_TYPE] === 'cancelled') return true;
+  if (attributes[MUSTER.outcome] === 'cancelled' || attributes[MUSTER.outcome] === 'aborted') return true;
   if (status.code !== SpanStatusCode.ERROR) return false;
   // An order misses a round only because the round has ended.
   return (

@@ -34,7 +34,8 @@ const { root } = protobuf.parse(`
 const GRPC_FRAME_BYTES = 5;
 
 const plain = (value) => (value.arrayValue ? (value.arrayValue.values ?? []).map(plain) : Object.values(value)[0]);
-const attributesOf = ({ attributes = [] }) => Object.fromEntries(attributes.map(({ key, value }) => [key, plain(value)]));
+const attributesOf = ({ attributes = [] }) =>
+  Object.fromEntries(attributes.map(({ key, value }) => [key, plain(value)]));
 const hex = (id) => (typeof id === 'string' ? id : Buffer.from(id ?? []).toString('hex')) || null;
 const idsOf = ({ traceId, spanId }) => ({ traceId: hex(traceId), spanId: hex(spanId) });
 

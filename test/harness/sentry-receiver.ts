@@ -11,7 +11,10 @@ export async function sentryReceiver({ status = 200 } = {}) {
     const text = (request.headers['content-encoding'] === 'gzip' ? gunzipSync(body) : body).toString();
     receiver.raw += text;
     // After the envelope's own header, each item is a line of header and a line of payload.
-    const lines = text.trim().split('\n').map((line) => JSON.parse(line));
+    const lines = text
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
     receiver.events.push(...lines.filter((_line, index) => index % 2 === 0 && lines[index - 1]?.type === 'event'));
     response.writeHead(status).end('{}');
   });
