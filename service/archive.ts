@@ -5,6 +5,7 @@ import type { Domain } from '../protocol/domain.ts';
 import type { StoredIncident } from '../store/incidents.ts';
 import { openSqlite } from '../store/sqlite.ts';
 import { type Store, storeOn } from '../store/store.ts';
+import type { Database } from '../store/tables.ts';
 import { Refusal } from './refusal.ts';
 import { readSettings, type Settings } from './settings.ts';
 
@@ -20,9 +21,13 @@ export async function openArchive(
   domains: readonly Domain[] = BUILT_IN_DOMAINS,
 ): Promise<Archive> {
   const settings = readSettings(env);
-  await mkdir(settings.dataFolder, { recursive: true, mode: 0o700 });
-  const store = await storeOn(await openSqlite(join(settings.dataFolder, 'muster.db')), domains);
-  return { settings, domains, store };
+  return { settings, domains, store: await storeOn(await openDatabase(settings), domains) };
+}
+
+async function openDatabase({ databaseUrl, dataFolder }: Settings): Promise<Database> {
+  if (databaseUrl) return (await import('../store/postgres.ts')).openPostgres(databaseUrl);
+  await mkdir(dataFolder, { recursive: true, mode: 0o700 });
+  return openSqlite(join(dataFolder, 'muster.db'));
 }
 
 export async function requireIncident({ store }: Archive, id: string): Promise<StoredIncident> {

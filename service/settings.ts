@@ -6,6 +6,10 @@ import { Refusal } from './refusal.ts';
 
 const settingsSchema = z.object({
   MUSTER_DATA: z.string().default('.muster'),
+  MUSTER_DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, 'give a URL that starts with postgres://')
+    .optional(),
   MUSTER_PRICES: z.string().optional(),
   MUSTER_HISTORY_DAYS: z.coerce.number().int().min(1).max(3650).default(30),
   ANTHROPIC_API_KEY: z.string().trim().optional(),
@@ -16,6 +20,8 @@ const settingsSchema = z.object({
 
 export interface Settings {
   dataFolder: string;
+  /** PostgreSQL instead of SQLite. It may hold a password, so never print or serve it. */
+  databaseUrl: string | undefined;
   /** How long the embedded server keeps the history of a finished workflow. */
   historyDays: number;
   pricesFile: string | undefined;
@@ -29,6 +35,7 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
   if (!parsed.success) throw new Refusal('invalid', `The environment is wrong. ${describeIssues(parsed.error)}`);
   return {
     dataFolder: resolve(parsed.data.MUSTER_DATA),
+    databaseUrl: parsed.data.MUSTER_DATABASE_URL,
     historyDays: parsed.data.MUSTER_HISTORY_DAYS,
     pricesFile: parsed.data.MUSTER_PRICES,
     model: {

@@ -1,4 +1,4 @@
-import { readFile, realpath, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, realpath, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import getPort from 'get-port';
 import { type FileLock, tryFileLock, withFileLock } from '../store/file-lock.ts';
@@ -18,6 +18,7 @@ export interface EmbeddedServer {
  * left it behind. Each user holds a shared lock, and so the one that can lock all others out is the last.
  */
 export async function useEmbeddedServer(dataFolder: string, env: NodeJS.ProcessEnv): Promise<EmbeddedServer> {
+  await mkdir(dataFolder, { recursive: true, mode: 0o700 });
   const folder = await realpath(dataFolder);
   const databaseFile = join(folder, 'temporal.db');
   const logFile = join(folder, 'temporal.log');
