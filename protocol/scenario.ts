@@ -34,6 +34,10 @@ const boundsSchema = z.strictObject({
   roundTokens: bound(1, 100_000_000, 400_000, 'Model tokens for one round.'),
   incidentTokens: bound(1, 1_000_000_000, 4_000_000, 'Model tokens for an incident before a person must allow more.'),
   historyEvents: bound(30, 10_000, 2_000, 'History events after which the incident continues as a new workflow run.'),
+  unattended: z
+    .boolean()
+    .optional()
+    .describe('Never wait for a person: let questions lapse, and go on past a round that escalates.'),
 });
 
 export type Bounds = z.infer<typeof boundsSchema>;

@@ -8,9 +8,10 @@ import type { AdvanceFinding, Conclusion, Keep } from './findings.ts';
 /** Moves simulated time to the next evidence and assesses it, or finds that the incident is over. */
 export function advance(situation: Situation, keepOpen: boolean, keep: Keep): AdvanceFinding {
   const questions = questionsOf(situation, keep);
+  const awaited = situation.setting.scenario.limits.unattended ? [] : questions;
   const next = nextMoment(situation);
   if (!next) {
-    if (keepOpen || questions.length > 0) return { result: 'waiting', questions };
+    if (keepOpen || awaited.length > 0) return { result: 'waiting', questions };
     return { result: 'ended', conclusion: conclude(situation, keep) };
   }
 
@@ -20,7 +21,7 @@ export function advance(situation: Situation, keepOpen: boolean, keep: Keep): Ad
   const changes = { facts: after.facts, questions: questionsOf(after.situation, keep) };
   const toSeconds = next.situation === situation ? null : next.situation.timeSeconds;
   // Simulated time is far quicker than a person, so it stops short of taking a question away from one.
-  const lapses = questions.some(
+  const lapses = awaited.some(
     (open) =>
       !changes.questions.some(({ subject, options }) => subject === open.subject && sameJson(options, open.options)),
   );

@@ -32,6 +32,13 @@ export function withdraw(t: Transition, reason: string, which: (open: Escalation
   t.state.escalations = t.state.escalations.filter((open) => !which(open));
 }
 
+/** With nobody to answer, nothing is committed and time goes on. A fault still waits, since it would only recur. */
+export function carryOnUnattended(t: Transition, trouble: Trouble): void {
+  if (!t.state.brief.bounds.unattended || trouble.cause === 'fault') return;
+  withdraw(t, 'The run is unattended, so it goes on with nothing new ordered.', (open) => open.subject === null);
+  t.state.want = 'time';
+}
+
 /** A question stays open through bumps, until its own options change. */
 export function syncQuestions(t: Transition, questions: QuestionFact[]): void {
   if (t.state.phase !== 'open') return;

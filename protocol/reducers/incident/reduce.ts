@@ -1,7 +1,7 @@
 import type { Check, Finding } from '../../checks/findings.ts';
 import { applyAdvance, applyChanges, close } from './changes.ts';
 import { answer, applyDecision } from './decisions.ts';
-import { raise, raiseBare } from './escalations.ts';
+import { carryOnUnattended, raise, raiseBare } from './escalations.ts';
 import { escalate, openRound, roundCued, roundReturned } from './rounds.ts';
 import { schedule } from './schedule.ts';
 import type { IncidentEffect, IncidentInput, IncidentState } from './state.ts';
@@ -86,6 +86,7 @@ function applyFinding(t: Transition, asked: Check, finding: Finding): void {
     case 'escalation':
       state.trouble = null;
       raise(t, { subject: null, options: finding.options }, finding.content);
+      if (asked.type === 'escalation') carryOnUnattended(t, asked.trouble);
       break;
     case 'advance':
       applyAdvance(t, finding);
