@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { Electorate } from './agreement.ts';
 import type { Forecast } from './forecast.ts';
+import type { SignedMessage } from './message.ts';
 import type { Evidence, Scenario } from './scenario.ts';
 
 export interface Role {
@@ -119,6 +120,8 @@ export interface Domain<T extends DomainTypes = DomainTypes> {
   /** The next simulated time at which there may be news, or null if there will be none. */
   nextNewsSeconds?(world: T['world']): number | null;
   questions?(world: T['world']): Question<T['evidence']>[];
+  /** What a simulated attacker puts on the wire on hearing a genuine message. It is admitted or dropped like any other. */
+  tamper?(world: T['world'], overheard: SignedMessage): unknown[];
 
   describePlan(view: T['view'], plan: T['plan']): string;
   /** For people only: it may give away what the evidence keeps from the agents. */

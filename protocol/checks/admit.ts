@@ -67,13 +67,21 @@ export function admitExchange(from: Situation, turns: Turn[]): Batch {
   };
   const fail = (agent: string, { reason, detail }: TurnFailure): void =>
     write({ type: 'turn.failed', ...placeOf(from), data: { agent, exchange, reason, detail } });
+  const hear = (agent: string, message: unknown): void => {
+    const heard = admit(situation, agent, message);
+    write(heard);
+    if (heard.type !== 'message') return;
+    const { envelope, signature } = heard.data;
+    const injected = from.setting.domain.tamper?.(from.world, { envelope, signature }) ?? [];
+    for (const raw of injected) write(admit(situation, agent, raw));
+  };
 
   for (const { id } of speakersOf(from)) {
     for (const { messages, failure } of turns.filter((turn) => turn.agent === id)) {
       if (failure) fail(id, failure);
       else if (messages.length > LIMITS.messagesPerTurn) {
         fail(id, { reason: 'oversized', detail: `a turn may send ${LIMITS.messagesPerTurn} messages at most` });
-      } else for (const message of messages) write(admit(situation, id, message));
+      } else for (const message of messages) hear(id, message);
     }
   }
   write({ type: 'exchange.ended', ...placeOf(from), data: { exchange } });
