@@ -1,8 +1,9 @@
 import type { z } from 'zod';
 import type { Electorate } from './agreement.ts';
 import type { Forecast } from './forecast.ts';
-import type { SignedMessage } from './message.ts';
+import type { SignedMessage, Speech } from './message.ts';
 import type { Evidence, Scenario } from './scenario.ts';
+import type { AgentView } from './view.ts';
 
 export interface Role {
   id: string;
@@ -109,6 +110,8 @@ export interface Domain<T extends DomainTypes = DomainTypes> {
   hold(view: T['view']): T['plan'];
   /** A short list of feasible plans, best first by one agent's objective, including any compromise it can find. */
   search(view: T['view'], request: SearchRequest): T['plan'][];
+  /** What a rule agent says in its turn, where the general rules do not suit. `own` is that agent's own view. */
+  speak?(own: T['view'], turn: AgentView): Speech[];
   findRoutes?(view: T['view'], from: string, to: string): Route[];
   /** A proof that no plan passes the gate whatever is still undisclosed, or null if this view gives none. */
   proveNoPlan?(view: T['view']): Proof | null;

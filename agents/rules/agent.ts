@@ -1,5 +1,5 @@
 import { LIMITS } from '../../protocol/limits.ts';
-import type { AgentView } from '../../protocol/view.ts';
+import { type AgentView, ownView } from '../../protocol/view.ts';
 import type { Agent } from '../agent.ts';
 import type { Toolbox } from '../toolbox.ts';
 import { correctFigures, secretsOf } from './disclose.ts';
@@ -10,6 +10,10 @@ import { takeStock } from './stance.ts';
 /** The agent that needs no model. It knows no domain: it works from the search and the forecasts that its tools give. */
 export const rulesAgent: Agent = {
   async step(view, _transcript, { tools }) {
+    if (tools.domain.speak) {
+      for (const speech of tools.domain.speak(ownView(tools.domain, view), view)) tools.submitMessage(speech);
+      return { outcome: 'messages', messages: tools.submitted };
+    }
     const stance = takeStock(tools);
     // The newest plans come first, in case the turn runs out of messages.
     for (const tabled of stance.tabled.toReversed()) respond(tools, tabled, stance);
