@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { addAnalyze } from './commands/analyze.ts';
 import { addDecide } from './commands/decide.ts';
+import { addImport } from './commands/import.ts';
 import { addKeys } from './commands/keys.ts';
 import { addPrune } from './commands/prune.ts';
 import { addRun } from './commands/run.ts';
@@ -22,7 +23,7 @@ const program = new Command('muster')
   .exitOverride();
 
 // Each command imports what it needs when it runs, so that none pays for loading the others.
-for (const add of [addRun, addDecide, addVerify, addAnalyze, addKeys, addWorker, addPrune]) add(program);
+for (const add of [addRun, addDecide, addVerify, addAnalyze, addImport, addKeys, addWorker, addPrune]) add(program);
 
 // A reader that has gone, such as `head`, is no reason to abandon an incident or the embedded server.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});

@@ -1,0 +1,9 @@
+import type { Command } from 'commander';
+
+/** Each adds one subcommand of `muster import`. */
+const IMPORTERS: ((group: Command) => void)[] = [];
+
+export function addImport(program: Command): void {
+  const group = program.command('import').description('Turn a public file into a scenario or evidence.');
+  for (const add of IMPORTERS) add(group);
+}
