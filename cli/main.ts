@@ -7,6 +7,8 @@ import { addImport } from './commands/import.ts';
 import { addKeys } from './commands/keys.ts';
 import { addPrune } from './commands/prune.ts';
 import { addRun } from './commands/run.ts';
+import { addServe } from './commands/serve.ts';
+import { addToken } from './commands/token.ts';
 import { addVerify } from './commands/verify.ts';
 import { addWorker } from './commands/worker.ts';
 import { describeError, exitCodeOf } from './exit.ts';
@@ -23,7 +25,19 @@ const program = new Command('muster')
   .exitOverride();
 
 // Each command imports what it needs when it runs, so that none pays for loading the others.
-for (const add of [addRun, addDecide, addVerify, addAnalyze, addImport, addKeys, addWorker, addPrune]) add(program);
+for (const add of [
+  addRun,
+  addDecide,
+  addVerify,
+  addAnalyze,
+  addImport,
+  addKeys,
+  addServe,
+  addToken,
+  addWorker,
+  addPrune,
+])
+  add(program);
 
 // A reader that has gone, such as `head`, is no reason to abandon an incident or the embedded server.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});

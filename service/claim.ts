@@ -1,6 +1,7 @@
 import { describeIssues } from '../protocol/message.ts';
 import type { Request } from '../protocol/request.ts';
 import { idSchema } from '../protocol/scenario.ts';
+import type { Write } from '../store/writes.ts';
 import type { Archive } from './archive.ts';
 import { Refusal } from './refusal.ts';
 
@@ -17,7 +18,16 @@ export async function claimRequest(
   if (script.some(({ evidence }) => evidence.id === id)) {
     throw new Refusal('conflict', `The scenario's script already uses the id "${id}". Choose another.`);
   }
-  if (!(await store.requests.claim(incidentId, id, request))) {
-    throw new Refusal('conflict', `The id "${id}" was already used for something else. Choose another.`);
-  }
+  if (!(await store.requests.claim(incidentId, id, request))) throw idTaken(id);
+}
+
+/** The same for a write that belongs to no one incident. Every attempt gets the memo and the time of the first. */
+export async function claimWrite<Memo>({ store }: Archive, write: Write<Memo>): Promise<{ memo: Memo; at: string }> {
+  const first = await store.writes.claim(write);
+  if (!first) throw idTaken(write.id);
+  return first;
+}
+
+export function idTaken(id: string): Refusal {
+  return new Refusal('conflict', `The id "${id}" was already used for something else. Choose another.`);
 }

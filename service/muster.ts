@@ -20,15 +20,22 @@ export interface Muster extends Archive {
 
 export async function connectMuster(archive: Archive, env: NodeJS.ProcessEnv): Promise<Muster> {
   const asked = telemetrySettings(env);
+  const opening = openTelemetry(archive, asked);
   // The SDK takes as long to load as the server takes to start, so the two overlap.
   const [cluster, { createClient, setRetention }, { createTracingPlugin }, telemetry] = await Promise.all([
     reachCluster(archive.settings.dataFolder, env),
     import('../temporal/client.ts'),
     import('../otel/plugin.ts'),
-    openTelemetry(archive, asked),
-  ]);
+    opening,
+  ]).catch(async (error: unknown) => {
+    // A server tries again, and must not gather an exporter each time.
+    await (await opening).close();
+    throw error;
+  });
   const plugin = createTracingPlugin();
-  const client = createClient(cluster, plugin);
+  // Left alone, gRPC waits up to two minutes after an outage before it tries again.
+  const connectionOptions = { ...cluster.connectionOptions, channelArgs: { 'grpc.max_reconnect_backoff_ms': 1_000 } };
+  const client = createClient({ ...cluster, connectionOptions }, plugin);
   const close = async (): Promise<void> => {
     await client.connection.close();
     await Promise.all([cluster.release(), telemetry.close()]);
@@ -40,8 +47,12 @@ export async function connectMuster(archive: Archive, env: NodeJS.ProcessEnv): P
     await close();
     throw error;
   }
-  const taskQueue = `muster-${hashOf(archive.store.keys.service.publicKey).slice(0, 8)}`;
+  const taskQueue = installationName(archive);
   return { ...archive, cluster, client, plugin, telemetry, taskQueue, close };
+}
+
+export function installationName({ store }: Archive): string {
+  return `muster-${hashOf(store.keys.service.publicKey).slice(0, 8)}`;
 }
 
 export function incidentWorkflowId({ taskQueue }: Muster, incidentId: string): string {

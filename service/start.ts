@@ -18,6 +18,8 @@ export interface StartRequest extends LoadedScenario {
   agents?: string | undefined;
   paceMs?: number | undefined;
   keepOpen?: boolean | undefined;
+  /** Whether another pace makes it another request. A command may resume an incident without repeating its pace. */
+  samePace?: boolean;
 }
 
 /** Starts an incident, or finds the one that the same request started. */
@@ -29,9 +31,12 @@ export async function startIncident(muster: Muster, request: StartRequest): Prom
   const created = await muster.store.incidents.create({ opening, name: scenario.name, fingerprint, brief });
 
   const incident = await requireIncident(muster, id);
-  if (incident.fingerprint !== fingerprint) {
+  if (incident.fingerprint !== fingerprint || (request.samePace && incident.brief.paceMs !== paceMs)) {
     const advice = 'Give it the same ones to resume it, or choose another id.';
-    throw new Refusal('conflict', `Incident "${id}" was started with another scenario, seed or agents. ${advice}`);
+    throw new Refusal(
+      'conflict',
+      `Incident "${id}" was started with another scenario, seed, agents or settings. ${advice}`,
+    );
   }
   await ensureWorkflow(muster, incident);
   return created ? 'started' : 'resumed';

@@ -1,15 +1,17 @@
+import { sql } from 'kysely';
 import { EMPTY_TIP, type Tip } from '../protocol/record/chain.ts';
 import type { DataOf } from '../protocol/record/entry.ts';
-import { statusOf } from '../protocol/record/head.ts';
+import { type Status, statusOf } from '../protocol/record/head.ts';
 import { openingBatch } from '../protocol/record/opening.ts';
 import type { IncidentBrief } from '../protocol/reducers/incident/state.ts';
 import { appendWithin } from './records.ts';
-import type { Database } from './tables.ts';
+import type { Database, Tables } from './tables.ts';
 
 export interface StoredIncident {
   id: string;
   domain: string;
   name: string;
+  agentKinds: string[];
   fingerprint: string;
   brief: IncidentBrief;
   tip: Tip;
@@ -19,6 +21,15 @@ export interface StoredIncident {
 
 export interface NewIncident extends Pick<StoredIncident, 'name' | 'fingerprint' | 'brief'> {
   opening: DataOf<'incident.opened'>;
+}
+
+export interface IncidentRange {
+  status: Status;
+  only?: string[] | undefined;
+  except?: string[] | undefined;
+  /** Only those that come after this one in the list. */
+  below?: Pick<StoredIncident, 'openedAt' | 'id'> | undefined;
+  limit: number;
 }
 
 export class Incidents {
@@ -40,6 +51,8 @@ export class Incidents {
           domain: opening.domain,
           name,
           status: statusOf(head),
+          agent_kinds: JSON.stringify([...new Set(opening.agents.map(({ kind }) => kind))]),
+          indexed_seq: 0,
           fingerprint,
           brief: JSON.stringify(brief),
           seq,
@@ -58,16 +71,62 @@ export class Incidents {
 
   async find(id: string): Promise<StoredIncident | null> {
     const row = await this.#db.selectFrom('incidents').selectAll().where('id', '=', id).executeTakeFirst();
-    if (!row) return null;
-    return {
-      id,
-      domain: row.domain,
-      name: row.name,
-      fingerprint: row.fingerprint,
-      brief: JSON.parse(row.brief),
-      tip: { seq: row.seq, hash: row.hash, head: JSON.parse(row.head) },
-      openedAt: row.opened_at,
-      updatedAt: row.updated_at,
-    };
+    return row ? storedIncident(row) : null;
   }
+
+  /** Newest first. */
+  async list({ status, only, except = [], below, limit }: IncidentRange): Promise<StoredIncident[]> {
+    if (only?.length === 0) return [];
+    let query = this.#db.selectFrom('incidents').selectAll().where('status', '=', status);
+    if (only) query = query.where('id', 'in', only);
+    if (except.length > 0) query = query.where('id', 'not in', except);
+    if (below) query = query.where(sql<boolean>`(opened_at, id) < (${below.openedAt}, ${below.id})`);
+    const rows = await query.orderBy('opened_at', 'desc').orderBy('id', 'desc').limit(limit).execute();
+    return rows.map(storedIncident);
+  }
+
+  /** Those that wait for a person, latest change first. */
+  async waiting({ changedSince = '', limit }: { changedSince?: string; limit?: number }): Promise<StoredIncident[]> {
+    const rows = await this.#db
+      .selectFrom('incidents')
+      .selectAll()
+      .where('status', '=', 'awaiting-human')
+      .where('updated_at', '>=', changedSince)
+      .orderBy('updated_at', 'desc')
+      .$if(limit !== undefined, (query) => query.limit(limit ?? 0))
+      .execute();
+    return rows.map(storedIncident);
+  }
+
+  async counts(): Promise<Record<Status, number>> {
+    const rows = await this.#db
+      .selectFrom('incidents')
+      .select(({ fn }) => ['status', fn.countAll().as('count')])
+      .groupBy('status')
+      .execute();
+    const none = { negotiating: 0, agreed: 0, 'awaiting-human': 0, closed: 0 };
+    return { ...none, ...Object.fromEntries(rows.map(({ status, count }) => [status, Number(count)])) };
+  }
+
+  /** Those whose id or name holds this text in any letter case, newest first. Not SQL's `lower`: SQLite's is ASCII. */
+  async named(text: string, limit: number): Promise<{ id: string; name: string }[]> {
+    const rows = await this.#db.selectFrom('incidents').select(['id', 'name']).orderBy('opened_at', 'desc').execute();
+    const wanted = text.toLowerCase();
+    const found = rows.filter(({ id, name }) => `${id}\n${name}`.toLowerCase().includes(wanted));
+    return found.sort((a, b) => Number(b.id === text) - Number(a.id === text)).slice(0, limit);
+  }
+}
+
+function storedIncident(row: Tables['incidents']): StoredIncident {
+  return {
+    id: row.id,
+    domain: row.domain,
+    name: row.name,
+    agentKinds: JSON.parse(row.agent_kinds),
+    fingerprint: row.fingerprint,
+    brief: JSON.parse(row.brief),
+    tip: { seq: row.seq, hash: row.hash, head: JSON.parse(row.head) },
+    openedAt: row.opened_at,
+    updatedAt: row.updated_at,
+  };
 }

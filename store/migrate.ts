@@ -1,12 +1,14 @@
 import { type Migration, Migrator } from 'kysely';
 import * as record from './migrations/001-record.ts';
 import * as telemetry from './migrations/002-telemetry.ts';
+import * as service from './migrations/004-service.ts';
 import type { Database } from './tables.ts';
 
 /** Add to the end. A released migration never changes. */
 const MIGRATIONS: Record<string, Migration> = {
   '001-record': record,
   '002-telemetry': telemetry,
+  '004-service': service,
 };
 
 export async function migrate(db: Database): Promise<void> {

@@ -3,6 +3,8 @@ import type { Domain } from '../protocol/domain.ts';
 import { deriveKeyring, type Keyring } from '../protocol/signature.ts';
 import { Counters } from './counters.ts';
 import { Incidents } from './incidents.ts';
+import { Lookups } from './lookups.ts';
+import { PlanMentions } from './plan-mentions.ts';
 import { Pruning } from './pruning.ts';
 import { Records } from './records.ts';
 import { Requests } from './requests.ts';
@@ -10,7 +12,10 @@ import { Situations } from './situations.ts';
 import { Spans } from './spans.ts';
 import { Steps } from './steps.ts';
 import type { Database } from './tables.ts';
+import { Tokens } from './tokens.ts';
 import { Waits } from './waits.ts';
+import { WebhookOutbox } from './webhook.ts';
+import { Writes } from './writes.ts';
 
 export interface Store {
   /** Kept in the database, so that every process on it signs alike. */
@@ -24,6 +29,11 @@ export interface Store {
   counters: Counters;
   waits: Waits;
   pruning: Pruning;
+  tokens: Tokens;
+  writes: Writes;
+  webhook: WebhookOutbox;
+  lookups: Lookups;
+  planMentions: PlanMentions;
   close(): Promise<void>;
 }
 
@@ -41,6 +51,11 @@ export async function storeOn(db: Database, domains: readonly Domain[]): Promise
     counters: new Counters(db),
     waits: new Waits(db),
     pruning: new Pruning(db),
+    tokens: new Tokens(db),
+    writes: new Writes(db),
+    webhook: new WebhookOutbox(db),
+    lookups: new Lookups(db),
+    planMentions: new PlanMentions(db, records),
     close: () => db.destroy(),
   };
 }

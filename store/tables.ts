@@ -1,4 +1,5 @@
 import type { Kysely } from 'kysely';
+import type { ServiceTables } from './service-tables.ts';
 import type { TelemetryTables } from './telemetry-tables.ts';
 
 // JSON is kept as text and times as ISO 8601 text, which SQLite and PostgreSQL both give back unchanged.
@@ -10,7 +11,7 @@ interface StepColumns {
   agent: string;
 }
 
-export interface Tables extends TelemetryTables {
+export interface Tables extends ServiceTables, TelemetryTables {
   secrets: { name: string; value: string };
   incidents: {
     id: string;
@@ -25,6 +26,9 @@ export interface Tables extends TelemetryTables {
     head: string;
     opened_at: string;
     updated_at: string;
+    agent_kinds: string;
+    /** How far `plan_mentions` has read the record. */
+    indexed_seq: number;
   };
   entries: { incident_id: string; seq: number; type: string; request_id: string | null; body: string };
   batches: { incident_id: string; id: string; first_seq: number; last_seq: number };

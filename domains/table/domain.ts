@@ -1,6 +1,7 @@
 import type { Domain } from '../../protocol/domain.ts';
 import { electorateOf } from './deals.ts';
 import { forecastDeal, NO_DEAL, normaliseDeal, weighDeal } from './forecast.ts';
+import { pictureOf } from './picture.ts';
 import {
   type Deal,
   evidenceSchema,
@@ -65,4 +66,5 @@ export const table: Domain<{
     evidence.kind === 'threshold-changed'
       ? `The threshold of ${evidence.party} is now ${evidence.threshold}.`
       : `Option ${evidence.option} of ${evidence.issue} is withdrawn.`,
+  picture: pictureOf,
 };

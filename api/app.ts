@@ -1,0 +1,66 @@
+import { createRequire } from 'node:module';
+import { OpenAPIHono } from '@hono/zod-openapi';
+import { addConsole } from './console.ts';
+import type { App, Services } from './context.ts';
+import { Guard } from './guard.ts';
+import { answerError, refuse } from './problem.ts';
+import { API_ROOT, Router } from './router.ts';
+import { addActionRoutes } from './routes/actions.ts';
+import { addEventRoutes } from './routes/events.ts';
+import { addIncidentRoutes } from './routes/incidents.ts';
+import { addProbeRoutes } from './routes/probes.ts';
+import { addRecordRoutes } from './routes/record.ts';
+import { addSessionRoutes } from './routes/session.ts';
+import { addTokenRoutes } from './routes/tokens.ts';
+
+const { version }: { version: string } = createRequire(import.meta.url)('muster/package.json');
+
+/** A new group of routes is one file in routes/ and one line here. */
+const ROUTE_GROUPS: ((router: Router, services: Services) => void)[] = [
+  addProbeRoutes,
+  addSessionRoutes,
+  addTokenRoutes,
+  addIncidentRoutes,
+  addActionRoutes,
+  addRecordRoutes,
+  addEventRoutes,
+];
+
+/** The console's pages replace the first two. */
+const HEADERS = {
+  'Content-Security-Policy': "default-src 'none'; frame-ancestors 'none'",
+  'Cache-Control': 'no-store',
+  'Cross-Origin-Resource-Policy': 'same-origin',
+  'Referrer-Policy': 'same-origin',
+  'X-Content-Type-Options': 'nosniff',
+};
+
+export function createApp(services: Services, consoleFolder: string): App {
+  const app: App = new OpenAPIHono();
+  const router = new Router(app, new Guard(services.archive));
+  app.onError(answerError);
+  app.use(async (c, next) => {
+    for (const [name, value] of Object.entries(HEADERS)) c.header(name, value);
+    // PostgreSQL takes no such text.
+    if (c.req.url.includes('%00')) throw refuse(400, 'An address may not hold a NUL character.');
+    await next();
+  });
+  for (const add of ROUTE_GROUPS) add(router, services);
+  addDescription(router);
+  app.all('/api/*', async (c) => {
+    await router.guard.admit(c, 'read');
+    throw refuse(404, `There is no route ${c.req.method} ${c.req.path}. ${API_ROOT}/openapi.json lists them.`);
+  });
+  addConsole(app, consoleFolder);
+  return app;
+}
+
+function addDescription({ app }: Router): void {
+  app.openAPIRegistry.registerComponent('securitySchemes', 'token', { type: 'http', scheme: 'bearer' });
+  const info = { title: 'Muster', version, description: 'Agents negotiate plans for simulated emergencies.' };
+  let document: string | undefined;
+  app.get(`${API_ROOT}/openapi.json`, (c) => {
+    document ??= JSON.stringify(app.getOpenAPI31Document({ openapi: '3.1.0', info, security: [{ token: [] }] }));
+    return c.body(document, 200, { 'Content-Type': 'application/json' });
+  });
+}

@@ -1,0 +1,77 @@
+import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
+import { type Credential, identify, issuePass, PASS_SECONDS } from '../service/access.ts';
+import type { Archive } from '../service/archive.ts';
+import { installationName } from '../service/muster.ts';
+import type { Permission, Session } from '../service/shapes/access.ts';
+import type { Exchange } from './context.ts';
+import { HTTP_LIMITS } from './limits.ts';
+import { refuse } from './problem.ts';
+import { RateLimit } from './rate.ts';
+
+/** Says who is asking, and whether they may. */
+export class Guard {
+  /** Cookies ignore ports, so two installations on one host must not share a name. */
+  readonly cookieName: string;
+  readonly #archive: Archive;
+  readonly #reads = new RateLimit(HTTP_LIMITS.readsPerMinute, 'reads');
+  readonly #writes = new RateLimit(HTTP_LIMITS.writesPerMinute, 'writes');
+  readonly #wrongTokens = new RateLimit(HTTP_LIMITS.wrongTokensPerMinute, 'wrong tokens');
+
+  constructor(archive: Archive) {
+    this.#archive = archive;
+    this.cookieName = installationName(archive);
+  }
+
+  async admit(c: Exchange, permission: Permission): Promise<Session> {
+    const isRead = c.req.method === 'GET' || c.req.method === 'HEAD';
+    if (!isRead && isCrossSite(c)) throw refuse(403, 'A page of another site may not write here.');
+    const session = await this.#authenticate(c);
+    (isRead ? this.#reads : this.#writes).spend(c, session.tokenId);
+    if (session.permissions.includes(permission)) return session;
+    throw refuse(403, `The role "${session.role}" may not ${permission}. Ask an admin for a token that may.`);
+  }
+
+  /** For a response that lasts, and must end when its token is revoked. */
+  async isStillValid(c: Exchange): Promise<boolean> {
+    const credential = this.#credentialOf(c);
+    return credential !== null && (await identify(this.#archive, credential)) !== null;
+  }
+
+  async signIn(c: Exchange, { tokenId }: Session): Promise<void> {
+    const secure = c.req.header('X-Forwarded-Proto') === 'https';
+    const options = { httpOnly: true, sameSite: 'Strict', path: '/', maxAge: PASS_SECONDS.cookie, secure } as const;
+    setCookie(c, this.cookieName, await issuePass(this.#archive, 'cookie', tokenId), options);
+  }
+
+  async signOut(c: Exchange): Promise<void> {
+    const cookie = deleteCookie(c, this.cookieName, { path: '/' });
+    if (cookie) await this.#archive.store.tokens.removePass(cookie);
+  }
+
+  async #authenticate(c: Exchange): Promise<Session> {
+    const credential = this.#credentialOf(c);
+    if (!credential) throw refuse(401, 'Sign in, or send a token as "Authorization: Bearer TOKEN".');
+    const address = c.env.incoming.socket.remoteAddress ?? '';
+    if (credential.kind === 'token') this.#wrongTokens.requireRoom(c, address);
+    const session = await identify(this.#archive, credential);
+    if (session) return session;
+    if (credential.kind === 'cookie') throw refuse(401, 'This session has ended. Sign in again.');
+    this.#wrongTokens.spend(c, address);
+    throw refuse(401, 'This token is unknown or revoked.');
+  }
+
+  #credentialOf(c: Exchange): Credential | null {
+    const token = c.req.header('Authorization')?.match(/^Bearer +(\S+)$/i)?.[1];
+    if (token) return { kind: 'token', secret: token };
+    const cookie = getCookie(c, this.cookieName);
+    return cookie ? { kind: 'cookie', secret: cookie } : null;
+  }
+}
+
+/** SameSite alone would let in a page on another port of this host. A request with neither header is no browser's. */
+function isCrossSite(c: Exchange): boolean {
+  const site = c.req.header('Sec-Fetch-Site');
+  if (site !== undefined) return site !== 'same-origin';
+  const origin = c.req.header('Origin');
+  return origin !== undefined && URL.parse(origin)?.host !== c.req.header('Host');
+}

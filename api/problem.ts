@@ -1,0 +1,31 @@
+import { STATUS_CODES } from 'node:http';
+import { HTTPException } from 'hono/http-exception';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import { reportFault } from '../service/faults.ts';
+import { Refusal } from '../service/refusal.ts';
+import type { Problem } from '../service/shapes/problem.ts';
+import { Unavailable } from '../service/temporal-link.ts';
+import type { Exchange } from './context.ts';
+
+const STATUS_OF = { invalid: 422, 'not-found': 404, conflict: 409 } as const;
+
+export function refuse(status: ContentfulStatusCode, message: string): HTTPException {
+  return new HTTPException(status, { message });
+}
+
+export function answerError(error: Error, c: Exchange): Response {
+  if (error instanceof HTTPException) return problem(c, error.status, error.message);
+  if (error instanceof Refusal) return problem(c, STATUS_OF[error.kind], error.message);
+  if (error instanceof Unavailable) {
+    c.header('Retry-After', '2');
+    return problem(c, 503, error.message);
+  }
+  reportFault(error, { tags: { route: `${c.req.method} ${c.req.path}` } });
+  return problem(c, 500, "Muster failed at this request. The server's log has the cause.");
+}
+
+function problem(c: Exchange, status: ContentfulStatusCode, detail: string): Response {
+  const body: Problem = { type: 'about:blank', title: STATUS_CODES[status] ?? 'Error', status, detail };
+  if (status === 401) c.header('WWW-Authenticate', 'Bearer');
+  return c.body(JSON.stringify(body), status, { 'Content-Type': 'application/problem+json' });
+}

@@ -1,0 +1,56 @@
+import { Readable } from 'node:stream';
+import { requireIncident } from '../../service/archive.ts';
+import { exportRecord } from '../../service/export.ts';
+import { entryPageSchema, entryQuerySchema, verificationSchema } from '../../service/shapes/entries.ts';
+import { verifyStored } from '../../service/verify-stored.ts';
+import { listEntries } from '../../service/viewing/entries.ts';
+import type { Services } from '../context.ts';
+import { HTTP_LIMITS } from '../limits.ts';
+import { RateLimit } from '../rate.ts';
+import { incidentParams as params, type Router } from '../router.ts';
+
+export function addRecordRoutes(router: Router, { archive }: Services): void {
+  const needs = 'read';
+  const mediaType = 'application/x-ndjson';
+  const verifications = new RateLimit(HTTP_LIMITS.verificationsPerMinute, 'verifications');
+
+  router.add(
+    'GET /incidents/{id}/entries',
+    {
+      name: 'listEntries',
+      summary: 'Entries, filtered and paged.',
+      needs,
+      params,
+      query: entryQuerySchema,
+      result: entryPageSchema,
+    },
+    ({ params: { id }, query }) => listEntries(archive, id, query),
+  );
+
+  router.add(
+    'GET /incidents/{id}/record',
+    { name: 'getRecord', summary: 'The sealed record.', needs, params, mediaType },
+    async ({ params: { id }, c }) => {
+      await requireIncident(archive, id);
+      return c.body(Readable.toWeb(Readable.from(exportRecord(archive, id), { objectMode: false })), 200, {
+        'Content-Type': mediaType,
+        'Content-Disposition': `attachment; filename*=UTF-8''${encodeURIComponent(id)}.jsonl`,
+      });
+    },
+  );
+
+  router.add(
+    'GET /incidents/{id}/verification',
+    {
+      name: 'verifyRecord',
+      summary: "Check the record against this server's keys.",
+      needs,
+      params,
+      result: verificationSchema,
+    },
+    ({ params: { id }, session, c }) => {
+      verifications.spend(c, session.tokenId);
+      return verifyStored(archive, id);
+    },
+  );
+}

@@ -1,0 +1,34 @@
+import { identify } from '../../service/access.ts';
+import { sessionSchema } from '../../service/shapes/access.ts';
+import type { Services } from '../context.ts';
+import type { Router } from '../router.ts';
+
+export function addSessionRoutes(router: Router, { archive }: Services): void {
+  const { app, guard } = router;
+
+  app.get('/auth/link', async (c) => {
+    const session = await identify(archive, { kind: 'link', secret: c.req.query('code') ?? '' });
+    if (session) await guard.signIn(c, session);
+    return c.redirect(session ? '/' : '/?link=expired', 303);
+  });
+
+  router.add(
+    'POST /session',
+    { name: 'signIn', summary: 'Swap a token for a cookie.', needs: 'read', result: sessionSchema },
+    async ({ session, c }) => {
+      // Otherwise a cookie could renew itself for ever.
+      if (c.req.header('Authorization')) await guard.signIn(c, session);
+      return session;
+    },
+  );
+
+  router.add(
+    'GET /session',
+    { name: 'getSession', summary: 'Who is asking, and what they may do.', needs: 'read', result: sessionSchema },
+    async ({ session }) => session,
+  );
+
+  router.add('DELETE /session', { name: 'signOut', summary: 'End the cookie.', needs: 'read', status: 204 }, ({ c }) =>
+    guard.signOut(c),
+  );
+}

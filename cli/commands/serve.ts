@@ -1,0 +1,78 @@
+import type { Command } from 'commander';
+import type { RunningServer } from '../../api/server.ts';
+import type { Archive } from '../../service/archive.ts';
+import { describeError, STOP_SIGNALS } from '../exit.ts';
+import { wholeNumber } from '../options.ts';
+import { colour, inert, print, printError, printJson } from '../output.ts';
+
+export const DEFAULT_PORT = 7400;
+
+interface ServeOptions {
+  port: number;
+  host: string;
+  demo?: boolean;
+  json?: boolean;
+}
+
+export function addServe(program: Command): void {
+  program
+    .command('serve')
+    .description('Run the API, the console and a worker on one port.')
+    .option('--port <n>', 'the port; 0 takes any that is free', wholeNumber(0, 65_535), DEFAULT_PORT)
+    .option('--host <address>', 'the address to listen on', '127.0.0.1')
+    .option('--demo', 'start a paced wildfire incident that stays open')
+    .option('--json', 'print {url, signInLink, demo} as JSON, and nothing else')
+    .action(serve);
+}
+
+async function serve(options: ServeOptions): Promise<void> {
+  const stopped = new Promise<void>((resolve) => {
+    for (const signal of STOP_SIGNALS) process.on(signal, () => resolve());
+  });
+  const [{ withArchive }, { startServer }, { ensureAdminToken }, { setDefaultLogLevel }] = await Promise.all([
+    import('../lifetime.ts'),
+    import('../../api/server.ts'),
+    import('../../service/access.ts'),
+    import('../../service/faults.ts'),
+  ]);
+  setDefaultLogLevel('warn');
+  await withArchive(async (archive) => {
+    const tokenFile = await ensureAdminToken(archive, process.env);
+    const server = await startServer(archive, process.env, options);
+    try {
+      const isUp = await Promise.race([server.temporal.tried.then(() => true), stopped]);
+      if (isUp) await announce(archive, server, tokenFile, options);
+      await stopped;
+    } finally {
+      await server.drain();
+    }
+  });
+}
+
+/** Nothing that fails here stops the server, which can still serve records. */
+async function announce(
+  archive: Archive,
+  { origin, temporal }: RunningServer,
+  tokenFile: string | null,
+  options: ServeOptions,
+): Promise<void> {
+  const [{ ADMIN_TOKEN_ID, signInLink }, { startDemo }] = await Promise.all([
+    import('../../service/access.ts'),
+    import('../../service/demo.ts'),
+  ]);
+  const warn = (error: unknown): null => {
+    printError(describeError(error));
+    return null;
+  };
+  const demo = await temporal
+    .requireReady()
+    .then(() => (options.demo ? temporal.use(startDemo) : null))
+    .catch(warn);
+  const link = await signInLink(archive, origin, ADMIN_TOKEN_ID).catch(warn);
+  if (options.json) return printJson({ url: origin, signInLink: link, demo });
+
+  print(`Muster is listening on ${origin}. Everything in it is a simulation.`);
+  if (tokenFile) print(colour.dim(`The admin token for the API is in ${inert(tokenFile)}.`));
+  if (demo) print(`The wildfire incident ${demo} is running.`);
+  if (link) print(`\nSign in within an hour ("muster token link" makes a new link):\n${colour.bold(link)}`);
+}

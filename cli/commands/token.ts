@@ -1,0 +1,66 @@
+import { randomBytes } from 'node:crypto';
+import { type Command, Option } from 'commander';
+import { z } from 'zod';
+import type { Archive } from '../../service/archive.ts';
+import { ROLES, type Role, type Token, tokenRequestSchema } from '../../service/shapes/access.ts';
+import { parsedBy } from '../options.ts';
+import { inert, print, printError, printJson } from '../output.ts';
+import { userName } from '../user.ts';
+import { DEFAULT_PORT } from './serve.ts';
+
+type Access = typeof import('../../service/access.ts');
+type Output = { json?: boolean };
+
+export function addToken(program: Command): void {
+  const token = program.command('token').description('Make, list and revoke access tokens.');
+  const command = (name: string, description: string): Command =>
+    token.command(name).description(description).option('--json', 'print JSON, and nothing else');
+
+  command('create', 'Make a token, and print it this once.')
+    .argument('<name>', 'whom the record names for its writes', parsedBy(tokenRequestSchema.shape.name))
+    .addOption(new Option('--role <role>', 'what it may do').choices(ROLES).default('viewer'))
+    .action(async (name: string, { role, json }: Output & { role: Role }) => {
+      const request = { id: `token-${randomBytes(4).toString('hex')}`, name, role };
+      const issued = await withAccess((access, archive) => access.issueToken(archive, request, userName()));
+      if (json) return printJson(issued);
+      printError(`Made ${lineOf(issued)}. Keep the token: it is not shown again.`);
+      print(issued.secret ?? '');
+    });
+
+  command('list', 'List the tokens, without their secrets.').action(async ({ json }: Output) => {
+    const tokens = await withAccess((_access, archive) => archive.store.tokens.list());
+    if (json) printJson({ tokens });
+    else print(tokens.map(lineOf).join('\n') || 'There are no tokens yet.');
+  });
+
+  command('revoke', 'Revoke a token, with its links and sessions.')
+    .argument('<id>', 'as "muster token list" shows it')
+    .action(async (id: string, { json }: Output) => {
+      const revoked = await withAccess((access, archive) => access.revokeToken(archive, id, userName()));
+      if (json) printJson(revoked);
+      else print(lineOf(revoked));
+    });
+
+  command('link', 'Print a sign-in link that lasts an hour.')
+    .argument('[id]', 'the token to sign in with', 'admin')
+    .option(
+      '--url <url>',
+      "the server's address",
+      parsedBy(z.url({ protocol: /^https?$/ })),
+      `http://127.0.0.1:${DEFAULT_PORT}`,
+    )
+    .action(async (id: string, { url, json }: Output & { url: string }) => {
+      const signInLink = await withAccess((access, archive) => access.signInLink(archive, url, id));
+      if (json) printJson({ signInLink });
+      else print(signInLink);
+    });
+}
+
+async function withAccess<Result>(use: (access: Access, archive: Archive) => Promise<Result>): Promise<Result> {
+  const [{ withArchive }, access] = await Promise.all([import('../lifetime.ts'), import('../../service/access.ts')]);
+  return withArchive((archive) => use(access, archive));
+}
+
+function lineOf({ id, name, role, revokedBy }: Token): string {
+  return inert(`${id} (${role}) for ${name}${revokedBy === null ? '' : `, revoked by ${revokedBy}`}`);
+}

@@ -1,0 +1,34 @@
+import type { StoredIncident } from '../../store/incidents.ts';
+import type { Archive } from '../archive.ts';
+import type { Attention, Call } from '../shapes/list.ts';
+import { RecordCache } from './cache.ts';
+
+const INCIDENTS_SHOWN = 50;
+
+const cachedCalls = new RecordCache<Call[]>(1_000);
+
+export async function needsAttention(archive: Archive): Promise<Attention> {
+  const { incidents } = archive.store;
+  const waiting = await incidents.waiting({ limit: INCIDENTS_SHOWN });
+  const calls = await Promise.all(waiting.map((incident) => callsOf(archive, incident)));
+  return { waiting: (await incidents.counts())['awaiting-human'], calls: calls.flat() };
+}
+
+/** An incident's open escalations, without running its simulator. */
+export function callsOf(archive: Archive, { id, name, tip }: StoredIncident): Promise<Call[]> {
+  const open = tip.head.openEscalations;
+  return cachedCalls.get(archive, [id, ...open], async () => {
+    const calls: Call[] = [];
+    const scan = { after: 0, before: tip.seq + 1, order: 'desc', types: ['escalation.raised'], limit: 1 } as const;
+    for (let before: number = scan.before; calls.length < open.length; ) {
+      const [entry] = await archive.store.lookups.entries(id, { ...scan, before });
+      if (entry?.type !== 'escalation.raised') break;
+      before = entry.seq;
+      const { escalationId, subject, cause, reason } = entry.data;
+      const raised = { stateVersion: entry.stateVersion, raisedAt: entry.at };
+      if (open.includes(escalationId))
+        calls.push({ incidentId: id, name, escalationId, subject, cause, reason, ...raised });
+    }
+    return calls;
+  });
+}

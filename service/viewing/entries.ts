@@ -1,0 +1,65 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { type Entry, type EntryType, entryDataSchemas } from '../../protocol/record/entry.ts';
+import { type Archive, requireIncident } from '../archive.ts';
+import type { EntryPage, EntryQuery } from '../shapes/entries.ts';
+import { roundsUpTo } from './rounds.ts';
+
+const ENTRIES_PER_READ = 500;
+
+/** A search that finds little stops here with a short page, and `next` says where to go on. */
+const ENTRIES_PER_SEARCH = 25_000;
+
+/** Nobody looks for words in these, and their random letters would match short ones. */
+const OPAQUE = new Set(['signature', 'heard', 'publicKey', 'serviceKey', 'scenario', 'forecast']);
+
+export async function listEntries(archive: Archive, id: string, query: EntryQuery): Promise<EntryPage> {
+  const { seq: lastSeq } = (await requireIncident(archive, id)).tip;
+  const range = { after: query.after ?? 0, before: Math.min(query.before ?? Infinity, lastSeq + 1) };
+  if (query.round !== undefined) {
+    const mark = (await roundsUpTo(archive, id, lastSeq)).find(({ round }) => round === query.round);
+    range.after = Math.max(range.after, (mark?.startSeq ?? range.before) - 1);
+    range.before = Math.min(range.before, (mark?.end?.seq ?? lastSeq) + 1);
+  }
+  const types = query.type?.map((name) => (name in entryDataSchemas ? (name as EntryType) : 'message'));
+  const entries: Entry[] = [];
+  let reached: number | null = null;
+  for (let read = 0, limit = query.limit + 1; read < ENTRIES_PER_SEARCH; read += limit, limit = ENTRIES_PER_READ) {
+    const chunk = await archive.store.lookups.entries(id, { ...range, order: query.order, types, limit });
+    entries.push(...chunk.filter((entry) => matches(entry, query)));
+    const last = entries[query.limit - 1];
+    if (last && entries.length > query.limit)
+      return { entries: entries.slice(0, query.limit), next: last.seq, lastSeq };
+    reached = chunk[limit - 1]?.seq ?? null;
+    if (reached === null) break;
+    range[query.order === 'asc' ? 'after' : 'before'] = reached;
+    await yieldToOthers();
+  }
+  return { entries, next: reached, lastSeq };
+}
+
+/** Whose turn an entry comes from, and in which exchange. */
+export function turnOf(entry: Entry): { agent: string; exchange: number } | null {
+  if (entry.type === 'message') return { agent: entry.data.envelope.from, exchange: entry.data.envelope.exchange };
+  return entry.type === 'message.dropped' || entry.type === 'turn.failed' ? entry.data : null;
+}
+
+function matches(entry: Entry, { agent, type, text }: EntryQuery): boolean {
+  if (agent && turnOf(entry)?.agent !== agent) return false;
+  if (type && entry.type === 'message' && !type.includes('message') && !type.includes(entry.data.envelope.kind)) {
+    return false;
+  }
+  if (!text) return true;
+  const held = `${entry.type} ${wordsIn(entry.data)}`.toLowerCase();
+  return text
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => held.includes(word));
+}
+
+function wordsIn(value: unknown): string {
+  if (typeof value === 'string') return value;
+  if (typeof value !== 'object' || value === null) return '';
+  return Object.entries(value)
+    .map(([key, inner]) => (OPAQUE.has(key) ? '' : wordsIn(inner)))
+    .join(' ');
+}

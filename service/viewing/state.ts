@@ -1,0 +1,126 @@
+import { planInForce } from '../../protocol/record/ledger.ts';
+import { latestWorld, type Situation } from '../../protocol/record/situation.ts';
+import { sharedView } from '../../protocol/view.ts';
+import type { StoredIncident } from '../../store/incidents.ts';
+import type { Archive } from '../archive.ts';
+import { Refusal } from '../refusal.ts';
+import type { AgentCard, IncidentState, StateQuery } from '../shapes/state.ts';
+import { evidenceIn, type RoundReading, readRounds } from './board.ts';
+import { RecordCache } from './cache.ts';
+import { roundsUpTo } from './rounds.ts';
+import { requireSeq } from './seq.ts';
+import { blockersOf, leadingPlan, stanceOf } from './stance.ts';
+import { openEscalations, standingOf } from './standing.ts';
+
+const ROUNDS_SHOWN = 3;
+
+const states = new RecordCache<Omit<IncidentState, 'lastSeq'>>(100);
+
+/** All that a person sees of an incident, as it stood at one entry. It holds every agent's secrets. */
+export async function stateAt(archive: Archive, id: string, query: StateQuery): Promise<IncidentState> {
+  const { incident, seq } = await requireSeq(archive, id, query.seq);
+  const state = await states.get(archive, [id, seq, query.plan ?? ''], () =>
+    describe(archive, incident, seq, query.plan),
+  );
+  return { ...state, lastSeq: incident.tip.seq };
+}
+
+async function describe(
+  archive: Archive,
+  incident: StoredIncident,
+  seq: number,
+  planHash: string | undefined,
+): Promise<Omit<IncidentState, 'lastSeq'>> {
+  const { id } = incident;
+  const marks = await roundsUpTo(archive, id, seq);
+  const rounds = await readRounds(archive, id, marks.slice(-ROUNDS_SHOWN), seq);
+  const situation = await archive.store.situations.at(id, seq);
+  const [entry] = await archive.store.records.read(id, { afterSeq: seq - 1, toSeq: seq });
+  const { head, setting } = situation;
+  const latest = rounds.at(-1);
+  const counts = latest?.board.stateVersion === head.stateVersion && latest.board.outcome !== 'voided';
+  const current = counts ? latest : undefined;
+  const blockers = blockersOf(situation, current);
+  const plan = planInForce(situation);
+  const pictured = planHash === undefined ? plan : await findPlan(archive, id, seq, situation, planHash);
+  const world = latestWorld(situation);
+  return {
+    ...standingOf(incident, seq, head),
+    at: entry?.at ?? incident.openedAt,
+    timeSeconds: situation.timeSeconds,
+    seed: setting.opening.seed,
+    description: setting.scenario.description ?? null,
+    keepOpen: incident.brief.keepOpen,
+    headline: headlineOf(situation, current, blockers),
+    plan,
+    roundCount: marks.length,
+    rounds: rounds.map(({ board }) => board),
+    leadingPlanHash: (current && leadingPlan(current.board)?.planHash) ?? null,
+    blockers,
+    agents: cardsOf(situation, current),
+    escalations: openEscalations(situation),
+    queuedEvidence: latest?.board.outcome === null ? evidenceIn(latest.entries, 'evidence.queued') : [],
+    outcome: situation.outcome,
+    picture: setting.domain.picture?.(world, sharedView(situation, world), pictured?.plan ?? null) ?? null,
+    picturedPlanHash: planHash ?? plan?.planHash ?? null,
+  };
+}
+
+/** Among the plan in force, the open options and the proposals of any round so far. */
+async function findPlan(
+  archive: Archive,
+  id: string,
+  seq: number,
+  { commit, escalations }: Situation,
+  hash: string,
+): Promise<{ plan?: unknown }> {
+  const marks = await roundsUpTo(archive, id, seq);
+  const offered = [commit, ...escalations.flatMap(({ options }) => options)].find((plan) => plan?.planHash === hash);
+  if (offered) return offered;
+  const inRounds = async (some: typeof marks): Promise<{ plan?: unknown } | undefined> =>
+    (await readRounds(archive, id, some, seq))
+      .flatMap(({ board }) => board.proposals)
+      .find(({ planHash }) => planHash === hash);
+  const recent = await inRounds(marks.slice(-ROUNDS_SHOWN));
+  if (recent) return recent;
+  const [first] = await archive.store.planMentions.startingWith(hash, 1);
+  const earlier = await inRounds(marks.filter(({ startSeq }) => startSeq < (first?.seq ?? 0)).slice(-1));
+  if (earlier) return earlier;
+  throw new Refusal('not-found', `No plan ${hash.slice(0, 7)} had been proposed in "${id}" by entry ${seq}.`);
+}
+
+function cardsOf(situation: Situation, current: RoundReading | undefined): AgentCard[] {
+  const { domain, opening } = situation.setting;
+  const observations = domain.observations(latestWorld(situation));
+  const disclosed = new Set(situation.disclosed);
+  return opening.agents.map(({ id, name, kind, objective }) => ({
+    id,
+    name,
+    kind,
+    objective,
+    observations: observations
+      .filter(({ owner }) => owner === id)
+      .map((known) => ({ id: known.id, text: known.text, disclosed: disclosed.has(known.id) })),
+    stance: stanceOf(id, situation, current),
+  }));
+}
+
+function headlineOf(
+  situation: Situation,
+  current: RoundReading | undefined,
+  blockers: IncidentState['blockers'],
+): string {
+  const { head, escalations, setting } = situation;
+  const plan = planInForce(situation);
+  if (head.closed) return 'The incident is closed.';
+  if (escalations[0]) return `A person must decide. ${escalations[0].reason}`;
+  if (head.settled) {
+    if (!plan) return 'There is nothing to decide at present.';
+    return plan.basis === 'human' ? 'A person chose the plan in force.' : 'The agents agreed on the plan in force.';
+  }
+  if (head.openRound === null || !current) return `A round at state version ${head.stateVersion} comes next.`;
+  if (current.board.proposals.length === 0) return `Round ${head.openRound} waits for the first proposals.`;
+  if (blockers.length === 0) return `Round ${head.openRound} has agreed, and the plan goes to the gate.`;
+  const names = blockers.map(({ agent }) => setting.opening.agents.find(({ id }) => id === agent)?.name ?? agent);
+  return `Round ${head.openRound} waits for ${new Intl.ListFormat('en-GB').format(names)} to accept the leading plan.`;
+}
