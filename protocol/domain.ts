@@ -18,6 +18,8 @@ export interface Observation<Fact = unknown> {
   owner: string;
   text: string;
   fact: Fact;
+  /** Nobody has confirmed it, so an agent that uses it must say so. */
+  unverified?: true;
 }
 
 export interface Agenda extends Electorate {
