@@ -39,11 +39,25 @@ export interface Judgement {
   call?: { system: string; user: string; reply: string | null; usage: Usage };
 }
 
+/** The judge gave no reply, so nothing was paid for. */
+export class JudgeUnavailable extends Error {
+  override name = 'JudgeUnavailable';
+  /** False if no call will work until a person acts, as with a bad key. */
+  readonly mayPass: boolean;
+  readonly retryAfterMs: number | undefined;
+
+  constructor(message: string, mayPass: boolean, retryAfterMs?: number) {
+    super(message);
+    this.mayPass = mayPass;
+    this.retryAfterMs = retryAfterMs;
+  }
+}
+
 export interface Judge {
   kind: (typeof JUDGE_KINDS)[number];
   /** Differs whenever verdicts could: with the edition of the rules, or with the model and its prompt. */
   id: string;
-  /** One score a criterion, in order. It throws only if asking again may help. */
+  /** One score a criterion, in order. */
   assess(criteria: Criterion[], subject: Subject, signal?: AbortSignal): Promise<Judgement>;
 }
 
@@ -52,7 +66,7 @@ export interface Grader {
   judge: Judge;
 }
 
-/** Scores a text on each criterion that applies to its kind. It stores nothing, and throws if asking again may help. */
+/** Scores a text on each criterion that applies to its kind. It stores nothing, and may throw `JudgeUnavailable`. */
 export async function judgeText({ policy, judge }: Grader, subject: Subject, signal?: AbortSignal): Promise<Judgement> {
   const criteria = criteriaFor(policy, subject.kind);
   return criteria.length === 0 ? { scores: [] } : judge.assess(criteria, subject, signal);

@@ -23,7 +23,7 @@ export interface Answer {
   usage: Usage;
 }
 
-/** One call to a model. It throws only if asking again may help. */
+/** One call to a model. It throws `JudgeUnavailable` if the model could not be asked. */
 export type Ask = (question: Question) => Promise<Answer>;
 
 const verdictSchema = z.object({

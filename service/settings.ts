@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import type { ModelSettings } from '../agents/claude/model.ts';
 import { describeIssues } from '../protocol/message.ts';
+import { type EvaluationSettings, evaluationSettings, evaluationVariables } from './evaluation/settings.ts';
 import { Refusal } from './refusal.ts';
 
 const settingsSchema = z.object({
@@ -15,6 +16,7 @@ const settingsSchema = z.object({
   ANTHROPIC_API_KEY: z.string().trim().optional(),
   ANTHROPIC_BASE_URL: z.string().default('https://api.anthropic.com'),
   MUSTER_MODEL_CONCURRENCY: z.coerce.number().int().min(1).max(1000).default(8),
+  ...evaluationVariables.shape,
   OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT: z.string().optional(),
 });
 
@@ -25,6 +27,7 @@ export interface Settings {
   /** How long the embedded server keeps the history of a finished workflow. */
   historyDays: number;
   pricesFile: string | undefined;
+  evaluation: EvaluationSettings;
   /** It holds the API key, so never print or serve it. */
   model: ModelSettings;
 }
@@ -38,6 +41,7 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
     databaseUrl: parsed.data.MUSTER_DATABASE_URL,
     historyDays: parsed.data.MUSTER_HISTORY_DAYS,
     pricesFile: parsed.data.MUSTER_PRICES,
+    evaluation: evaluationSettings(parsed.data),
     model: {
       apiKey: parsed.data.ANTHROPIC_API_KEY,
       baseUrl: parsed.data.ANTHROPIC_BASE_URL,

@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { JUDGE_KINDS, type Judge } from '../../judge/judge.ts';
+
+export const evaluationVariables = z.object({
+  MUSTER_POLICY: z.string().optional(),
+  MUSTER_JUDGE: z.enum(JUDGE_KINDS).default('rules'),
+  MUSTER_JUDGE_MODEL: z.string().max(100).default('claude-sonnet-5-6'),
+  MUSTER_JUDGE_CONCURRENCY: z.coerce.number().int().min(1).max(32).default(2),
+  MUSTER_JUDGE_SAMPLE: z.coerce.number().min(0).max(1).default(1),
+  MUSTER_PHOENIX_URL: z.url({ protocol: /^https?$/ }).optional(),
+  PHOENIX_API_KEY: z.string().trim().optional(),
+});
+
+export interface EvaluationSettings {
+  policyFile: string | undefined;
+  judge: Judge['kind'];
+  model: string;
+  /** Of calls to a model judge, in one process. */
+  concurrency: number;
+  /** The share of outputs that is judged after each round. */
+  sample: number;
+  /** It holds a key, so never print or serve it. */
+  phoenix: { url: string; apiKey: string | undefined } | null;
+}
+
+export function evaluationSettings(given: z.infer<typeof evaluationVariables>): EvaluationSettings {
+  return {
+    policyFile: given.MUSTER_POLICY,
+    judge: given.MUSTER_JUDGE,
+    model: given.MUSTER_JUDGE_MODEL,
+    concurrency: given.MUSTER_JUDGE_CONCURRENCY,
+    sample: given.MUSTER_JUDGE_SAMPLE,
+    phoenix: given.MUSTER_PHOENIX_URL ? { url: given.MUSTER_PHOENIX_URL, apiKey: given.PHOENIX_API_KEY } : null,
+  };
+}
