@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { addAnalyze } from './commands/analyze.ts';
 import { addDecide } from './commands/decide.ts';
+import { addDoctor } from './commands/doctor.ts';
 import { addImport } from './commands/import.ts';
 import { addKeys } from './commands/keys.ts';
 import { addPrune } from './commands/prune.ts';
@@ -21,6 +22,10 @@ const program = new Command('muster')
     'Independent agents negotiate a plan for a simulated emergency, and leave a record that anyone can check.',
   )
   .version(version)
+  .option('--config <file>', 'a module that adds your own domains (default: muster.config.js or .mjs)')
+  .on('option:config', (file: string) => {
+    process.env.MUSTER_CONFIG = file;
+  })
   .showHelpAfterError('Add --help to see the usage.')
   .exitOverride();
 
@@ -36,6 +41,7 @@ for (const add of [
   addToken,
   addWorker,
   addPrune,
+  addDoctor,
 ])
   add(program);
 

@@ -1,11 +1,11 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { BUILT_IN_DOMAINS } from '../domains/registry.ts';
 import type { Domain } from '../protocol/domain.ts';
 import type { StoredIncident } from '../store/incidents.ts';
 import { openSqlite } from '../store/sqlite.ts';
 import { type Store, storeOn } from '../store/store.ts';
 import type { Database } from '../store/tables.ts';
+import { loadDomains } from './config.ts';
 import { Refusal } from './refusal.ts';
 import { readSettings, type Settings } from './settings.ts';
 
@@ -16,10 +16,8 @@ export interface Archive {
   store: Store;
 }
 
-export async function openArchive(
-  env: NodeJS.ProcessEnv,
-  domains: readonly Domain[] = BUILT_IN_DOMAINS,
-): Promise<Archive> {
+export async function openArchive(env: NodeJS.ProcessEnv, given?: readonly Domain[]): Promise<Archive> {
+  const domains = given ?? (await loadDomains(env));
   const settings = readSettings(env);
   return { settings, domains, store: await storeOn(await openDatabase(settings), domains) };
 }

@@ -1,18 +1,14 @@
-import { BUILT_IN_DOMAINS } from '../domains/registry.ts';
-import type { Domain } from '../protocol/domain.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { describeIssues } from '../protocol/message.ts';
 import { type PinnedKeys, pinnedKeysSchema } from '../protocol/verify/links.ts';
 import { type Verification, verifyRecord } from '../protocol/verify/verify.ts';
+import { loadDomains } from './config.ts';
 import { readText } from './read-text.ts';
 import { Refusal } from './refusal.ts';
 import { parseDocument } from './scenario/document.ts';
 
-export async function verifyFile(
-  file: string,
-  keysFile?: string,
-  domains: readonly Domain[] = BUILT_IN_DOMAINS,
-): Promise<Verification> {
+export async function verifyFile(file: string, keysFile?: string): Promise<Verification> {
+  const domains = await loadDomains(process.env);
   const keys = keysFile === undefined ? undefined : await readKeys(keysFile);
   return verifyRecord(await readText(file, LIMITS.recordBytes), { domains, keys });
 }

@@ -33,6 +33,14 @@ class Dialect extends PostgresDialect {
   }
 }
 
+/** The server's version, with nothing changed. */
+export async function probePostgres(url: string): Promise<string> {
+  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: CONNECT_TIMEOUT_MS });
+  await client.connect();
+  const { rows } = await client.query('show server_version').finally(() => client.end());
+  return rows[0].server_version;
+}
+
 /** Kysely migrates under an advisory lock and in one transaction, so any number of processes may start at once. */
 export async function openPostgres(url: string): Promise<Database> {
   // Counts and sums come back as numbers, as they do from SQLite.

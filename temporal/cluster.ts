@@ -9,9 +9,13 @@ export interface Cluster {
   release(): Promise<void>;
 }
 
+export function namesCluster(env: NodeJS.ProcessEnv): boolean {
+  return Boolean(env.TEMPORAL_ADDRESS || env.TEMPORAL_PROFILE || env.TEMPORAL_CONFIG_FILE);
+}
+
 /** The cluster that Temporal's standard variables name, or else the data folder's embedded server. */
 export async function reachCluster(dataFolder: string, env: NodeJS.ProcessEnv): Promise<Cluster> {
-  if (env.TEMPORAL_ADDRESS || env.TEMPORAL_PROFILE || env.TEMPORAL_CONFIG_FILE) {
+  if (namesCluster(env)) {
     const overrideEnvVars = env as Record<string, string>;
     const { connectionOptions, namespace = 'default' } = loadClientConnectConfig({ overrideEnvVars });
     return { connectionOptions, namespace, embedded: false, release: async () => {} };

@@ -19,6 +19,7 @@ const MAY_IMPORT = {
   service: [...PARTS, 'activities', 'workflows', 'temporal'],
   api: ['service', 'protocol'],
   cli: ['service', 'protocol', 'api'],
+  sdk: ['service', 'protocol', 'domains', 'agents'],
   web: ['type:api'],
 };
 

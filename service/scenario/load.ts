@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
-import { BUILT_IN_DOMAINS } from '../../domains/registry.ts';
 import type { Domain } from '../../protocol/domain.ts';
 import { LIMITS } from '../../protocol/limits.ts';
+import { loadDomains } from '../config.ts';
 import { readText } from '../read-text.ts';
 import { Refusal } from '../refusal.ts';
 import { parseDocument } from './document.ts';
@@ -11,10 +11,8 @@ import { suggest } from './spelling.ts';
 import { type LoadedScenario, validateScenario } from './validate.ts';
 
 /** A file, a game folder or a preset. It reads any path, so a name from the network goes to `loadPreset` instead. */
-export async function loadScenario(
-  name: string,
-  domains: readonly Domain[] = BUILT_IN_DOMAINS,
-): Promise<LoadedScenario> {
+export async function loadScenario(name: string, given?: readonly Domain[]): Promise<LoadedScenario> {
+  const domains = given ?? (await loadDomains(process.env));
   const found = await stat(name).catch(() => null);
   if (!found) return loadPreset(name, domains, 'is not a file, a folder or a preset');
   return found.isDirectory() ? validateScenario(await readGameFolder(name), domains) : loadFile(name, domains);

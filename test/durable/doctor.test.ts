@@ -1,0 +1,48 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, inject, it } from 'vitest';
+import { diagnose } from '../../service/doctor.ts';
+import { muster } from '../harness/command.ts';
+import { scratch } from '../harness/files.ts';
+
+const finding = async (name, env) => (await diagnose(env)).find((check) => check.name === name);
+
+it('finds the embedded server and a named cluster, and makes nothing', async () => {
+  const folder = scratch();
+  const env = { ...process.env, MUSTER_DATA: join(folder, 'data') };
+  expect(await finding('Temporal', env)).toMatchObject({ status: 'ok', detail: expect.stringContaining('embedded') });
+  expect(await finding('Temporal', { ...env, TEMPORAL_ADDRESS: inject('temporalAddress') })).toMatchObject({
+    status: 'ok',
+  });
+  expect(await finding('Database', env)).toMatchObject({ status: 'ok' });
+  expect(readdirSync(folder)).toEqual([]);
+});
+
+it.each([
+  [
+    'Temporal',
+    () => ({ TEMPORAL_ADDRESS: inject('temporalAddress'), TEMPORAL_NAMESPACE: 'absent' }),
+    'namespace "absent"',
+  ],
+  ['Temporal', () => ({ TEMPORAL_CLI_PATH: join(scratch(), 'temporal') }), 'is not a program'],
+  ['Database', () => ({ MUSTER_DATABASE_URL: 'mysql://db' }), 'postgres://'],
+  ['Settings', () => ({ MUSTER_HISTORY_DAYS: 'long' }), 'MUSTER_HISTORY_DAYS'],
+  ['Data folder', () => ({ MUSTER_DATA: join(scratch({ file: '' }), 'file', 'data') }), 'is not a folder'],
+  [
+    'Domains',
+    () => ({ MUSTER_CONFIG: join(scratch({ 'c.mjs': 'export default { domains: [{}] }' }), 'c.mjs') }),
+    'defineDomain',
+  ],
+])('names the cause and a fix when %s is wrong: case %#', async (name, env, cause) => {
+  expect(await finding(name, env())).toEqual({
+    name,
+    status: 'failed',
+    detail: expect.stringContaining(cause),
+    fix: expect.any(String),
+  });
+});
+
+it('exits 1 when a check fails', async () => {
+  const { code, stdout } = await muster(['doctor', '--json', '--config', 'absent.mjs'], {}, scratch());
+  expect([code, JSON.parse(stdout).healthy]).toEqual([1, false]);
+});
