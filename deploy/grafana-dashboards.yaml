@@ -1,0 +1,3 @@
+apiVersion: 1
+providers:
+  - { name: Muster, type: file, options: { path: /etc/grafana/muster } }
