@@ -12,10 +12,11 @@ export default defineConfig({
         test: {
           name: 'pure',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/{durable,outside,e2e,live}/**'],
+          exclude: ['test/{durable,outside,e2e,live,install}/**'],
           ...patience,
         },
       },
+      { test: { name: 'install', include: ['test/install/**/*.test.ts'], ...patience } },
       ...['durable', 'outside'].map((name) => ({
         test: {
           name,

@@ -13,11 +13,21 @@ const INSTALL_PATIENCE_MS = 900_000;
 const token = 'an-admin-token-for-this-test-alone';
 
 // As in a user's shell: nothing of this checkout's npm run, and no setting of Muster's.
-const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_|MUSTER_|NODE_ENV|VITEST|TEST$)/.test(name)));
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^(npm_|MUSTER_|NODE_ENV|VITEST|TEST$)/.test(name)),
+);
 
 const SOURCES = {
   async 'npm pack'(folder) {
-    const { stdout } = await run(packagePath(), 'npm', 'pack', '--ignore-scripts', '--silent', '--pack-destination', folder);
+    const { stdout } = await run(
+      packagePath(),
+      'npm',
+      'pack',
+      '--ignore-scripts',
+      '--silent',
+      '--pack-destination',
+      folder,
+    );
     return join(folder, stdout.trim());
   },
   'a git URL': async () => `git+${pathToFileURL(packagePath())}`,
@@ -30,7 +40,11 @@ function run(cwd, program, ...args) {
 /** Runs `npx muster serve` for the length of the test, and gives its address. */
 async function serve(cwd) {
   // npx does not pass signals on, so the server gets a process group of its own to be stopped by.
-  const child = spawn('npx', ['--no', 'muster', 'serve', '--port', '0', '--json'], { cwd, env: { ...env, MUSTER_ADMIN_TOKEN: token }, detached: true });
+  const child = spawn('npx', ['--no', 'muster', 'serve', '--port', '0', '--json'], {
+    cwd,
+    env: { ...env, MUSTER_ADMIN_TOKEN: token },
+    detached: true,
+  });
   let output = '';
   child.stdout.on('data', (chunk) => {
     output += chunk;
@@ -54,7 +68,10 @@ describe.each(Object.keys(SOURCES))('installed from %s into an empty folder', (s
   afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
   it('runs a preset', async () => {
-    expect(await muster('run', 'wildfire/road-closure')).toMatchObject({ status: 'closed', rounds: [{ outcome: 'voided' }, { outcome: 'committed' }] });
+    expect(await muster('run', 'wildfire/road-closure')).toMatchObject({
+      status: 'closed',
+      rounds: [{ outcome: 'voided' }, { outcome: 'committed' }],
+    });
     expect(await muster('doctor')).toMatchObject({ healthy: true });
   });
 
@@ -72,14 +89,26 @@ describe.each(Object.keys(SOURCES))('installed from %s into an empty folder', (s
     for (const [, name, code] of tutorial.matchAll(/^```\w+ title="([^"]+)"\n(.*?)^```/gms)) {
       writeFileSync(join(folder, name), code);
     }
-    expect((await run(folder, 'node', '--test', '--test-reporter', 'tap', 'oxygen.test.mjs')).stdout).toContain('# pass 1');
-    expect(await muster('run', 'night.yaml', '--record', 'night.jsonl')).toMatchObject({ status: 'closed', outcome: { wardsWithEnough: 3 } });
+    expect((await run(folder, 'node', '--test', '--test-reporter', 'tap', 'oxygen.test.mjs')).stdout).toContain(
+      '# pass 1',
+    );
+    expect(await muster('run', 'night.yaml', '--record', 'night.jsonl')).toMatchObject({
+      status: 'closed',
+      outcome: { wardsWithEnough: 3 },
+    });
     expect(await muster('verify', 'night.jsonl')).toMatchObject({ valid: true, forecasts: 'reproduced' });
 
-    const { createClient } = await import(pathToFileURL(join(folder, 'node_modules', 'muster', 'dist', 'sdk', 'index.js')).href);
+    const { createClient } = await import(
+      pathToFileURL(join(folder, 'node_modules', 'muster', 'dist', 'sdk', 'index.js')).href
+    );
     const client = createClient({ url: await serve(folder), token });
-    await client.start({ id: 'served', scenario: { domain: 'oxygen', name: 'Served', supply: 9, wards: [{ id: 'only', usual: 2, need: 3 }] } });
-    await eventually(async () => expect(await client.summary('served')).toMatchObject({ outcome: { wardsWithEnough: 1 } }));
+    await client.start({
+      id: 'served',
+      scenario: { domain: 'oxygen', name: 'Served', supply: 9, wards: [{ id: 'only', usual: 2, need: 3 }] },
+    });
+    await eventually(async () =>
+      expect(await client.summary('served')).toMatchObject({ outcome: { wardsWithEnough: 1 } }),
+    );
   });
 
   it('has types that accept the tutorial and refuse a mistake', async () => {
@@ -90,6 +119,8 @@ describe.each(Object.keys(SOURCES))('installed from %s into an empty folder', (s
       return run(folder, packagePath('node_modules', '.bin', 'tsc'), ...flags, 'typed.ts');
     };
     await check(sound);
-    await expect(check(sound.replace('open: ({ supply, wards })', 'open: ({ suply: supply, wards })'))).rejects.toMatchObject({ stdout: expect.stringContaining('suply') });
+    await expect(
+      check(sound.replace('open: ({ supply, wards })', 'open: ({ suply: supply, wards })')),
+    ).rejects.toMatchObject({ stdout: expect.stringContaining('suply') });
   });
 });
