@@ -1,3 +1,4 @@
+import { log } from '../otel/log.ts';
 import type { Sample } from '../otel/metrics.ts';
 import { METRIC } from '../otel/names.ts';
 import { STATUSES } from '../protocol/record/head.ts';
@@ -15,9 +16,11 @@ export async function readMetrics({ store, settings }: Archive, nowMs = Date.now
   const open = await store.waits.openIncidents();
   const [stuck] = await store.waits.stuckRounds(nowMs, 1);
   const exportFailures = await store.counters.exportFailures();
+  const prices = await readPrices(settings);
+  if (prices.problem) log.warn({ file: prices.file, problem: prices.problem }, 'The price table cannot be used.');
   return [
     ...counts,
-    ...costsOf(counts, await readPrices(settings)),
+    ...costsOf(counts, prices),
     ...STATUSES.filter((status) => status !== 'closed').map((status) => ({
       name: METRIC.incidents,
       labels: { status },

@@ -3,9 +3,11 @@ import { NoopSpanProcessor } from '@opentelemetry/sdk-trace-base';
 import { makeWorkflowExporter, type OpenTelemetrySinks } from '@temporalio/interceptors-opentelemetry-v2';
 import type { InjectedSinks, WorkerPlugin } from '@temporalio/worker';
 import type { WorkflowInfo } from '@temporalio/workflow';
-import { GEN_AI, OPERATION } from '../otel/names.ts';
+import { log } from '../otel/log.ts';
+import { GEN_AI, MUSTER, OPERATION } from '../otel/names.ts';
 import type { SpanOutlet } from '../otel/router.ts';
 import type { Telemetry } from '../otel/telemetry.ts';
+import { subjectOf } from '../otel/workflow-id.ts';
 
 /** A store that is down must not hold up a workflow task. */
 const FLUSH_PATIENCE_MS = 500;
@@ -24,10 +26,11 @@ export function workflowSpans(telemetry: Telemetry): WorkerPlugin {
           return;
         }
         emit(info, spans);
+        const round = spans.find(({ attributes }) => attributes[GEN_AI.operation] === OPERATION.round);
+        if (!round) return;
+        logEnd(info, round);
         // A round's turns are then in the store before anything can learn that it has returned.
-        if (spans.some(({ attributes }) => attributes[GEN_AI.operation] === OPERATION.round)) {
-          await Promise.race([telemetry.flush(), sleep(FLUSH_PATIENCE_MS, undefined, { ref: false })]);
-        }
+        await Promise.race([telemetry.flush(), sleep(FLUSH_PATIENCE_MS, undefined, { ref: false })]);
       },
     },
   };
@@ -44,4 +47,10 @@ function sinkTo(outlet: SpanOutlet, { resource }: Telemetry): (info: WorkflowInf
   // It sets whatever it is given as the workflow's info on each span.
   return ({ workflowId, runId }, spans) =>
     void fn({ temporalWorkflowId: workflowId, run_id: runId } as unknown as WorkflowInfo, spans);
+}
+
+function logEnd({ workflowId }: WorkflowInfo, { attributes, spanContext }: Spans[number]): void {
+  const { incidentId, round } = subjectOf(workflowId);
+  const ids = { trace_id: spanContext.traceId, span_id: spanContext.spanId };
+  log.info({ incident: incidentId, round, outcome: attributes[MUSTER.outcome], ...ids }, 'A round has returned.');
 }
