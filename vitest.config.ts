@@ -3,6 +3,9 @@ import { defineConfig } from 'vitest/config';
 // The limits only end a test that has hung, so they leave room for a loaded machine.
 const patience = { testTimeout: 180_000, hookTimeout: 180_000 };
 
+// These cost money, so no bare `vitest` may start them.
+const live = process.env.npm_lifecycle_event === 'test:live' ? ['live'] : [];
+
 /** `npm test` runs `pure` and `durable`. `outside` needs Chromium, PostgreSQL or the public data, and skips without. */
 export default defineConfig({
   test: {
@@ -17,7 +20,7 @@ export default defineConfig({
         },
       },
       { test: { name: 'install', include: ['test/install/**/*.test.ts'], ...patience } },
-      ...['durable', 'outside'].map((name) => ({
+      ...['durable', 'outside', ...live].map((name) => ({
         test: {
           name,
           include: [`test/${name}/**/*.test.ts`],

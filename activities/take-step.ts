@@ -1,5 +1,6 @@
-import { ApplicationFailure, Context } from '@temporalio/activity';
+import { Context } from '@temporalio/activity';
 import { Toolbox } from '../agents/toolbox.ts';
+import { traceTools } from '../otel/tool-span.ts';
 import { jsonBytes } from '../protocol/canonical.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import type { Situation } from '../protocol/record/situation.ts';
@@ -7,13 +8,24 @@ import type { StepFact } from '../protocol/reducers/turn.ts';
 import { factOfStep, type Step } from '../protocol/step.ts';
 import { viewFor } from '../protocol/view.ts';
 import type { StepKey } from '../store/steps.ts';
+import { AttemptJournal } from './attempt-journal.ts';
 import type { Dependencies } from './dependencies.ts';
 import { simulate } from './simulator-failure.ts';
+import { countFailure, totalOf } from './step-failure.ts';
+import { TurnClock } from './turn-clock.ts';
 
 export interface StepRequest extends StepKey {
   /** The working time that the turn has left. */
   allowedMs: number;
   paceMs: number;
+}
+
+interface Attempt {
+  request: StepRequest;
+  situation: Situation;
+  transcript: unknown[];
+  clock: TurnClock;
+  journal: AttemptJournal;
 }
 
 function failed(reason: string, detail: string): Step {
@@ -33,69 +45,66 @@ export async function takeStep(dependencies: Dependencies, request: StepRequest)
     return factOfStep(failed('abandoned', 'The exchange had ended before this step began.'), 0);
   }
   const transcript = earlier.flatMap(({ result }) => (result.outcome === 'continue' ? result.transcript : []));
-  const startedAt = performance.now();
-  const step = await askInTime(dependencies, situation, request, transcript).catch(async (error: unknown) => {
-    throw await countFailure(dependencies, situation, request, error);
-  });
-  const stored = await store.steps.finish(request, withinLimits(step), performance.now() - startedAt);
+  const { step, activeMs } = await attempt(dependencies, request, situation, transcript);
+  const stored = await store.steps.finish(request, withinLimits(step), activeMs);
   return factOfStep(stored.result, stored.activeMs);
 }
 
-/** The deadline runs only while this attempt does, so downtime never counts against a turn. */
+/** The time and the usage that it gives are those of all the attempts at this step. */
+async function attempt(
+  dependencies: Dependencies,
+  request: StepRequest,
+  situation: Situation,
+  transcript: unknown[],
+): Promise<{ step: Step; activeMs: number }> {
+  const { attempts } = dependencies.store;
+  const { cancellationSignal, info } = Context.current();
+  const key = { ...request, attempt: info.attempt };
+  const spentMs = info.attempt > 1 ? totalOf(await attempts.list(key)).activeMs : 0;
+  const clock = new TurnClock(request.allowedMs - spentMs);
+  const journal = new AttemptJournal(attempts, key, clock);
+  const step = await askInTime(dependencies, { request, situation, transcript, clock, journal })
+    .finally(() => {
+      clock.stop();
+      return journal.settled();
+    })
+    .catch(async (error: unknown) => {
+      // A void or a shutdown uses up none of the agent's attempts.
+      if (cancellationSignal.aborted) throw cancellationSignal.reason;
+      const allowed = situation.setting.scenario.limits.stepAttempts;
+      throw await countFailure(attempts, key, { error, activeMs: clock.activeMs, allowed });
+    });
+  const activeMs = spentMs + clock.activeMs;
+  if (!journal.used) return { step, activeMs };
+  const { activeMs: _counted, ...usage } = totalOf(await attempts.list(key));
+  return { step: { ...step, usage }, activeMs };
+}
+
 async function askInTime(
   { store, agents }: Dependencies,
-  situation: Situation,
-  request: StepRequest,
-  transcript: unknown[],
+  { request, situation, transcript, clock, journal }: Attempt,
 ): Promise<Step> {
-  const { domain, opening } = situation.setting;
+  const { domain, opening, scenario } = situation.setting;
   const kind = opening.agents.find(({ id }) => id === request.agent)?.kind ?? '';
   const agent = agents[kind];
   if (!agent) throw new Error(`This worker has no agents of the kind "${kind}".`);
 
   const { cancellationSignal, cancelled } = Context.current();
-  const deadline = new AbortController();
   const view = viewFor(situation, request.agent);
-  const tools = new Toolbox(domain, view, store.keys.agent(request.agent));
-  let timer: NodeJS.Timeout | undefined;
-  const overdue = new Promise<null>((resolve) => {
-    timer = setTimeout(resolve, request.allowedMs, null);
+  const overdue = new Promise<null>((resolve) => clock.signal.addEventListener('abort', () => resolve(null)));
+  const reply = agent.step(view, transcript, {
+    tools: new Toolbox(domain, view, store.keys.agent(request.agent), traceTools()),
+    signal: AbortSignal.any([cancellationSignal, clock.signal]),
+    settings: scenario.agents[request.agent],
+    journal,
   });
-  try {
-    const reply = agent.step(view, transcript, {
-      tools,
-      signal: AbortSignal.any([cancellationSignal, deadline.signal]),
-    });
-    const step = await Promise.race([reply, overdue, cancelled]);
-    if (step) return step;
-    deadline.abort();
-    // An agent that ignores the abort may still answer. Nothing waits for it, and nothing is lost if it never does.
-    reply
-      .then((late) => (late.outcome === 'messages' ? store.steps.keepLate(request, late.messages) : null))
-      .catch(() => {});
-    return failed('timeout', `No reply came within ${request.allowedMs} ms.`);
-  } finally {
-    clearTimeout(timer);
-  }
-}
-
-/** Gives the error to throw. Only an agent's own failures use up its attempts; a void or a shutdown does not. */
-async function countFailure(
-  { store }: Dependencies,
-  situation: Situation,
-  key: StepKey,
-  error: unknown,
-): Promise<unknown> {
-  const { cancellationSignal, info } = Context.current();
-  if (cancellationSignal.aborted) return cancellationSignal.reason;
-  const message = (error instanceof Error ? error.message : String(error)).slice(0, LIMITS.reasonLength);
-  const type = 'agent-error';
-  const failures = await store.steps.failAttempt(key, info.attempt, type, message);
-  return ApplicationFailure.create({
-    type,
-    message,
-    nonRetryable: failures >= situation.setting.scenario.limits.stepAttempts,
-  });
+  const step = await Promise.race([reply, overdue, cancelled]);
+  if (step) return step;
+  // An agent that ignores the abort may still answer. Nothing waits for it, and nothing is lost if it never does.
+  reply
+    .then((late) => (late.outcome === 'messages' ? store.steps.keepLate(request, late.messages) : null))
+    .catch(() => {});
+  return failed('timeout', `No reply came within ${request.allowedMs} ms.`);
 }
 
 function withinLimits(step: Step): Step {

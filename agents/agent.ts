@@ -1,16 +1,43 @@
+import type { AgentSettings } from '../protocol/scenario.ts';
 import type { Step } from '../protocol/step.ts';
 import type { AgentView } from '../protocol/view.ts';
+import type { CallModel } from './claude/model.ts';
 import type { Toolbox } from './toolbox.ts';
+
+/** Where a step's model call is kept. */
+export interface Journal {
+  /** The same function, but it stores its call, and gives the stored reply if an earlier attempt got one. */
+  around(callModel: CallModel): CallModel;
+  /** Notes that the reply was invalid, and why. */
+  reject(detail: string): Promise<void>;
+}
 
 export interface StepContext {
   /** The five tools, bound to this agent's view and key. */
   tools: Toolbox;
   /** Aborts when the round is voided, the turn's time is up or the worker stops. */
   signal: AbortSignal;
+  /** What the scenario says of this agent. */
+  settings?: AgentSettings | undefined;
+  /** Absent where there is no store. */
+  journal?: Journal;
 }
 
 /** A way of taking turns. One object serves every agent of its kind, so it keeps nothing between steps. */
 export interface Agent {
   /** Makes one model call at most. Throwing asks for another attempt; a `failed` outcome ends the turn. */
   step(view: AgentView, transcript: unknown[], context: StepContext): Promise<Step>;
+}
+
+/** An outside service failed in a way that may pass. Any other error that a step throws is an `agent-error`. */
+export class TryAgain extends Error {
+  /** From a small set, since metrics use it as a label. */
+  readonly errorClass: string;
+  readonly retryAfterMs: number | undefined;
+
+  constructor(errorClass: string, message: string, retryAfterMs?: number) {
+    super(message);
+    this.errorClass = errorClass;
+    this.retryAfterMs = retryAfterMs;
+  }
 }

@@ -79,6 +79,17 @@ export class Toolbox {
     });
   }
 
+  /** Takes up the messages that earlier steps of this turn submitted. */
+  resume(messages: SignedMessage[]): void {
+    this.submitted.push(...messages);
+    for (const { envelope } of messages) this.#view = viewAfter(this.#view, envelope);
+  }
+
+  /** The plan must fit the domain's schema. */
+  describePlan(plan: unknown): string {
+    return this.domain.describePlan(this.#own, this.domain.normalise(this.#own, this.domain.planSchema.parse(plan)));
+  }
+
   /** The domain's search on the agent's own view and objective. */
   shortlist(concession: number): unknown[] {
     const findRoutes = (from: string, to: string): Route[] => this.findRoutes(from, to);

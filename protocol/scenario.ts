@@ -9,10 +9,14 @@ export const idSchema = z
 
 export const seedSchema = z.int().min(0).max(0xffff_ffff);
 
-export const AGENT_KINDS = ['rules'] as const;
+export const AGENT_KINDS = ['rules', 'claude'] as const;
+
+export const modelSchema = z.string().regex(/^[\w.:@/-]{1,100}$/, 'expected the id of a model, such as claude-sonnet-5-6');
 
 const agentSettingsSchema = z.strictObject({
   kind: z.enum(AGENT_KINDS).optional().describe('How this agent takes its turns.'),
+  model: modelSchema.optional().describe('The model of a Claude agent.'),
+  voteModel: modelSchema.optional().describe('The cheaper model that takes the turns in which it only votes.'),
 });
 
 const bound = (min: number, max: number, fallback: number, text: string): z.ZodDefault<z.ZodInt> =>

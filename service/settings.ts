@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { ModelSettings } from '../agents/claude/model.ts';
 import { describeIssues } from '../protocol/message.ts';
 import { type EvaluationSettings, evaluationSettings, evaluationVariables } from './evaluation/settings.ts';
+import { modelSchema } from '../protocol/scenario.ts';
 import { Refusal } from './refusal.ts';
 
 const settingsSchema = z.object({
@@ -15,6 +16,9 @@ const settingsSchema = z.object({
   MUSTER_HISTORY_DAYS: z.coerce.number().int().min(1).max(3650).default(30),
   ANTHROPIC_API_KEY: z.string().trim().optional(),
   ANTHROPIC_BASE_URL: z.string().default('https://api.anthropic.com'),
+  MUSTER_MODEL: modelSchema.default('claude-sonnet-5-6'),
+  MUSTER_VOTE_MODEL: modelSchema.default('claude-haiku-5-5'),
+  MUSTER_PROMPTS: z.string().optional(),
   MUSTER_MODEL_CONCURRENCY: z.coerce.number().int().min(1).max(1000).default(8),
   ...evaluationVariables.shape,
   OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT: z.string().optional(),
@@ -30,6 +34,7 @@ export interface Settings {
   evaluation: EvaluationSettings;
   /** It holds the API key, so never print or serve it. */
   model: ModelSettings;
+  claude: { model: string; voteModel: string; promptsFolder: string | undefined };
 }
 
 /** An empty variable counts as unset. */
@@ -42,6 +47,7 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
     historyDays: parsed.data.MUSTER_HISTORY_DAYS,
     pricesFile: parsed.data.MUSTER_PRICES,
     evaluation: evaluationSettings(parsed.data),
+    claude: { model: parsed.data.MUSTER_MODEL, voteModel: parsed.data.MUSTER_VOTE_MODEL, promptsFolder: parsed.data.MUSTER_PROMPTS },
     model: {
       apiKey: parsed.data.ANTHROPIC_API_KEY,
       baseUrl: parsed.data.ANTHROPIC_BASE_URL,

@@ -1,4 +1,3 @@
-import type { ExpressionBuilder } from 'kysely';
 import type { Step, Usage } from '../protocol/step.ts';
 import type { Database, Tables } from './tables.ts';
 
@@ -24,7 +23,7 @@ function columnsOf({ incidentId, round, exchange, agent }: TurnKey): Omit<Tables
   return { incident_id: incidentId, round, exchange, agent };
 }
 
-/** The finished steps of agents' turns, which make up their transcripts, and the attempts at them. */
+/** The finished steps of agents' turns, which make up their transcripts. */
 export class Steps {
   readonly #db: Database;
 
@@ -64,22 +63,6 @@ export class Steps {
     return rows.map(storedStep);
   }
 
-  /** Gives the number of attempts at this step that have failed. One that died with its worker is not among them. */
-  async failAttempt(key: StepKey, attempt: number, errorClass: string, detail: string): Promise<number> {
-    const step = { ...columnsOf(key), step: key.step };
-    await this.#db
-      .insertInto('attempts')
-      .values({ ...step, attempt, error_class: errorClass, detail, at: new Date().toISOString() })
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
-    const { failed } = await this.#db
-      .selectFrom('attempts')
-      .select((column) => column.fn.count('error_class').as('failed'))
-      .where((where) => where.and(step))
-      .executeTakeFirstOrThrow();
-    return Number(failed);
-  }
-
   /** Keeps messages that came after their turn's deadline, so that the record can say what became of them. */
   async keepLate(key: TurnKey, messages: unknown[]): Promise<void> {
     await this.#db
@@ -108,15 +91,28 @@ export class Steps {
       .execute();
   }
 
+  /** Of every stored attempt, failed or not, and of the steps whose agents reported their own. */
   async usage(incidentId: string): Promise<Usage> {
-    const sums = await this.#db
+    const columns = ['model_calls', 'input_tokens', 'output_tokens'] as const;
+    const called = this.#db.selectFrom('attempts').where('incident_id', '=', incidentId).where('model', 'is not', null);
+    const reported = this.#db
       .selectFrom('steps')
-      .select(({ fn }: ExpressionBuilder<Tables, 'steps'>) => [
+      .select(columns)
+      .where('incident_id', '=', incidentId)
+      .where(({ refTuple, eb }) =>
+        eb(
+          refTuple('round', 'exchange', 'agent', 'step'),
+          'not in',
+          called.select(['round', 'exchange', 'agent', 'step']).$asTuple('round', 'exchange', 'agent', 'step'),
+        ),
+      );
+    const sums = await this.#db
+      .selectFrom(reported.unionAll(called.select(columns)).as('used'))
+      .select(({ fn }) => [
         fn.sum('model_calls').as('calls'),
         fn.sum('input_tokens').as('input'),
         fn.sum('output_tokens').as('output'),
       ])
-      .where('incident_id', '=', incidentId)
       .executeTakeFirstOrThrow();
     return { modelCalls: Number(sums.calls), inputTokens: Number(sums.input), outputTokens: Number(sums.output) };
   }

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Domain } from '../protocol/domain.ts';
 import { deriveKeyring, type Keyring } from '../protocol/signature.ts';
+import { Attempts } from './attempts.ts';
 import { Counters } from './counters.ts';
 import { Incidents } from './incidents.ts';
 import { Lookups } from './lookups.ts';
@@ -25,6 +26,7 @@ export interface Store {
   requests: Requests;
   situations: Situations;
   steps: Steps;
+  attempts: Attempts;
   spans: Spans;
   counters: Counters;
   waits: Waits;
@@ -47,6 +49,7 @@ export async function storeOn(db: Database, domains: readonly Domain[]): Promise
     requests: new Requests(db),
     situations: new Situations(db, records, domains),
     steps: new Steps(db),
+    attempts: new Attempts(db),
     spans: new Spans(db),
     counters: new Counters(db),
     waits: new Waits(db),

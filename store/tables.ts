@@ -11,6 +11,12 @@ interface StepColumns {
   agent: string;
 }
 
+interface UsageColumns {
+  model_calls: number;
+  input_tokens: number;
+  output_tokens: number;
+}
+
 export interface Tables extends ServiceTables, TelemetryTables {
   secrets: { name: string; value: string };
   incidents: {
@@ -35,15 +41,24 @@ export interface Tables extends ServiceTables, TelemetryTables {
   content: { incident_id: string; ref: string; body: string };
   requests: { incident_id: string; id: string; hash: string; body: string };
   snapshots: { incident_id: string; seq: number; body: string };
-  steps: StepColumns & {
-    step: number;
-    body: string;
-    active_ms: number;
-    model_calls: number;
-    input_tokens: number;
-    output_tokens: number;
-  };
-  attempts: StepColumns & { step: number; attempt: number; error_class: string | null; detail: string; at: string };
+  steps: StepColumns & UsageColumns & { step: number; body: string; active_ms: number };
+  attempts: StepColumns &
+    UsageColumns & {
+      step: number;
+      attempt: number;
+      at: string;
+      active_ms: number;
+      error_class: string | null;
+      detail: string;
+      model: string | null;
+      prompt_hash: string | null;
+      trace_id: string | null;
+      span_id: string | null;
+      cache_read_tokens: number;
+      cache_write_tokens: number;
+      prompt: string | null;
+      reply: string | null;
+    };
   late_messages: StepColumns & { body: string };
 }
 

@@ -16,7 +16,7 @@ export function startChatSpan(request: MessageCreateParamsNonStreaming, attribut
   });
 }
 
-export function endChatSpan(span: Span, call: ModelCall, withContent: boolean): void {
+export function describeChat(span: Span, call: ModelCall, withContent: boolean): void {
   const { reply, tokens, failure } = call;
   span.setAttribute(MUSTER.promptHash, call.promptHash);
   if (reply) {
@@ -34,7 +34,6 @@ export function endChatSpan(span: Span, call: ModelCall, withContent: boolean): 
   // The failure's own words stay off the span, since the API's may quote the prompt. An abort is no error.
   if (failure?.errorClass === 'aborted') span.setAttribute(MUSTER.outcome, 'aborted');
   else if (failure) span.setAttribute(ERROR_TYPE, failure.errorClass).setStatus({ code: SpanStatusCode.ERROR });
-  span.end();
 }
 
 function contentOf({ request, reply }: ModelCall): Attributes {

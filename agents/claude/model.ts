@@ -4,7 +4,7 @@ import { type Attributes, isSpanContextValid } from '@opentelemetry/api';
 import pLimit from 'p-limit';
 import { z } from 'zod';
 import { hashOf, jsonBytes } from '../../protocol/canonical.ts';
-import { endChatSpan, startChatSpan } from './chat-span.ts';
+import { describeChat, startChatSpan } from './chat-span.ts';
 import { failureOfError, failureOfStop, type ModelFailure, NO_KEY } from './failure.ts';
 
 export interface ModelSettings {
@@ -25,6 +25,8 @@ export interface CallOptions {
   attributes?: Attributes;
   /** Is handed the wait for a free slot, so that a caller can stop its clock. */
   onWait?: ((wait: Promise<void>) => void) | undefined;
+  /** Is awaited once the call has its slot and its span. If it rejects, so does the call, and nothing is sent. */
+  beforeSend?: (ids: Pick<ModelCall, 'promptHash' | 'traceId' | 'spanId'>) => Promise<void>;
 }
 
 export interface ModelCall {
@@ -44,7 +46,7 @@ export interface ModelCall {
   spanId: string | null;
 }
 
-/** Makes one Messages call at most, and never retries. It never rejects either: what went wrong is in `failure`. */
+/** Makes one Messages call at most, and never retries. What goes wrong with it is in `failure`, and is not thrown. */
 export type CallModel = (request: MessageCreateParamsNonStreaming, options: CallOptions) => Promise<ModelCall>;
 
 type Answer = Pick<ModelCall, 'sent' | 'reply' | 'failure'>;
@@ -89,16 +91,22 @@ export function connectModel(settings: ModelSettings): CallModel {
     }
   }
 
-  return async (request, { signal, promptHash = hashOf(request.system ?? ''), attributes, onWait }) => {
+  return async (request, options) => {
+    const { signal, promptHash = hashOf(request.system ?? ''), attributes, onWait, beforeSend } = options;
     const release = await takeSlot(signal, onWait);
     const span = startChatSpan(request, attributes);
-    const answer = await send(request, signal).finally(release);
     const context = span.spanContext();
     const { traceId = null, spanId = null } = isSpanContextValid(context) ? context : {};
-    const { reply } = answer;
-    const call = { request, promptHash, ...answer, text: textOf(reply), tokens: tokensOf(reply), traceId, spanId };
-    endChatSpan(span, call, captureContent);
-    return call;
+    try {
+      await beforeSend?.({ promptHash, traceId, spanId });
+      const answer = await send(request, signal);
+      const call = { request, promptHash, ...answer, ...contentOf(answer.reply), traceId, spanId };
+      describeChat(span, call, captureContent);
+      return call;
+    } finally {
+      release();
+      span.end();
+    }
   };
 }
 
@@ -136,13 +144,10 @@ function answerOf(reply: Message): Answer {
   };
 }
 
-function textOf(reply: Message | null): string {
-  return reply?.content.map((block) => (block.type === 'text' ? block.text : '')).join('') ?? '';
-}
-
-function tokensOf(reply: Message | null): ModelCall['tokens'] {
+export function contentOf(reply: Message | null): Pick<ModelCall, 'text' | 'tokens'> {
+  const text = reply?.content.map((block) => (block.type === 'text' ? block.text : '')).join('') ?? '';
   const cacheRead = reply?.usage.cache_read_input_tokens ?? 0;
   const cacheWrite = reply?.usage.cache_creation_input_tokens ?? 0;
   const input = (reply?.usage.input_tokens ?? 0) + cacheRead + cacheWrite;
-  return { input, output: reply?.usage.output_tokens ?? 0, cacheRead, cacheWrite };
+  return { text, tokens: { input, output: reply?.usage.output_tokens ?? 0, cacheRead, cacheWrite } };
 }

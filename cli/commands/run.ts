@@ -32,6 +32,8 @@ export function addRun(program: Command): void {
 async function run(name: string, options: RunOptions): Promise<void> {
   const { loadScenario } = await import('../../service/scenario/load.ts');
   const loaded = await loadScenario(name);
+  const { requireModelKey } = await import('../../service/model-key.ts');
+  requireModelKey(loaded, options.agents, process.env);
   const [{ withWorker }, { requireWritable, watch }, { startIncident }] = await Promise.all([
     import('../lifetime.ts'),
     import('../watch.ts'),

@@ -5,6 +5,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
   const incident: Columns = { incident_id: 'text' };
   const turn: Columns = { ...incident, round: 'integer', exchange: 'integer', agent: 'text' };
   const body: Columns = { body: 'text' };
+  const usage: Columns = { model_calls: 'integer', input_tokens: 'integer', output_tokens: 'integer' };
   const statements = [
     table(db, 'secrets', { name: 'text' }, { value: 'text' }),
     table(
@@ -35,19 +36,27 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       db,
       'steps',
       { ...turn, step: 'integer' },
-      {
-        active_ms: 'integer',
-        model_calls: 'integer',
-        input_tokens: 'integer',
-        output_tokens: 'integer',
-        ...body,
-      },
+{ active_ms: 'integer', ...usage, ...body },
     ),
     table(
       db,
       'attempts',
       { ...turn, step: 'integer', attempt: 'integer' },
-      { error_class: 'text?', detail: 'text', at: 'text' },
+      {
+        at: 'text',
+        active_ms: 'integer',
+        error_class: 'text?',
+        detail: 'text',
+        model: 'text?',
+        prompt_hash: 'text?',
+        trace_id: 'text?',
+        span_id: 'text?',
+        ...usage,
+        cache_read_tokens: 'integer',
+        cache_write_tokens: 'integer',
+        prompt: 'text?',
+        reply: 'text?',
+      },
     ),
     table(db, 'late_messages', turn, body),
   ];

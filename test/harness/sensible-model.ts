@@ -29,13 +29,13 @@ export function chooseSensibly(body) {
   if (!you) throw new Error("This is no agent's prompt, so script its reply.");
   const secrets = section(body, 'observations').flatMap(({ id, secret }) => (secret ? [id] : []));
   const table = section(body, 'table');
-  const messages = table.flatMap((row) => respond(you, row, secrets));
+  const messages = table.flatMap((row) => respond(you, row));
 
   const [best] = section(body, 'shortlist').filter(({ faults }) => !faults);
-  const awaited = table.some((row) => !row.faults && !row.challenges && !row.acceptedBy.includes(you.id));
+  const awaited = table.some((row) => !row.faults && !row.objections && !row.acceptedBy.includes(you.id));
   const mayPropose = JSON.stringify(body.output_config).includes('PROPOSE');
   if (best && !awaited) {
-    const cites = best.needsSecrets ? secrets : [];
+    const { cites = [] } = best;
     messages.push(speech(table.length > 0 ? 'COUNTERPROPOSE' : 'PROPOSE', { plan: best.label, cites }));
     if (you.votes) messages.push(speech('ACCEPT', { plan: best.label }));
   } else if (messages.length === 0 && mayPropose && secrets.length > 0) {
@@ -44,11 +44,11 @@ export function chooseSensibly(body) {
   return { messages };
 }
 
-function respond(you, { label, acceptedBy, faults, secretFaults }, secrets) {
+function respond(you, { label, acceptedBy, faults, challenge }) {
   const accepted = acceptedBy.includes(you.id);
   if (!faults) return accepted || !you.votes ? [] : [speech('ACCEPT', { plan: label })];
   return [
     ...(accepted ? [speech('WITHDRAW', { plan: label })] : []),
-    ...(secretFaults ? [speech('CHALLENGE', { plan: label, grounds: secretFaults[0], cites: secrets })] : []),
+    ...(challenge ? [speech('CHALLENGE', { plan: label, ...challenge })] : []),
   ];
 }

@@ -1,0 +1,129 @@
+import type { MessageCreateParamsNonStreaming, MessageParam } from '@anthropic-ai/sdk/resources/messages';
+import { GEN_AI, MUSTER } from '../../otel/names.ts';
+import { LIMITS } from '../../protocol/limits.ts';
+import type { SignedMessage } from '../../protocol/message.ts';
+import type { Step } from '../../protocol/step.ts';
+import { type Agent, type StepContext, TryAgain } from '../agent.ts';
+import type { Toolbox } from '../toolbox.ts';
+import { brief, CACHED } from './briefing.ts';
+import { Desk } from './desk.ts';
+import type { CallModel, CallOptions, ModelCall } from './model.ts';
+import type { Prompts } from './prompts.ts';
+import { cut, section } from './quote.ts';
+import { answerFormatFor, toolsFor } from './schemas.ts';
+
+/** An answer takes a few hundred. The rest is room to think. */
+const MAX_OUTPUT_TOKENS = 8_192;
+const PROBLEM_LENGTH = 600;
+
+export interface ClaudeSetup {
+  callModel: CallModel;
+  prompts: Prompts;
+  /** For agents whose scenario names none. */
+  model: string;
+  voteModel: string;
+}
+
+/** One step's item in the transcript: what it added to the conversation, and how the turn then stood. */
+interface Progress {
+  added: MessageParam[];
+  plans: Record<string, unknown>;
+  /** With `submit_message`. */
+  submitted: SignedMessage[];
+  onlyVotes: boolean;
+  repaired: boolean;
+}
+
+/** An agent whose turns a Claude model takes. It knows no domain, and no other kind of agent ever answers for it. */
+export function claudeAgent(setup: ClaudeSetup): Agent {
+  return {
+    async step(_view, transcript, context) {
+      const { tools, journal } = context;
+      const earlier = transcript as Progress[];
+      const turn = earlier.at(-1) ?? begin(tools, setup.prompts);
+      tools.resume(turn.submitted);
+      const request = requestFor(setup, context, earlier.length > 0 ? earlier : [turn], earlier.length + 1);
+      const callModel = journal?.around(setup.callModel) ?? setup.callModel;
+      const call = await callModel(request, optionsFor(setup, context));
+
+      const opening = earlier.length > 0 ? [] : turn.added;
+      const step = await follow(call, { ...turn, added: opening }, context, setup.prompts);
+      const { input: inputTokens, output: outputTokens } = call.tokens;
+      return { ...step, usage: { modelCalls: Number(call.sent), inputTokens, outputTokens } };
+    },
+  };
+}
+
+function begin(tools: Toolbox, prompts: Prompts): Progress {
+  const { content, plans, onlyVotes } = brief(tools, prompts);
+  return { added: [{ role: 'user', content }], plans, submitted: [], onlyVotes, repaired: false };
+}
+
+/** The tools and the system prompt depend on the domain alone, so every turn of every agent shares them in the cache. */
+function requestFor(
+  setup: ClaudeSetup,
+  { tools: { domain }, settings }: StepContext,
+  turn: Progress[],
+  step: number,
+): MessageCreateParamsNonStreaming {
+  const onlyVotes = turn.some((progress) => progress.onlyVotes);
+  return {
+    model: onlyVotes ? (settings?.voteModel ?? setup.voteModel) : (settings?.model ?? setup.model),
+    max_tokens: MAX_OUTPUT_TOKENS,
+    tools: toolsFor(domain),
+    system: [{ type: 'text', text: setup.prompts.fill('system', {}), ...CACHED }],
+    messages: turn.flatMap(({ added }) => added),
+    output_config: { format: answerFormatFor(domain, onlyVotes) },
+    // Writing to the cache costs extra, so the conversation goes there only once it has proved to be one.
+    ...(step > 1 && CACHED),
+    // The last steps are kept for an answer and its repair.
+    ...(step >= LIMITS.stepsPerTurn - 1 && { tool_choice: { type: 'none' } }),
+  };
+}
+
+function optionsFor({ prompts }: ClaudeSetup, { tools: { view }, signal }: StepContext): CallOptions {
+  const attributes = {
+    [GEN_AI.conversationId]: view.incidentId,
+    [GEN_AI.agentId]: view.self.id,
+    [MUSTER.round]: view.round,
+    [MUSTER.exchange]: view.exchange,
+    [MUSTER.stateVersion]: view.stateVersion,
+  };
+  return { signal, promptHash: prompts.hash, attributes };
+}
+
+/** Acts on a reply: runs its tools, sends its messages, or asks for its repair. */
+async function follow(call: ModelCall, turn: Progress, context: StepContext, prompts: Prompts): Promise<Step> {
+  const { tools, signal, journal } = context;
+  const { failure } = call;
+  if (failure?.errorClass === 'aborted') signal.throwIfAborted();
+  if (failure?.retryable) throw new TryAgain(failure.errorClass, failure.detail, failure.retryAfterMs);
+  if (failure && failure.errorClass !== 'invalid-output') {
+    return { outcome: 'failed', failure: { reason: failure.errorClass, detail: failure.detail, fatal: failure.fatal } };
+  }
+
+  // The API gives blank text blocks that it will not take back.
+  const said = (call.reply?.content ?? []).filter((block) => block.type !== 'text' || block.text.trim() !== '');
+  const goOn = (content: typeof said, answer: MessageParam['content'], changes: Partial<Progress>): Step => {
+    const reply = content.length > 0 ? [{ role: 'assistant', content }] : [];
+    const added = [...turn.added, ...reply, { role: 'user', content: answer }];
+    return { outcome: 'continue', transcript: [{ ...turn, ...changes, added }] };
+  };
+  const desk = new Desk(tools, turn.plans, turn.onlyVotes);
+  const uses = said.filter((block) => block.type === 'tool_use');
+  if (!failure && uses.length > 0) {
+    const results = desk.useTools(uses);
+    return goOn(said, results, { plans: desk.plans, submitted: tools.submitted });
+  }
+
+  const problems = (failure ? [failure.detail] : desk.deliver(call.text)).map((words) => cut(words, PROBLEM_LENGTH));
+  if (problems.length === 0) return { outcome: 'messages', messages: tools.submitted };
+  await journal?.reject(problems.join('; '));
+  if (turn.repaired) {
+    // The validator's words can rest on this agent's secrets, and a failure's travel on to Temporal and to spans.
+    const detail = 'The answer was invalid, and so was its repair. The stored attempts say why.';
+    return { outcome: 'failed', failure: { reason: 'invalid-output', detail } };
+  }
+  const prose = said.filter((block) => block.type !== 'tool_use');
+  return goOn(prose, prompts.fill('repair', { problems: section('problems', problems) }), { repaired: true });
+}

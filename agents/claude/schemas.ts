@@ -1,0 +1,50 @@
+import { zodOutputFormat } from '@anthropic-ai/sdk/helpers/zod';
+import type { JSONOutputFormat, Tool } from '@anthropic-ai/sdk/resources/messages';
+import { z } from 'zod';
+import type { Domain } from '../../protocol/domain.ts';
+import { isProposal, MESSAGE_KINDS } from '../../protocol/message.ts';
+import type { ToolName } from '../toolbox.ts';
+
+// The API limits the optional fields in a request's schemas, so all of these are required and some may be null.
+const messageOf = (kind: z.ZodType, plan: z.ZodType): z.ZodObject =>
+  z.object({
+    kind,
+    plan,
+    grounds: z.string().nullable(),
+    cites: z.array(z.string()),
+    to: z.string().nullable(),
+    text: z.string(),
+  });
+
+/** Only one tool and the answer take a written plan, since each copy of its schema is paid for in every call. */
+export function toolsFor({ planSchema }: Domain): Tool[] {
+  const tools: Record<ToolName, [description: string, input: z.ZodType]> = {
+    get_local_observations: ['Your own observations, with the facts behind them.', z.object({})],
+    find_routes: ['The routes that you know between two places, by id.', z.object({ from: z.string(), to: z.string() })],
+    validate_plan: [
+      'Checks a plan that you wrote or edited. Gives its violations or, if it has none, its figures and a label.',
+      z.object({ plan: planSchema }),
+    ],
+    evaluate_plan: [
+      'A plan in full, by label, with its forecast on all that you know or, unless citing is null, as the others would see it if you cited those observations.',
+      z.object({ plan: z.string(), citing: z.array(z.string()).nullable() }),
+    ],
+    submit_message: [
+      'Adds one message to your turn now, or says why it would be dropped. Your answer sends messages without this.',
+      messageOf(z.enum(MESSAGE_KINDS), z.string().nullable()),
+    ],
+  };
+  return Object.entries(tools).map(([name, [description, input]]) => ({
+    name,
+    description,
+    strict: true,
+    input_schema: { ...zodOutputFormat(input).schema, type: 'object' },
+  }));
+}
+
+export function answerFormatFor({ planSchema }: Domain, onlyVotes: boolean): JSONOutputFormat {
+  const message = onlyVotes
+    ? messageOf(z.enum(MESSAGE_KINDS.filter((kind) => !isProposal({ kind }))), z.string().nullable())
+    : messageOf(z.enum(MESSAGE_KINDS), z.union([z.string(), planSchema, z.null()]));
+  return { type: 'json_schema', schema: zodOutputFormat(z.object({ messages: z.array(message) })).schema };
+}

@@ -1,0 +1,48 @@
+import { acceptanceFaults, type Forecast, gateFaults, type Violation } from '../../protocol/forecast.ts';
+import { fewestCites } from '../rules/disclose.ts';
+import type { Toolbox } from '../toolbox.ts';
+import { cut } from './quote.ts';
+
+const SUMMARY_LENGTH = 1_000;
+const FAULTS_SHOWN = 6;
+
+/** A plan as a prompt or a tool's result shows it. */
+export interface Weighed {
+  summary: string;
+  /** By target id. */
+  figures: Record<string, number>;
+  faults?: Violation[];
+}
+
+/** What rules a plan out for this agent, or for the gate. */
+function faultsOf(tools: Toolbox, forecast: Forecast): Violation[] {
+  const all = [...acceptanceFaults(forecast, tools.view.self.id), ...gateFaults(forecast)];
+  return [...new Map(all.map((fault) => [fault.message, fault])).values()];
+}
+
+export function weigh(tools: Toolbox, plan: unknown, forecast: Forecast): Weighed {
+  const faults = faultsOf(tools, forecast).slice(0, FAULTS_SHOWN);
+  return {
+    summary: cut(tools.describePlan(plan), SUMMARY_LENGTH),
+    figures: Object.fromEntries(forecast.targets.map(({ id, value }) => [id, value])),
+    ...(faults.length > 0 && { faults }),
+  };
+}
+
+/** The challenge that would show the others a fault that only this agent can see, disclosing as little as it can. */
+export function secretChallenge(
+  tools: Toolbox,
+  plan: unknown,
+  faults: Violation[],
+): { grounds: string; cites: string[] } | undefined {
+  const shown = (cites: string[]): string[] => faultsOf(tools, tools.evaluatePlan(plan, cites)).map(({ code }) => code);
+  const known = faults.length > 0 ? shown([]) : [];
+  const grounds = faults.find(({ code }) => !known.includes(code))?.code;
+  if (grounds === undefined) return undefined;
+  return { grounds, cites: fewestCites(tools, (cites) => shown(cites).includes(grounds)) };
+}
+
+/** What the others must be told before this plan passes the gate on their view. */
+export function citesNeeded(tools: Toolbox, plan: unknown): string[] {
+  return fewestCites(tools, (cites) => gateFaults(tools.evaluatePlan(plan, cites)).length === 0);
+}
