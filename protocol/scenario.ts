@@ -11,7 +11,9 @@ export const seedSchema = z.int().min(0).max(0xffff_ffff);
 
 export const AGENT_KINDS = ['rules', 'claude'] as const;
 
-export const modelSchema = z.string().regex(/^[\w.:@/-]{1,100}$/, 'expected the id of a model, such as claude-sonnet-5-6');
+export const modelSchema = z
+  .string()
+  .regex(/^[\w.:@/-]{1,100}$/, 'expected the id of a model, such as claude-sonnet-5-6');
 
 const agentSettingsSchema = z.strictObject({
   kind: z.enum(AGENT_KINDS).optional().describe('How this agent takes its turns.'),

@@ -15,7 +15,9 @@ const FILES = PROMPT_NAMES.map((name) => `${name}.md`);
 /** The prompts are read now, so that a mistake in one stops the worker's start and not a turn. */
 export async function claudeFor({ model, claude }: Settings): Promise<Agent> {
   const own = claude.promptsFolder === undefined ? new Map() : await promptFilesIn(claude.promptsFolder);
-  const texts = await Promise.all(PROMPT_NAMES.map(async (name) => [name, await readPrompt(name, own.get(`${name}.md`))]));
+  const texts = await Promise.all(
+    PROMPT_NAMES.map(async (name) => [name, await readPrompt(name, own.get(`${name}.md`))]),
+  );
   return claudeAgent({ ...claude, callModel: connectModel(model), prompts: new Prompts(Object.fromEntries(texts)) });
 }
 

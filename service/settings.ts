@@ -47,7 +47,11 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
     historyDays: parsed.data.MUSTER_HISTORY_DAYS,
     pricesFile: parsed.data.MUSTER_PRICES,
     evaluation: evaluationSettings(parsed.data),
-    claude: { model: parsed.data.MUSTER_MODEL, voteModel: parsed.data.MUSTER_VOTE_MODEL, promptsFolder: parsed.data.MUSTER_PROMPTS },
+    claude: {
+      model: parsed.data.MUSTER_MODEL,
+      voteModel: parsed.data.MUSTER_VOTE_MODEL,
+      promptsFolder: parsed.data.MUSTER_PROMPTS,
+    },
     model: {
       apiKey: parsed.data.ANTHROPIC_API_KEY,
       baseUrl: parsed.data.ANTHROPIC_BASE_URL,

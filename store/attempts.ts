@@ -58,7 +58,13 @@ export class Attempts {
   }
 
   /** Of an incident, or of as little of it as the key names. */
-  async list({ incidentId, round, exchange, agent, step }: Partial<StepKey> & { incidentId: string }): Promise<Attempt[]> {
+  async list({
+    incidentId,
+    round,
+    exchange,
+    agent,
+    step,
+  }: Partial<StepKey> & { incidentId: string }): Promise<Attempt[]> {
     const rows = await this.#db
       .selectFrom('attempts')
       .selectAll()

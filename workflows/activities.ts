@@ -45,7 +45,9 @@ export function runCheck(incidentId: string, check: Check): Promise<Finding> {
 
 export const takeStep: Activities['takeStep'] = (request) => {
   const startToCloseTimeout = request.paceMs + request.allowedMs + STEP_GRACE_MS;
-  return proxyActivities<Activities>({ ...boundedOptions, startToCloseTimeout }).takeStep(request).catch(spentInVain);
+  return proxyActivities<Activities>({ ...boundedOptions, startToCloseTimeout })
+    .takeStep(request)
+    .catch(spentInVain);
 };
 
 /** A step that has used up its attempts says what they cost, which counts against the budgets like any other. */

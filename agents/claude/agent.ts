@@ -10,7 +10,7 @@ import { Desk } from './desk.ts';
 import type { CallModel, CallOptions, ModelCall } from './model.ts';
 import type { Prompts } from './prompts.ts';
 import { cut, section } from './quote.ts';
-import { answerFormatFor, toolsFor } from './schemas.ts';
+import { answerFormatFor, TOOLS } from './schemas.ts';
 
 /** An answer takes a few hundred. The rest is room to think. */
 const MAX_OUTPUT_TOKENS = 8_192;
@@ -59,7 +59,7 @@ function begin(tools: Toolbox, prompts: Prompts): Progress {
   return { added: [{ role: 'user', content }], plans, submitted: [], onlyVotes, repaired: false };
 }
 
-/** The tools and the system prompt depend on the domain alone, so every turn of every agent shares them in the cache. */
+/** The tools and the system prompt never vary, so the turns of all agents share them in the cache. */
 function requestFor(
   setup: ClaudeSetup,
   { tools: { domain }, settings }: StepContext,
@@ -70,7 +70,7 @@ function requestFor(
   return {
     model: onlyVotes ? (settings?.voteModel ?? setup.voteModel) : (settings?.model ?? setup.model),
     max_tokens: MAX_OUTPUT_TOKENS,
-    tools: toolsFor(domain),
+    tools: TOOLS,
     system: [{ type: 'text', text: setup.prompts.fill('system', {}), ...CACHED }],
     messages: turn.flatMap(({ added }) => added),
     output_config: { format: answerFormatFor(domain, onlyVotes) },

@@ -10,7 +10,7 @@ import type { Prompts } from './prompts.ts';
 import { abridge, cut, section } from './quote.ts';
 import { citesNeeded, secretChallenge, type Weighed, weigh } from './weigh.ts';
 
-const SHORTLIST = 5;
+const SHORTLIST = 4;
 const PROSE_LENGTH = 500;
 /** So that a prompt stops growing, however long the talk. */
 const CHARACTERS = { observations: 8_000, targets: 6_000, table: 12_000, inbox: 6_000 } as const;
@@ -29,7 +29,7 @@ interface Offer {
   label: string;
   plan: unknown;
   forecast: Forecast;
-  row: Weighed;
+  row: Partial<Weighed>;
 }
 
 /** All of it comes from the toolbox, and so from this agent's view. What holds for the whole round comes first. */
@@ -54,9 +54,11 @@ export function brief(tools: Toolbox, prompts: Prompts): Briefing {
   const turn = onlyVotes
     ? prompts.fill('vote', situation)
     : prompts.fill('turn', { ...situation, shortlist: section('shortlist', rows(shortlist)) });
+  // A vote rests on the forecasts alone.
+  const world = onlyVotes ? [] : [prompts.fill('world', { world: section('world', [abridge(view.world)]) })];
   return {
     content: [
-      { type: 'text', text: roleOf(view, prompts), ...CACHED },
+      { type: 'text', text: [roleOf(view, prompts), ...world].join('\n\n'), ...CACHED },
       { type: 'text', text: turn },
     ],
     plans: Object.fromEntries(offers.map(({ label, plan }) => [label, plan])),
@@ -77,7 +79,6 @@ function roleOf(view: AgentView, prompts: Prompts): string {
       view.roster.map(({ id, objective }) => ({ id, objective, weight: weightOf(id) })),
     ),
     rule: describeRule(view.rule),
-    world: section('world', [abridge(view.world)]),
   });
 }
 
@@ -89,8 +90,10 @@ function tableOf(tools: Toolbox): (Offer & { awaitsVote: boolean })[] {
     const forecast = tools.evaluatePlan(plan);
     const weighed = weigh(tools, plan, forecast);
     const objections = about.flatMap(({ kind, from, grounds }) => (kind === 'CHALLENGE' ? `${from}: ${grounds}` : []));
-    const challenge = secretChallenge(tools, plan, weighed.faults ?? []);
-    const row = { ...weighed, acceptedBy, ...(objections.length > 0 && { objections }), challenge };
+    const challenge = secretChallenge(tools, plan, forecast);
+    // A plan that all can see to fail needs no more words than its faults.
+    const shown = weighed.faults && !challenge ? { faults: weighed.faults } : weighed;
+    const row = { ...shown, acceptedBy, ...(objections.length > 0 && { objections }), challenge };
     // Only a new plan waits for a vote, so an agent that passes one over can propose in its next turn.
     const isNew = about.find(isProposal)?.exchange === exchange - 1;
     const unanswered = objections.length === 0 && !about.some(({ from }) => from === self.id);
@@ -107,7 +110,7 @@ function shortlistOf(tools: Toolbox, table: Offer[]): Offer[] {
     .map((plan, index) => {
       const forecast = tools.evaluatePlan(plan);
       const weighed = weigh(tools, plan, forecast);
-      const cites = weighed.faults ? [] : citesNeeded(tools, plan);
+      const cites = weighed.faults ? [] : citesNeeded(tools, plan, forecast);
       return { label: `S${index + 1}`, plan, forecast, row: { ...weighed, ...(cites.length > 0 && { cites }) } };
     });
 }
@@ -131,8 +134,12 @@ function targetsOf(offers: Offer[]): object[] {
   }));
 }
 
-function inboxOf({ messages, tally, dropped, self }: AgentView): object[] {
-  const heard = messages.map(({ exchange, from, kind, planHash, grounds, cites, to, text }) => ({
+/** The table shows where the older proposals and votes led, so of those only the last exchange's are kept. */
+function inboxOf({ messages, tally, dropped, self, exchange: now }: AgentView): object[] {
+  const told = messages.filter(({ kind, planHash, from, exchange }) =>
+    planHash === undefined || kind === 'CHALLENGE' ? true : exchange === now - 1 && from !== self.id,
+  );
+  const heard = told.map(({ exchange, from, kind, planHash, grounds, cites, to, text }) => ({
     exchange,
     from,
     kind,

@@ -1,5 +1,6 @@
 import type { ToolResultBlockParam, ToolUseBlock } from '@anthropic-ai/sdk/resources/messages';
 import { z } from 'zod';
+import { nestsDeeperThan } from '../../protocol/canonical.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { describeIssues, isProposal, MESSAGE_KINDS } from '../../protocol/message.ts';
 import type { Receipt, Toolbox } from '../toolbox.ts';
@@ -61,10 +62,14 @@ export class Desk {
       return [wordsOf(error)];
     }
     return messages.flatMap((message, index) => {
-      const receipt = this.#submit(message);
-      // What is said twice still stands, so it is not worth another call.
-      if (receipt.sent || receipt.reason === 'repeated') return [];
-      return `messages[${index}] (${message.kind}) is ${receipt.reason}: ${receipt.detail}`;
+      const where = `messages[${index}] (${message.kind})`;
+      try {
+        const receipt = this.#submit(message);
+        // What is said twice still stands, so it is not worth another call.
+        return receipt.sent || receipt.reason === 'repeated' ? [] : `${where} is ${receipt.reason}: ${receipt.detail}`;
+      } catch (error) {
+        return `${where}: ${wordsOf(error)}`;
+      }
     });
   }
 
@@ -77,11 +82,10 @@ export class Desk {
         return this.#tools.findRoutes(from, to);
       }
       case 'validate_plan':
-        return this.#validate(z.object({ plan: z.unknown() }).parse(input).plan);
+        return this.#validate(this.#planOf(z.object({ plan: z.string() }).parse(input).plan));
       case 'evaluate_plan': {
         const asked = z.object({ plan: z.string(), citing: z.array(z.string()).nullish() }).parse(input);
         const plan = this.#planOf(asked.plan);
-        if (plan === undefined) throw new Mistake(this.#noSuch(asked.plan));
         return { ...this.#tools.evaluatePlan(plan, asked.citing ?? undefined), plan };
       }
       case 'submit_message':
@@ -100,11 +104,9 @@ export class Desk {
   }
 
   #submit({ kind, plan: named, grounds, cites, to, text }: z.infer<typeof messageSchema>): Receipt {
-    const refuse = (detail: string): Receipt => ({ sent: false, reason: 'malformed', detail });
-    if (this.#onlyVotes && isProposal({ kind })) return refuse('this turn only votes');
+    if (this.#onlyVotes && isProposal({ kind })) throw new Mistake('this turn only votes');
     const needsPlan = !['SHARE_EVIDENCE', 'REQUEST_EVIDENCE', 'ESCALATE'].includes(kind);
-    const plan = typeof named === 'string' ? this.#planOf(named) : (named ?? undefined);
-    if (needsPlan && plan === undefined) return refuse(this.#noSuch(named));
+    const plan = needsPlan ? this.#planOf(named) : undefined;
     if (isProposal({ kind })) this.#plans.set(LAST, plan);
     return this.#tools.submitMessage({
       kind,
@@ -116,21 +118,25 @@ export class Desk {
     });
   }
 
-  #planOf(label: string): unknown {
-    return this.#plans.get(label.trim().toUpperCase());
-  }
-
-  #noSuch(label: unknown): string {
-    return `${JSON.stringify(label ?? null)} names no plan; the labels are ${[...this.#plans.keys()].join(', ') || 'none'}`;
+  /** From a label, JSON text or the plan itself. */
+  #planOf(named: unknown): unknown {
+    if (typeof named === 'object' && named !== null) return named;
+    const label = String(named).trim();
+    const plan = label.startsWith('{') ? jsonOf(label) : this.#plans.get(label.toUpperCase());
+    if (plan !== undefined) return plan;
+    throw new Mistake(`"${label}" names no plan; the labels are ${[...this.#plans.keys()].join(', ') || 'none'}`);
   }
 }
 
 function jsonOf(text: string): unknown {
+  let value: unknown;
   try {
-    return JSON.parse(text);
+    value = JSON.parse(text);
   } catch (error) {
-    throw new Mistake(`The answer is not JSON: ${error instanceof Error ? error.message : error}`);
+    throw new Mistake(`That is not JSON: ${error instanceof Error ? error.message : error}`);
   }
+  if (nestsDeeperThan(LIMITS.nestingDepth, value)) throw new Mistake('That is nested too deeply.');
+  return value;
 }
 
 /** Anything but the model's own mistake is a fault, and is thrown on. */

@@ -5,7 +5,8 @@ const SITUATION = ['exchange', 'maxExchanges', 'stateVersion', 'observations', '
 /** Each prompt's file is `NAME.md`. Users' own files rely on these names and placeholders. */
 const PLACEHOLDERS = {
   system: [],
-  role: ['you', 'roster', 'rule', 'world'],
+  role: ['you', 'roster', 'rule'],
+  world: ['world'],
   turn: [...SITUATION, 'shortlist'],
   vote: SITUATION,
   repair: ['problems'],
@@ -37,7 +38,10 @@ export class Prompts {
   }
 
   /** One pass, so a placeholder inside a value stays as it is. */
-  fill<Name extends PromptName>(name: Name, values: Record<(typeof PLACEHOLDERS)[Name][number], string | number>): string {
+  fill<Name extends PromptName>(
+    name: Name,
+    values: Record<(typeof PLACEHOLDERS)[Name][number], string | number>,
+  ): string {
     const byName: Record<string, string | number> = values;
     return this.#texts[name].replace(PLACEHOLDER, (_whole, word: string) => String(byName[word]));
   }

@@ -1,5 +1,5 @@
 const WORLD_CHARACTERS = 6_000;
-const LONG_TEXT = 200;
+const LONG_TEXT = 400;
 /** A longer list of bare numbers is a grid or a series, which a model cannot read. */
 const LONG_SERIES = 32;
 const LIST_LENGTHS = [64, 32, 16, 8, 4, 2, 1];
@@ -37,12 +37,14 @@ export function abridge(world: unknown): unknown {
 }
 
 function shorten(value: unknown, length: number): unknown {
-  if (typeof value === 'string') return cut(value, LONG_TEXT);
+  if (typeof value === 'string') return value.length > LONG_TEXT ? `${value.length} characters` : value;
   if (typeof value !== 'object' || value === null) return value ?? null;
   if (Array.isArray(value)) return shortenList(value, length);
   const entries = Object.entries(value);
   const kept = entries.slice(0, Math.max(length, LONG_SERIES)).map(([key, inner]) => [key, shorten(inner, length)]);
-  return Object.fromEntries(kept.length < entries.length ? [...kept, ['…', `${entries.length - kept.length} more`]] : kept);
+  return Object.fromEntries(
+    kept.length < entries.length ? [...kept, ['…', `${entries.length - kept.length} more`]] : kept,
+  );
 }
 
 /** Objects of one shape become a table, which names their keys once. */
@@ -50,7 +52,9 @@ function shortenList(items: unknown[], length: number): unknown {
   if (items.length > LONG_SERIES && items.every((item) => typeof item === 'number')) return `${items.length} numbers`;
   const kept = items.slice(0, length).map((item) => shorten(item, length));
   const more = items.length > length ? [`… ${items.length - length} more`] : [];
-  const records = kept.filter((item): item is object => typeof item === 'object' && item !== null && !Array.isArray(item));
+  const records = kept.filter(
+    (item): item is object => typeof item === 'object' && item !== null && !Array.isArray(item),
+  );
   const shapes = new Set(records.map((record) => Object.keys(record).join()));
   if (records.length < Math.max(2, kept.length) || shapes.size > 1) return [...kept, ...more];
   return { columns: Object.keys(records[0] ?? {}), rows: [...records.map(Object.values), ...more] };

@@ -16,31 +16,34 @@ const messageOf = (kind: z.ZodType, plan: z.ZodType): z.ZodObject =>
     text: z.string(),
   });
 
-/** Only one tool and the answer take a written plan, since each copy of its schema is paid for in every call. */
-export function toolsFor({ planSchema }: Domain): Tool[] {
-  const tools: Record<ToolName, [description: string, input: z.ZodType]> = {
-    get_local_observations: ['Your own observations, with the facts behind them.', z.object({})],
-    find_routes: ['The routes that you know between two places, by id.', z.object({ from: z.string(), to: z.string() })],
-    validate_plan: [
-      'Checks a plan that you wrote or edited. Gives its violations or, if it has none, its figures and a label.',
-      z.object({ plan: planSchema }),
-    ],
-    evaluate_plan: [
-      'A plan in full, by label, with its forecast on all that you know or, unless citing is null, as the others would see it if you cited those observations.',
-      z.object({ plan: z.string(), citing: z.array(z.string()).nullable() }),
-    ],
-    submit_message: [
-      'Adds one message to your turn now, or says why it would be dropped. Your answer sends messages without this.',
-      messageOf(z.enum(MESSAGE_KINDS), z.string().nullable()),
-    ],
-  };
-  return Object.entries(tools).map(([name, [description, input]]) => ({
+// Each copy of a plan's schema is paid for in every call, so only the answer has one, and tools take a plan as text.
+const PLAN = "A label, or a plan as JSON text in the form that the answer's schema gives.";
+
+const INPUTS: Record<ToolName, [description: string, input: z.ZodType]> = {
+  get_local_observations: ['Your own observations, with the facts behind them.', z.object({})],
+  find_routes: ['The routes that you know between two places, by id.', z.object({ from: z.string(), to: z.string() })],
+  validate_plan: [
+    'Checks a plan that you wrote or edited. Gives its violations or, if it has none, its figures and a label.',
+    z.object({ plan: z.string().describe(PLAN) }),
+  ],
+  evaluate_plan: [
+    'A plan in full, with its forecast on all that you know or, unless citing is null, as the others would see it if you cited those observations.',
+    z.object({ plan: z.string().describe(PLAN), citing: z.array(z.string()).nullable() }),
+  ],
+  submit_message: [
+    'Adds one message to your turn now, or says why it would be dropped. Your answer sends messages without this.',
+    messageOf(z.enum(MESSAGE_KINDS), z.string().nullable()),
+  ],
+};
+
+export const TOOLS = Object.entries(INPUTS).map(
+  ([name, [description, input]]): Tool => ({
     name,
     description,
     strict: true,
     input_schema: { ...zodOutputFormat(input).schema, type: 'object' },
-  }));
-}
+  }),
+);
 
 export function answerFormatFor({ planSchema }: Domain, onlyVotes: boolean): JSONOutputFormat {
   const message = onlyVotes

@@ -1,10 +1,10 @@
 import { acceptanceFaults, type Forecast, gateFaults, type Violation } from '../../protocol/forecast.ts';
-import { fewestCites } from '../rules/disclose.ts';
+import { fewestCites, figuresDiffer } from '../rules/disclose.ts';
 import type { Toolbox } from '../toolbox.ts';
 import { cut } from './quote.ts';
 
 const SUMMARY_LENGTH = 1_000;
-const FAULTS_SHOWN = 6;
+const FAULTS_SHOWN = 4;
 
 /** A plan as a prompt or a tool's result shows it. */
 export interface Weighed {
@@ -14,10 +14,10 @@ export interface Weighed {
   faults?: Violation[];
 }
 
-/** What rules a plan out for this agent, or for the gate. */
+/** What rules a plan out for this agent, or for the gate: one fault of each code. */
 function faultsOf(tools: Toolbox, forecast: Forecast): Violation[] {
   const all = [...acceptanceFaults(forecast, tools.view.self.id), ...gateFaults(forecast)];
-  return [...new Map(all.map((fault) => [fault.message, fault])).values()];
+  return [...new Map(all.map((fault) => [fault.code, fault])).values()];
 }
 
 export function weigh(tools: Toolbox, plan: unknown, forecast: Forecast): Weighed {
@@ -33,16 +33,20 @@ export function weigh(tools: Toolbox, plan: unknown, forecast: Forecast): Weighe
 export function secretChallenge(
   tools: Toolbox,
   plan: unknown,
-  faults: Violation[],
+  forecast: Forecast,
 ): { grounds: string; cites: string[] } | undefined {
   const shown = (cites: string[]): string[] => faultsOf(tools, tools.evaluatePlan(plan, cites)).map(({ code }) => code);
+  const faults = faultsOf(tools, forecast);
   const known = faults.length > 0 ? shown([]) : [];
   const grounds = faults.find(({ code }) => !known.includes(code))?.code;
   if (grounds === undefined) return undefined;
   return { grounds, cites: fewestCites(tools, (cites) => shown(cites).includes(grounds)) };
 }
 
-/** What the others must be told before this plan passes the gate on their view. */
-export function citesNeeded(tools: Toolbox, plan: unknown): string[] {
-  return fewestCites(tools, (cites) => gateFaults(tools.evaluatePlan(plan, cites)).length === 0);
+/** What the others must be told to see that this plan passes the gate, and to see its figures as this agent does. */
+export function citesNeeded(tools: Toolbox, plan: unknown, own: Forecast): string[] {
+  return fewestCites(tools, (cites) => {
+    const seen = tools.evaluatePlan(plan, cites);
+    return gateFaults(seen).length === 0 && !figuresDiffer(own, seen);
+  });
 }

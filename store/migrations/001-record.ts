@@ -32,12 +32,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     table(db, 'content', { ...incident, ref: 'text' }, body),
     table(db, 'requests', { ...incident, id: 'text' }, { hash: 'text', ...body }),
     table(db, 'snapshots', { ...incident, seq: 'integer' }, body),
-    table(
-      db,
-      'steps',
-      { ...turn, step: 'integer' },
-{ active_ms: 'integer', ...usage, ...body },
-    ),
+    table(db, 'steps', { ...turn, step: 'integer' }, { active_ms: 'integer', ...usage, ...body }),
     table(
       db,
       'attempts',

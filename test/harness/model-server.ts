@@ -81,7 +81,8 @@ export async function startModelServer(respond = undefined) {
     const reply = (await (typeof next === 'function' ? next(entry.body) : next)) ?? say(chooseSensibly(entry.body));
     if (!reply.content) return reply;
     input.answered();
-    entry.usage = { ...input.usage, output_tokens: reply.content.reduce((sum, block) => sum + tokensIn(block), 0) };
+    const output = reply.content.reduce((sum, block) => sum + tokensIn(block), 0);
+    entry.usage = { ...input.usage, output_tokens: Math.min(output, entry.body.max_tokens) };
     return { status: 200, body: messageOf(entry, reply, model.requests.indexOf(entry)) };
   }
 

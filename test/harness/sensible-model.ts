@@ -22,7 +22,8 @@ export const speech = (kind, fields = {}) => ({
 
 /**
  * An agent's answer, from its prompt and nothing else. It accepts what meets every floor, challenges what only it knows
- * to fail, and proposes its best plan while the table has none that it could take.
+ * to fail, and proposes its best plan while the table has none that it could take. With no plan at all it asks what
+ * the others know, and then for a person.
  */
 export function chooseSensibly(body) {
   const [you] = section(body, 'you');
@@ -33,14 +34,22 @@ export function chooseSensibly(body) {
 
   const [best] = section(body, 'shortlist').filter(({ faults }) => !faults);
   const awaited = table.some((row) => !row.faults && !row.objections && !row.acceptedBy.includes(you.id));
-  const mayPropose = JSON.stringify(body.output_config).includes('PROPOSE');
   if (best && !awaited) {
-    const { cites = [] } = best;
-    messages.push(speech(table.length > 0 ? 'COUNTERPROPOSE' : 'PROPOSE', { plan: best.label, cites }));
-    if (you.votes) messages.push(speech('ACCEPT', { plan: best.label }));
-  } else if (messages.length === 0 && mayPropose && secrets.length > 0) {
+    const { label: plan, cites = [] } = best;
+    messages.push(speech(table.length > 0 ? 'COUNTERPROPOSE' : 'PROPOSE', { plan, cites }));
+    if (you.votes) messages.push(speech('ACCEPT', { plan }));
+  }
+
+  const inbox = section(body, 'inbox');
+  const request = inbox.find(({ kind }) => kind === 'REQUEST_EVIDENCE');
+  const stuck = !best && table.every(({ faults }) => faults);
+  if (secrets.length > 0 && (request || stuck || messages.length === 0)) {
     messages.push(speech('SHARE_EVIDENCE', { cites: secrets }));
   }
+  // A request is answered in the next exchange, and the answers are heard in the one after.
+  const exchange = Number(/This is exchange (\d+)/.exec(JSON.stringify(body.messages[0]))?.[1]);
+  if (stuck && !request) messages.push(speech('REQUEST_EVIDENCE'));
+  else if (stuck && exchange >= request.exchange + 2) messages.push(speech('ESCALATE'));
   return { messages };
 }
 

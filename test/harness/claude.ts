@@ -1,0 +1,25 @@
+import { modelServer } from './model-server.ts';
+import { openMuster } from './muster.ts';
+import { CLINIC } from './scenarios.ts';
+import { speakerOf } from './sensible-model.ts';
+
+/** A durable Muster whose Claude agents call a stand-in, in which `respond` answers for `budget` alone. */
+export async function openWithModel(respond = undefined, env = {}) {
+  const model = await modelServer((body) => (speakerOf(body) === 'budget' ? respond?.(body) : undefined));
+  const rig = await openMuster({ env: { ...model.env, ...env } });
+  return {
+    ...rig,
+    model,
+    begin: (more = {}, options = {}) => rig.start('i', { ...CLINIC, ...more }, { agents: 'claude', ...options }),
+    requestsOf: (agent) => model.requests.filter(({ body }) => body && speakerOf(body) === agent),
+    attemptsOf: (agent) => rig.muster.store.attempts.list({ incidentId: 'i', agent }),
+  };
+}
+
+/** Answers with each of these in turn, and after them as the sensible model does. */
+export function inTurn(...replies) {
+  return (body) => {
+    const next = replies.shift();
+    return typeof next === 'function' ? next(body) : next;
+  };
+}
