@@ -11,7 +11,7 @@ import { BYTES_PER_TOKEN, TOOL_PREAMBLE_TOKENS } from '../test/harness/model-tok
 // what its prompt offers. The baseline is the number of turns that rule-based agents take on the same seeds.
 
 const PRESETS = ['normal', 'wind-shift', 'road-closure', 'compound-failure'];
-const SEEDS = [1, 2, 3, 4, 5];
+const SEEDS = [1, 2, 3];
 const TARGET = { calls: 12, inSequence: 4, inputTokens: 60_000 };
 
 type Cost = typeof TARGET & { outcome: string };

@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import type { ModelSettings } from '../agents/claude/model.ts';
 import { describeIssues } from '../protocol/message.ts';
-import { type EvaluationSettings, evaluationSettings, evaluationVariables } from './evaluation/settings.ts';
 import { modelSchema } from '../protocol/scenario.ts';
+import { type EvaluationSettings, evaluationSettings, evaluationVariables } from './evaluation/settings.ts';
 import { Refusal } from './refusal.ts';
 
 const settingsSchema = z.object({

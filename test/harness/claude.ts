@@ -15,11 +15,3 @@ export async function openWithModel(respond = undefined, env = {}) {
     attemptsOf: (agent) => rig.muster.store.attempts.list({ incidentId: 'i', agent }),
   };
 }
-
-/** Answers with each of these in turn, and after them as the sensible model does. */
-export function inTurn(...replies) {
-  return (body) => {
-    const next = replies.shift();
-    return typeof next === 'function' ? next(body) : next;
-  };
-}

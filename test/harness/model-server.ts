@@ -47,6 +47,14 @@ export const hang = () => new Promise(() => {});
 
 export const hangUp = () => ({ hangUp: true });
 
+/** Answers with each of these in turn, and after them as the sensible model does. */
+export function inTurn(...replies) {
+  return (body) => {
+    const next = replies.shift();
+    return typeof next === 'function' ? next(body) : next;
+  };
+}
+
 /**
  * A loopback stand-in for the Messages API. It refuses what the real one would, and otherwise answers with the next of
  * `script`, or else with `respond`. Either may be a reply or a function of the request's body, and may be async. A
@@ -103,6 +111,8 @@ export async function startModelServer(respond = undefined) {
     response.writeHead(reply.status, { 'content-type': 'application/json', ...reply.headers });
     response.end(JSON.stringify(reply.body));
   });
+  // A search can hold up this process for longer than the default, and the next request would then be reset.
+  server.keepAliveTimeout = 0;
   await once(server.listen(0, '127.0.0.1'), 'listening');
   model.env.ANTHROPIC_BASE_URL = `http://127.0.0.1:${server.address().port}`;
   return model;
