@@ -1,4 +1,5 @@
 import type { Usage } from '../protocol/step.ts';
+import { CALL_COLUMNS, countTokensWithin } from './spending.ts';
 import type { StepKey } from './steps.ts';
 import type { Database, Tables } from './tables.ts';
 
@@ -44,17 +45,21 @@ export class Attempts {
     this.#db = db;
   }
 
-  /** Adds to what is known of an attempt. */
+  /** Adds to what is known of an attempt. Give its tokens once, since they are counted here. */
   async note({ incidentId, round, exchange, agent, step, attempt }: AttemptKey, facts: Facts): Promise<void> {
     const key = { incident_id: incidentId, round, exchange, agent, step, attempt };
     const known = Object.fromEntries(Object.entries(columnsOf(facts)).filter(([, value]) => value !== undefined));
-    await this.#db
-      .insertInto('attempts')
-      .values({ ...key, ...NOTHING_YET, at: new Date().toISOString(), ...known })
-      .onConflict((conflict) =>
-        conflict.columns(['incident_id', 'round', 'exchange', 'agent', 'step', 'attempt']).doUpdateSet(known),
-      )
-      .execute();
+    await this.#db.transaction().execute(async (tx) => {
+      const row = await tx
+        .insertInto('attempts')
+        .values({ ...key, ...NOTHING_YET, at: new Date().toISOString(), ...known })
+        .onConflict((conflict) =>
+          conflict.columns(['incident_id', 'round', 'exchange', 'agent', 'step', 'attempt']).doUpdateSet(known),
+        )
+        .returning(CALL_COLUMNS)
+        .executeTakeFirstOrThrow();
+      if (facts.inputTokens || facts.outputTokens) await countTokensWithin(tx, row);
+    });
   }
 
   /** Of an incident, or of as little of it as the key names. */

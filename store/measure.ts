@@ -2,6 +2,7 @@ import { METRIC } from '../otel/names.ts';
 import type { Tip } from '../protocol/record/chain.ts';
 import type { Entry } from '../protocol/record/entry.ts';
 import { type Count, countWithin, observed } from './counters.ts';
+import { tokensOfRound } from './spending.ts';
 import type { Database } from './tables.ts';
 import { moveWaits, type Wait } from './waits.ts';
 
@@ -50,13 +51,4 @@ function countsOf({ type, data }: Entry, took: Map<Wait['kind'], number>): Count
     default:
       return [];
   }
-}
-
-async function tokensOfRound(tx: Database, incidentId: string, round: number): Promise<number> {
-  const { input, output } = await tx
-    .selectFrom('steps')
-    .select(({ fn }) => [fn.sum('input_tokens').as('input'), fn.sum('output_tokens').as('output')])
-    .where((where) => where.and({ incident_id: incidentId, round }))
-    .executeTakeFirstOrThrow();
-  return Number(input) + Number(output);
 }

@@ -2,7 +2,8 @@ import { type Expression, type ExpressionBuilder, type SelectQueryBuilder, type 
 import type { Step } from '../protocol/step.ts';
 import type { Database, Tables } from './tables.ts';
 
-/** What is left of a step. Its row stays, since the usage totals are summed from the columns. */
+// The rows stay, since the usage totals are summed from their other columns.
+const EMPTIED_ATTEMPT = { prompt: null, reply: null, detail: '' };
 const EMPTIED_STEP = JSON.stringify({ outcome: 'continue', transcript: [] } satisfies Step);
 
 export interface Pruned {
@@ -40,7 +41,9 @@ export class Pruning {
     const steps: Condition<'steps'> = (where) =>
       where('incident_id', '=', incidentId).and('round', 'not in', held).and('body', '!=', EMPTIED_STEP);
     const attempts: Condition<'attempts'> = (where) =>
-      where('incident_id', '=', incidentId).and('round', 'not in', held);
+      where('incident_id', '=', incidentId)
+        .and('round', 'not in', held)
+        .and(where('prompt', 'is not', null).or('detail', '!=', ''));
 
     const found = {
       spans: await this.#removeSpans(spans, dryRun),
@@ -49,7 +52,7 @@ export class Pruning {
     };
     if (dryRun) return found;
     if (found.steps > 0) await this.#db.updateTable('steps').set({ body: EMPTIED_STEP }).where(steps).execute();
-    if (found.attempts > 0) await this.#db.deleteFrom('attempts').where(attempts).execute();
+    if (found.attempts > 0) await this.#db.updateTable('attempts').set(EMPTIED_ATTEMPT).where(attempts).execute();
     return found;
   }
 
