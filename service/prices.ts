@@ -29,7 +29,8 @@ export async function readPrices({ pricesFile, dataFolder }: Settings): Promise<
   const own = join(dataFolder, 'prices.yaml');
   const file = pricesFile ?? (existsSync(own) ? own : packagePath('otel', 'prices.yaml'));
   try {
-    const parsed = pricesSchema.safeParse(parse(await readText(file, MAX_BYTES), { merge: true }) ?? {});
+    const text = (await readText(file, MAX_BYTES)).replace(/\r\n?/g, '\n');
+    const parsed = pricesSchema.safeParse(parse(text, { merge: true }));
     if (parsed.success) return { file, models: parsed.data, problem: null };
     return { file, models: {}, problem: describeIssues(parsed.error) };
   } catch (error) {

@@ -74,13 +74,15 @@ describe('one unbroken trace a round', () => {
     const last = spans.filter(({ traceId }) => traceId === rounds[2].traceId);
     expect(turnsOf(last).map(placeOf).sort()).toEqual(await turnsTaken(rig, 3));
     expect(spans.map((span) => lineage(span, spans).join(' > '))).toContain(
-      'invoke_workflow round > invoke_agent health > StartActivity:takeStep > RunActivity:takeStep',
+      'invoke_workflow round > invoke_agent health > StartActivity:takeStep > RunActivity:takeStep > execute_tool submit_message',
     );
     expect(turnsOf(last).at(-1).attributes).toMatchObject({
       'gen_ai.operation.name': 'invoke_agent',
       'muster.agent.kind': 'rules',
       'muster.state_version': 3,
     });
+
+    expect(turnsOf(last).map(({ attributes }) => attributes['muster.plan.hash'])).toContain(committed.planHash);
 
     expect(spans.filter(({ failed }) => failed)).toEqual([]);
     expect(await rig.muster.store.spans.turns('i', 1)).toMatchObject([
