@@ -8,6 +8,11 @@ import { API_ROOT, Router } from './router.ts';
 import { addActionRoutes } from './routes/actions.ts';
 import { addEventRoutes } from './routes/events.ts';
 import { addIncidentRoutes } from './routes/incidents.ts';
+import { addSearchRoutes } from './routes/search.ts';
+import { addHistoryRoutes } from './routes/history.ts';
+import { addTraceRoutes } from './routes/traces.ts';
+import { addHealthRoutes } from './routes/health.ts';
+import { addWebhookRoutes } from './routes/webhook.ts';
 import { addProbeRoutes } from './routes/probes.ts';
 import { addRecordRoutes } from './routes/record.ts';
 import { addSessionRoutes } from './routes/session.ts';
@@ -24,6 +29,11 @@ const ROUTE_GROUPS: ((router: Router, services: Services) => void)[] = [
   addActionRoutes,
   addRecordRoutes,
   addEventRoutes,
+  addSearchRoutes,
+  addHistoryRoutes,
+  addTraceRoutes,
+  addHealthRoutes,
+  addWebhookRoutes,
 ];
 
 /** The console's pages replace the first two. */

@@ -5,6 +5,7 @@ import { getRequestListener } from '@hono/node-server';
 import type { Archive } from '../service/archive.ts';
 import { CONSOLE_FOLDER } from '../service/console-folder.ts';
 import { TemporalLink } from '../service/temporal-link.ts';
+import { notifyUntil } from '../service/webhook/notify.ts';
 import { createApp } from './app.ts';
 import { HTTP_LIMITS } from './limits.ts';
 
@@ -42,6 +43,8 @@ export async function startServer(
   const app = createApp({ archive, temporal, draining: draining.signal }, consoleFolder);
   server.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
 
+  const notifying = notifyUntil(archive, draining.signal);
+
   return {
     origin: originOf(server.address() as AddressInfo),
     temporal,
@@ -53,7 +56,7 @@ export async function startServer(
       await new Promise((resolve) => server.close(resolve));
       clearInterval(sweep);
       clearTimeout(deadline);
-      await temporal.close();
+      await Promise.all([temporal.close(), notifying]);
     },
   };
 }

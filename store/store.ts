@@ -7,6 +7,7 @@ import { Incidents } from './incidents.ts';
 import { Lookups } from './lookups.ts';
 import { PlanMentions } from './plan-mentions.ts';
 import { Pruning } from './pruning.ts';
+import { SpanFigures } from './span-figures.ts';
 import { Records } from './records.ts';
 import { Requests } from './requests.ts';
 import { Situations } from './situations.ts';
@@ -31,6 +32,7 @@ export interface Store {
   counters: Counters;
   waits: Waits;
   pruning: Pruning;
+  spanFigures: SpanFigures;
   tokens: Tokens;
   writes: Writes;
   webhook: WebhookOutbox;
@@ -54,6 +56,7 @@ export async function storeOn(db: Database, domains: readonly Domain[]): Promise
     counters: new Counters(db),
     waits: new Waits(db),
     pruning: new Pruning(db),
+    spanFigures: new SpanFigures(db),
     tokens: new Tokens(db),
     writes: new Writes(db),
     webhook: new WebhookOutbox(db),

@@ -7,7 +7,7 @@ const spans = spanFilterSchema.describe('The query for the spans behind it.');
 
 const failureSeriesSchema = z.object({
   key: z.string(),
-  total: z.int().describe('Attempts. For an error class, the attempts at all activities.'),
+  total: z.int().describe('Attempts at an activity; attempts and turns of an agent or, for a class, of all.'),
   failed: z.int(),
   points: z.array(z.object({ total: z.int(), failed: z.int() })).describe('One a bucket.'),
   spans,
@@ -44,7 +44,7 @@ export const healthSchema = z
         spans,
       }),
     ),
-    exporters: z.array(z.object({ name: z.string(), failures: z.int() })).describe('Since this server started.'),
+    exporters: z.array(z.object({ name: z.string(), failures: z.int() })).describe('Those that have ever failed.'),
     store: z.object({ bytes: z.number(), incidents: z.int(), entries: z.int(), spans: z.int() }),
   })
   .meta({ id: 'Health' });

@@ -14,8 +14,14 @@ export async function needsAttention(archive: Archive): Promise<Attention> {
   return { waiting: (await incidents.counts())['awaiting-human'], calls: calls.flat() };
 }
 
+/** The open escalations of every incident that has changed since then. */
+export async function needsAttentionSince(archive: Archive, changedSince: string): Promise<Call[]> {
+  const waiting = await archive.store.incidents.waiting({ changedSince });
+  return (await Promise.all(waiting.map((incident) => callsOf(archive, incident)))).flat();
+}
+
 /** An incident's open escalations, without running its simulator. */
-export function callsOf(archive: Archive, { id, name, tip }: StoredIncident): Promise<Call[]> {
+function callsOf(archive: Archive, { id, name, tip }: StoredIncident): Promise<Call[]> {
   const open = tip.head.openEscalations;
   return cachedCalls.get(archive, [id, ...open], async () => {
     const calls: Call[] = [];

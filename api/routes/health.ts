@@ -1,0 +1,28 @@
+import { reportFault } from '../../service/faults.ts';
+import { readHealth } from '../../service/health.ts';
+import { browserErrorSchema, healthQuerySchema, healthSchema } from '../../service/shapes/health.ts';
+import type { Services } from '../context.ts';
+import { HTTP_LIMITS } from '../limits.ts';
+import { RateLimit } from '../rate.ts';
+import type { Router } from '../router.ts';
+
+export function addHealthRoutes(router: Router, { archive, temporal }: Services): void {
+  const needs = 'read';
+  const reports = new RateLimit(HTTP_LIMITS.browserErrorsPerMinute, 'browser errors');
+
+  router.add(
+    'GET /health',
+    { name: 'getHealth', summary: 'Failures, latency and spend over time.', needs, query: healthQuerySchema, result: healthSchema },
+    ({ query }) => readHealth(archive, temporal, query),
+  );
+
+  router.add(
+    'POST /browser-errors',
+    { name: 'reportBrowserError', summary: 'Pass an error of the console to the log and Sentry.', needs, body: browserErrorSchema, status: 204 },
+    async ({ body: { message, stack = '', path }, session, c }) => {
+      reports.spend(c, session.tokenId);
+      const error = Object.assign(new Error(message), { name: 'BrowserError', stack });
+      reportFault(error, { tags: { source: 'console', page: path?.split(/[?#]/)[0], token_id: session.tokenId } });
+    },
+  );
+}
