@@ -7,16 +7,16 @@ import { answerError, refuse } from './problem.ts';
 import { API_ROOT, Router } from './router.ts';
 import { addActionRoutes } from './routes/actions.ts';
 import { addEventRoutes } from './routes/events.ts';
-import { addIncidentRoutes } from './routes/incidents.ts';
-import { addSearchRoutes } from './routes/search.ts';
-import { addHistoryRoutes } from './routes/history.ts';
-import { addTraceRoutes } from './routes/traces.ts';
 import { addHealthRoutes } from './routes/health.ts';
-import { addWebhookRoutes } from './routes/webhook.ts';
+import { addHistoryRoutes } from './routes/history.ts';
+import { addIncidentRoutes } from './routes/incidents.ts';
 import { addProbeRoutes } from './routes/probes.ts';
 import { addRecordRoutes } from './routes/record.ts';
+import { addSearchRoutes } from './routes/search.ts';
 import { addSessionRoutes } from './routes/session.ts';
 import { addTokenRoutes } from './routes/tokens.ts';
+import { addTraceRoutes } from './routes/traces.ts';
+import { addWebhookRoutes } from './routes/webhook.ts';
 
 const { version }: { version: string } = createRequire(import.meta.url)('muster/package.json');
 

@@ -60,7 +60,11 @@ function byBucket<Row extends { bucket: number }>(rows: Row[]): Row[][] {
   return groups;
 }
 
-function failuresBy(facet: 'activity' | 'agent' | 'errorClass', work: WorkCount[], filter: SpanFilter): FailureSeries[] {
+function failuresBy(
+  facet: 'activity' | 'agent' | 'errorClass',
+  work: WorkCount[],
+  filter: SpanFilter,
+): FailureSeries[] {
   const sum = (rows: WorkCount[]): number => rows.reduce((total, { count }) => total + count, 0);
   const series = [...new Set(work.flatMap((row) => row[facet] ?? []))].map((key) => {
     const rate = (rows: WorkCount[]): { total: number; failed: number } => {

@@ -73,7 +73,13 @@ export class SpanFigures {
   async work(buckets: Buckets): Promise<WorkCount[]> {
     const rows = await this.#db
       .selectFrom('spans')
-      .select(({ fn }) => [bucketOf(buckets).as('bucket'), 'activity', 'agent', 'error_class as errorClass', fn.countAll().as('count')])
+      .select(({ fn }) => [
+        bucketOf(buckets).as('bucket'),
+        'activity',
+        'agent',
+        'error_class as errorClass',
+        fn.countAll().as('count'),
+      ])
       .where('start_ms', '>=', buckets.fromMs)
       .where(KINDS.work)
       .groupBy(['bucket', 'activity', 'agent', 'error_class'])
@@ -129,7 +135,12 @@ export class SpanFigures {
         sql`(select count(*) from spans)`.as('spans'),
       ])
       .executeTakeFirstOrThrow();
-    return { bytes: Number(row.bytes), incidents: Number(row.incidents), entries: Number(row.entries), spans: Number(row.spans) };
+    return {
+      bytes: Number(row.bytes),
+      incidents: Number(row.incidents),
+      entries: Number(row.entries),
+      spans: Number(row.spans),
+    };
   }
 }
 

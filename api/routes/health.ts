@@ -12,13 +12,25 @@ export function addHealthRoutes(router: Router, { archive, temporal }: Services)
 
   router.add(
     'GET /health',
-    { name: 'getHealth', summary: 'Failures, latency and spend over time.', needs, query: healthQuerySchema, result: healthSchema },
+    {
+      name: 'getHealth',
+      summary: 'Failures, latency and spend over time.',
+      needs,
+      query: healthQuerySchema,
+      result: healthSchema,
+    },
     ({ query }) => readHealth(archive, temporal, query),
   );
 
   router.add(
     'POST /browser-errors',
-    { name: 'reportBrowserError', summary: 'Pass an error of the console to the log and Sentry.', needs, body: browserErrorSchema, status: 204 },
+    {
+      name: 'reportBrowserError',
+      summary: 'Pass an error of the console to the log and Sentry.',
+      needs,
+      body: browserErrorSchema,
+      status: 204,
+    },
     async ({ body: { message, stack = '', path }, session, c }) => {
       reports.spend(c, session.tokenId);
       const error = Object.assign(new Error(message), { name: 'BrowserError', stack });

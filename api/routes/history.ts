@@ -1,5 +1,10 @@
 import { readHistory, readRawEvent } from '../../service/history/read.ts';
-import { historyPageSchema, historyQuerySchema, rawEventQuerySchema, rawEventSchema } from '../../service/shapes/history.ts';
+import {
+  historyPageSchema,
+  historyQuerySchema,
+  rawEventQuerySchema,
+  rawEventSchema,
+} from '../../service/shapes/history.ts';
 import type { Services } from '../context.ts';
 import { incidentParams as params, type Router } from '../router.ts';
 
@@ -8,13 +13,27 @@ export function addHistoryRoutes(router: Router, { temporal }: Services): void {
 
   router.add(
     'GET /incidents/{id}/history',
-    { name: 'getHistory', summary: "Temporal's history, in plain words.", needs, params, query: historyQuerySchema, result: historyPageSchema },
+    {
+      name: 'getHistory',
+      summary: "Temporal's history, in plain words.",
+      needs,
+      params,
+      query: historyQuerySchema,
+      result: historyPageSchema,
+    },
     ({ params: { id }, query }) => temporal.use((muster) => readHistory(muster, id, query)),
   );
 
   router.add(
     'GET /incidents/{id}/history/event',
-    { name: 'getHistoryEvent', summary: 'One event, as Temporal has it.', needs, params, query: rawEventQuerySchema, result: rawEventSchema },
+    {
+      name: 'getHistoryEvent',
+      summary: 'One event, as Temporal has it.',
+      needs,
+      params,
+      query: rawEventQuerySchema,
+      result: rawEventSchema,
+    },
     ({ params: { id }, query }) => temporal.use((muster) => readRawEvent(muster, id, query)),
   );
 }

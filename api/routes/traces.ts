@@ -14,13 +14,25 @@ export function addTraceRoutes(router: Router, { archive }: Services): void {
 
   router.add(
     'GET /incidents/{id}/turns/{round}/{exchange}/{agent}',
-    { name: 'getTurn', summary: "A turn's steps, attempts, prompts and replies.", needs, params: turnParams, result: turnSchema },
+    {
+      name: 'getTurn',
+      summary: "A turn's steps, attempts, prompts and replies.",
+      needs,
+      params: turnParams,
+      result: turnSchema,
+    },
     ({ params: { id, ...turn } }) => readTurn(archive, { incidentId: id, ...turn }),
   );
 
   router.add(
     'GET /traces/{traceId}',
-    { name: 'getTrace', summary: "A trace's spans.", needs, params: z.object({ traceId: z.string() }), result: traceSchema },
+    {
+      name: 'getTrace',
+      summary: "A trace's spans.",
+      needs,
+      params: z.object({ traceId: z.string() }),
+      result: traceSchema,
+    },
     ({ params }) => readTrace(archive, params.traceId),
   );
 

@@ -16,13 +16,26 @@ export function addWebhookRoutes(router: Router, { archive }: Services): void {
 
   router.add(
     'PUT /webhook',
-    { name: 'setWebhook', summary: 'Set the webhook, or turn it off.', needs, body: webhookBodySchema, result: webhookSchema },
+    {
+      name: 'setWebhook',
+      summary: 'Set the webhook, or turn it off.',
+      needs,
+      body: webhookBodySchema,
+      result: webhookSchema,
+    },
     ({ body, session }) => setWebhook(archive, body, session.name),
   );
 
   router.add(
     'POST /webhook/test',
-    { name: 'testWebhook', summary: 'Send a test delivery.', needs, body: controlBodySchema, status: 202, result: receiptSchema },
+    {
+      name: 'testWebhook',
+      summary: 'Send a test delivery.',
+      needs,
+      body: controlBodySchema,
+      status: 202,
+      result: receiptSchema,
+    },
     async ({ body: { id = randomUUID() }, session }) => {
       await testWebhook(archive, id, session.name);
       return { id };

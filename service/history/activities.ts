@@ -18,7 +18,8 @@ type Request = z.infer<typeof requestSchema>;
 const WORK: Record<string, (request: Request) => string> = {
   takeStep: ({ agent, step, exchange }) => `step ${step} of the turn of ${agent} in exchange ${exchange}`,
   recordExchange: ({ exchange }) => `checking and recording exchange ${exchange}`,
-  writeRecord: ({ batch }) => `writing to the record (${[...new Set(batch?.drafts.map(({ type }) => type))].join(', ')})`,
+  writeRecord: ({ batch }) =>
+    `writing to the record (${[...new Set(batch?.drafts.map(({ type }) => type))].join(', ')})`,
   assessEvidence: ({ check }) => `reading the inbox (${check?.ids?.slice(0, 5).join(', ')})`,
   prepareRound: () => 'working out who decides the next round',
   gatePlan: ({ check }) => `the gate's check of plan ${check?.planHash?.slice(0, 7)}`,

@@ -12,7 +12,8 @@ const SPANS_READ = 5_000;
 const CLOCK_SKEW_MS = 5_000;
 
 export function explainFailure(failure: Failure): { errorClass: string; detail: string } {
-  if (failure.timeoutFailureInfo) return { errorClass: 'timeout', detail: `No worker finished it: ${failure.message}.` };
+  if (failure.timeoutFailureInfo)
+    return { errorClass: 'timeout', detail: `No worker finished it: ${failure.message}.` };
   if (failure.cause && !failure.applicationFailureInfo) return explainFailure(failure.cause);
   return { errorClass: failure.applicationFailureInfo?.type || 'fault', detail: failure.message ?? '' };
 }
@@ -38,7 +39,11 @@ export class AttemptFinder {
     const times = { fromMs: fromMs - CLOCK_SKEW_MS, toMs: toMs + CLOCK_SKEW_MS };
     const filter = { kind: 'activity', incidentId, round, outsideRounds: round === undefined, ...times } as const;
     const spans = await archive.store.spanFigures.behind(filter, SPANS_READ);
-    return new AttemptFinder(archive, incidentId, spans.filter(({ attributes }) => attributes.run_id === runId));
+    return new AttemptFinder(
+      archive,
+      incidentId,
+      spans.filter(({ attributes }) => attributes.run_id === runId),
+    );
   }
 
   /** Attempts 1 to `count`, all of which failed. `last` is what Temporal says of the last. */
@@ -60,7 +65,9 @@ export class AttemptFinder {
 
   /** Of an activity that was cancelled, for which Temporal gives no count. */
   noted(activity: Activity): Promise<HistoryAttempt[]> {
-    const failures = this.#spans.filter((span) => span.attributes.temporalActivityId === activity.id && span.errorClass);
+    const failures = this.#spans.filter(
+      (span) => span.attributes.temporalActivityId === activity.id && span.errorClass,
+    );
     return this.failed(activity, Math.max(0, ...failures.map(({ attempt }) => attempt ?? 0)), null);
   }
 

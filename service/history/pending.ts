@@ -11,9 +11,15 @@ const ACTIVITY_STARTED = 2;
 const PLAIN = { since: null, nextAttemptAt: null, attempts: [], round: null, turn: null };
 
 /** What the latest run waits for now. */
-export async function pendingIn({ raw }: WorkflowExecutionDescription, run: Run, finder: AttemptFinder): Promise<Pending[]> {
+export async function pendingIn(
+  { raw }: WorkflowExecutionDescription,
+  run: Run,
+  finder: AttemptFinder,
+): Promise<Pending[]> {
   const activities = (raw.pendingActivities ?? []).map(async (pending): Promise<Pending> => {
-    const scheduled = run.events.find((event) => event.activityTaskScheduledEventAttributes?.activityId === pending.activityId);
+    const scheduled = run.events.find(
+      (event) => event.activityTaskScheduledEventAttributes?.activityId === pending.activityId,
+    );
     const activity = activityOf(scheduled);
     const attempt = pending.attempt ?? 1;
     const waiting = attempt > 1 ? 'Waiting to try again' : 'Waiting for a worker';
@@ -40,7 +46,9 @@ export async function pendingIn({ raw }: WorkflowExecutionDescription, run: Run,
 
 /** Temporal does not list these, so they are read from the history. */
 function timersIn({ events }: Run): Pending[] {
-  const ended = new Set(events.map((event) => (event.timerFiredEventAttributes ?? event.timerCanceledEventAttributes)?.timerId));
+  const ended = new Set(
+    events.map((event) => (event.timerFiredEventAttributes ?? event.timerCanceledEventAttributes)?.timerId),
+  );
   return events.flatMap(({ timerStartedEventAttributes: timer, eventTime }): Pending[] => {
     if (!timer || ended.has(timer.timerId)) return [];
     const text = `A timer of ${(optionalTsToMs(timer.startToFireTimeout) ?? 0) / 1000} s is running.`;

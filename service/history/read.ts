@@ -3,7 +3,14 @@ import { roundWorkflowId } from '../../workflows/messages.ts';
 import { requireIncident } from '../archive.ts';
 import { incidentWorkflowId, type Muster } from '../muster.ts';
 import { Refusal } from '../refusal.ts';
-import type { HistoryAttempt, HistoryEvent, HistoryPage, HistoryQuery, RawEvent, RawEventQuery } from '../shapes/history.ts';
+import type {
+  HistoryAttempt,
+  HistoryEvent,
+  HistoryPage,
+  HistoryQuery,
+  RawEvent,
+  RawEventQuery,
+} from '../shapes/history.ts';
 import { activityOf } from './activities.ts';
 import { AttemptFinder } from './attempts.ts';
 import { pendingIn } from './pending.ts';
@@ -40,7 +47,8 @@ export async function readHistory(muster: Muster, incidentId: string, query: His
 
   const { events, next, reached } = await readPage(muster, subject, first, asked ? Number(seen) : 0, query);
   const isRunning = latest.status.name === 'RUNNING';
-  const open = isRunning && (reached.runId === latest.runId ? reached : await readRun(muster, workflowId, latest.runId));
+  const open =
+    isRunning && (reached.runId === latest.runId ? reached : await readRun(muster, workflowId, latest.runId));
   const lacksRuns = !asked && first.events[0]?.workflowExecutionStartedEventAttributes?.continuedExecutionRunId;
   const since = { fromMs: latest.startTime.getTime(), toMs: Date.now() };
   return {
@@ -48,7 +56,9 @@ export async function readHistory(muster: Muster, incidentId: string, query: His
     retained: true,
     notice: lacksRuns ? SOME_GONE : null,
     status: latest.status.name.toLowerCase().replaceAll('_', ' '),
-    pending: open ? await pendingIn(latest, open, await AttemptFinder.open(muster, { ...subject, runId: open.runId }, since)) : [],
+    pending: open
+      ? await pendingIn(latest, open, await AttemptFinder.open(muster, { ...subject, runId: open.runId }, since))
+      : [],
     events,
     next,
   };
@@ -59,7 +69,8 @@ export async function readRawEvent(muster: Muster, incidentId: string, query: Ra
   const { workflowId } = await subjectOf(muster, incidentId, query.round);
   const event = (await readRun(muster, workflowId, query.runId))?.events[query.eventId - 1];
   if (!event) throw new Refusal('not-found', `Temporal has no event ${query.eventId} in that run. ${RECORD_STAYS}`);
-  const isJson = (value: { metadata?: { encoding?: string } } | null): boolean => value?.metadata?.encoding === btoa('json/plain');
+  const isJson = (value: { metadata?: { encoding?: string } } | null): boolean =>
+    value?.metadata?.encoding === btoa('json/plain');
   return JSON.parse(historyToJSON({ events: [event] }), (_key, value) =>
     isJson(value) ? { ...value, decoded: JSON.parse(Buffer.from(value.data, 'base64').toString()) } : value,
   ).events[0];
@@ -96,7 +107,10 @@ async function readPage(
 
 async function tellAll(muster: Muster, subject: Subject, run: Run, events: Event[]): Promise<HistoryEvent[]> {
   if (events.length === 0) return [];
-  const requests = await muster.store.requests.find(subject.incidentId, events.flatMap((event) => requestIdIn(event) ?? []));
+  const requests = await muster.store.requests.find(
+    subject.incidentId,
+    events.flatMap((event) => requestIdIn(event) ?? []),
+  );
   const times = events
     .flatMap((event) => [event, eventAt(run, unpack(event).attributes.scheduledEventId) ?? event])
     .map(({ eventTime }) => Date.parse(timeOf(eventTime) ?? ''));
@@ -123,5 +137,8 @@ async function attemptsEndedBy(event: Event, run: Run, finder: AttemptFinder): P
   if (type === 'ActivityTaskCancelRequested') return finder.noted(activity);
   const started = eventAt(run, attributes.startedEventId)?.activityTaskStartedEventAttributes;
   const attempt = started?.attempt ?? 1;
-  return [...(await finder.failed(activity, attempt - 1, started?.lastFailure)), finder.last(activity, attempt, attributes.failure)];
+  return [
+    ...(await finder.failed(activity, attempt - 1, started?.lastFailure)),
+    finder.last(activity, attempt, attributes.failure),
+  ];
 }

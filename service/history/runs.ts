@@ -1,4 +1,9 @@
-import { isGrpcServiceError, type WorkflowExecutionDescription, type WorkflowHandle, WorkflowNotFoundError } from '@temporalio/client';
+import {
+  isGrpcServiceError,
+  type WorkflowExecutionDescription,
+  type WorkflowHandle,
+  WorkflowNotFoundError,
+} from '@temporalio/client';
 import { defaultPayloadConverter, type Payload } from '@temporalio/common';
 import { optionalTsToDate, type Timestamp } from '@temporalio/common/lib/time.js';
 import type { Muster } from '../muster.ts';
@@ -46,19 +51,23 @@ export async function readRun({ client }: Muster, workflowId: string, runId: str
 }
 
 /** The first run or, once retention has taken that, the oldest that is left. */
-export async function oldestRun(muster: Muster, { workflowId, runId, raw }: WorkflowExecutionDescription): Promise<Run | null> {
+export async function oldestRun(
+  muster: Muster,
+  { workflowId, runId, raw }: WorkflowExecutionDescription,
+): Promise<Run | null> {
   const first = await readRun(muster, workflowId, raw.workflowExecutionInfo?.firstRunId || runId);
   if (first) return first;
-  const { client, cluster } = muster;
   let oldest = runId;
-  for (let earlier: string | null | undefined = runId; earlier; ) {
-    const request = { namespace: cluster.namespace, execution: { workflowId, runId: earlier }, maximumPageSize: 1 };
-    const page: { history?: { events?: Event[] | null } | null } | null = await client.workflowService
-      .getWorkflowExecutionHistory(request)
-      .catch(nullIfGone);
-    const started = page?.history?.events?.[0]?.workflowExecutionStartedEventAttributes;
+  for (let earlier = runId; earlier; ) {
+    const started = (await firstEvent(muster, workflowId, earlier))?.workflowExecutionStartedEventAttributes;
     if (started) oldest = earlier;
-    earlier = started?.continuedExecutionRunId;
+    earlier = started?.continuedExecutionRunId ?? '';
   }
   return readRun(muster, workflowId, oldest);
+}
+
+async function firstEvent({ client, cluster }: Muster, workflowId: string, runId: string): Promise<Event | undefined> {
+  const request = { namespace: cluster.namespace, execution: { workflowId, runId }, maximumPageSize: 1 };
+  const page = await client.workflowService.getWorkflowExecutionHistory(request).catch(nullIfGone);
+  return page?.history?.events?.[0];
 }

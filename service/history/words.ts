@@ -54,8 +54,12 @@ const FIXED: Record<string, [Telling['category'], string]> = {
 
 /** Each event has one field of attributes, which is named after its type. */
 export function unpack(event: Event): { type: string; attributes: Attributes } {
-  const [field = '', attributes] = Object.entries(event).find(([name, value]) => value && name.endsWith('EventAttributes')) ?? [];
-  return { type: field.replace('EventAttributes', '').replace(/^./, (first) => first.toUpperCase()), attributes: attributes ?? {} };
+  const [field = '', attributes] =
+    Object.entries(event).find(([name, value]) => value && name.endsWith('EventAttributes')) ?? [];
+  return {
+    type: field.replace('EventAttributes', '').replace(/^./, (first) => first.toUpperCase()),
+    attributes: attributes ?? {},
+  };
 }
 
 export function roundIn(workflowId: string | null | undefined): number | null {
@@ -63,7 +67,8 @@ export function roundIn(workflowId: string | null | undefined): number | null {
 }
 
 export function failureIn(event: Event): string | null {
-  const failure = unpack(event).attributes.failure ?? event.workflowExecutionUpdateCompletedEventAttributes?.outcome?.failure;
+  const failure =
+    unpack(event).attributes.failure ?? event.workflowExecutionUpdateCompletedEventAttributes?.outcome?.failure;
   return failure ? explainFailure(failure).detail : null;
 }
 
@@ -99,24 +104,33 @@ function tellOfMessage(event: Event, requests: ReadonlyMap<string, Request>, rou
     const words = [
       request?.kind === 'evidence' && `${request.by} reported the evidence ${value}.`,
       request?.kind === 'control' && `${request.by} asked the incident to ${request.control}.`,
-      signal.signalName === 'order' && `The incident told ${sent ? `round ${round}` : 'the round'} to ${ORDERS[String(value)]}.`,
+      signal.signalName === 'order' &&
+        `The incident told ${sent ? `round ${round}` : 'the round'} to ${ORDERS[String(value)]}.`,
       cue && `The round asked for the evidence that the script has after exchange ${cue.exchange}.`,
     ];
     return { category: 'signal', text: words.find(Boolean) || `The signal "${signal.signalName}" came.` };
   }
   const request = requests.get(requestIdIn(event) ?? '');
   if (request?.kind === 'decision') {
-    return { category: 'update', text: `${request.by} chose ${request.decision.choice} for ${request.decision.escalationId}.` };
+    return {
+      category: 'update',
+      text: `${request.by} chose ${request.decision.choice} for ${request.decision.escalationId}.`,
+    };
   }
   const update = event.workflowExecutionUpdateCompletedEventAttributes;
   if (!update) return null;
-  return { category: 'update', text: update.outcome?.failure ? 'The decision was refused.' : 'The decision is in the record.' };
+  return {
+    category: 'update',
+    text: update.outcome?.failure ? 'The decision was refused.' : 'The decision is in the record.',
+  };
 }
 
 function tellOfOther(event: Event, type: string): Telling {
   const started = event.workflowExecutionStartedEventAttributes;
   if (started) {
-    const text = started.continuedExecutionRunId ? 'A new run took over the state of the last.' : 'The workflow started.';
+    const text = started.continuedExecutionRunId
+      ? 'A new run took over the state of the last.'
+      : 'The workflow started.';
     return { category: 'workflow', text };
   }
   const timerMs = optionalTsToMs(event.timerStartedEventAttributes?.startToFireTimeout);

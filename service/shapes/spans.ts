@@ -28,7 +28,10 @@ export const traceSchema = z.object({
 const name = z.string().max(200).optional();
 
 export const spanFilterSchema = z.object({
-  kind: z.enum(['round', 'turn', 'activity', 'model', 'tool', 'work']).optional().describe('`work` is activities and turns.'),
+  kind: z
+    .enum(['round', 'turn', 'activity', 'model', 'tool', 'work'])
+    .optional()
+    .describe('`work` is activities and turns.'),
   incidentId: name,
   activity: name,
   agent: name,

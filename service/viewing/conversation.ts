@@ -19,7 +19,9 @@ const promptSchema = z.object({
 });
 
 function blocksOf(content: unknown): z.infer<typeof blockSchema>[] {
-  return typeof content === 'string' ? [{ type: 'text', text: content }] : (z.array(blockSchema).safeParse(content).data ?? []);
+  return typeof content === 'string'
+    ? [{ type: 'text', text: content }]
+    : (z.array(blockSchema).safeParse(content).data ?? []);
 }
 
 function blocksOfReply(reply: unknown): z.infer<typeof blockSchema>[] {

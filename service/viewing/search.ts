@@ -54,7 +54,8 @@ async function findPlans({ store }: Archive, prefix: string): Promise<Match[]> {
 async function findSpan({ store }: Archive, id: string): Promise<Match[]> {
   if (!/^([0-9a-f]{16}){1,2}$/.test(id)) return [];
   const kind = id.length === 16 ? 'span' : 'trace';
-  const span = kind === 'span' ? await store.spans.find(id) : (await store.spans.list({ traceId: id }, { limit: 1 })).spans[0];
+  const span =
+    kind === 'span' ? await store.spans.find(id) : (await store.spans.list({ traceId: id }, { limit: 1 })).spans[0];
   if (!span) return [];
   const { name, traceId, incidentId, round } = span;
   const label = kind === 'span' ? name : `The trace of ${round ? `round ${round}` : 'the incident'}`;

@@ -24,7 +24,11 @@ export async function listSpans({ store }: Archive, query: SpanQuery): Promise<S
     ...(from && { fromMs: Date.parse(from) }),
     ...(to && { toMs: Date.parse(to) }),
   };
-  const spans = await store.spanFigures.behind(filter, limit + 1, spanId ? { startMs: Number(start), spanId } : undefined);
+  const spans = await store.spanFigures.behind(
+    filter,
+    limit + 1,
+    spanId ? { startMs: Number(start), spanId } : undefined,
+  );
   const last = spans.length > limit ? spans[limit - 1] : undefined;
   return { spans: spans.slice(0, limit).map(shown), next: last ? `${last.startMs}_${last.spanId}` : null };
 }

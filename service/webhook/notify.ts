@@ -39,7 +39,9 @@ export async function notifyUntil(archive: Archive, stop: AbortSignal): Promise<
         await oweEscalations(archive, changedSince, owed);
         changedSince = sweptTo;
       }
-      const due = setting ? await archive.store.webhook.takeDue(DELIVERIES_AT_ONCE, new Date(Date.now() + HOLD_MS)) : [];
+      const due = setting
+        ? await archive.store.webhook.takeDue(DELIVERIES_AT_ONCE, new Date(Date.now() + HOLD_MS))
+        : [];
       await Promise.all(due.map((delivery) => deliver(archive, delivery)));
     } catch (error) {
       reportFault(error, { key: `webhook/${String(error)}` });
@@ -64,7 +66,12 @@ async function oweEscalations(archive: Archive, changedSince: string, owed: Set<
 export function owe({ store }: Archive, key: string, notice: Notice): Promise<void> {
   const { type, data } = notice;
   const id = `msg_${hashOf([store.keys.service.publicKey, type, key]).slice(0, 32)}`;
-  return store.webhook.owe({ id, type, incident_id: data.incidentId ?? null, body: JSON.stringify({ ...notice, simulation: true }) });
+  return store.webhook.owe({
+    id,
+    type,
+    incident_id: data.incidentId ?? null,
+    body: JSON.stringify({ ...notice, simulation: true }),
+  });
 }
 
 async function deliver({ store }: Archive, delivery: StoredDelivery): Promise<void> {

@@ -35,6 +35,7 @@ export async function setWebhook(archive: Archive, body: WebhookBody, by: string
 }
 
 export async function testWebhook(archive: Archive, id: string, by: string): Promise<void> {
-  if (!(await archive.store.webhook.setting())?.url) throw new Refusal('conflict', 'Give the webhook an address first.');
+  if (!(await archive.store.webhook.setting())?.url)
+    throw new Refusal('conflict', 'Give the webhook an address first.');
   await owe(archive, id, { type: 'test', timestamp: new Date().toISOString(), data: { by } });
 }
