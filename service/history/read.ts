@@ -1,4 +1,3 @@
-import { historyToJSON } from '@temporalio/common/lib/proto-utils.js';
 import { roundWorkflowId } from '../../workflows/messages.ts';
 import { requireIncident } from '../archive.ts';
 import { incidentWorkflowId, type Muster } from '../muster.ts';
@@ -64,16 +63,16 @@ export async function readHistory(muster: Muster, incidentId: string, query: His
   };
 }
 
-/** As Temporal's own tools print it, with each JSON payload also decoded. */
+/** With all its fields, with each JSON payload also decoded. */
 export async function readRawEvent(muster: Muster, incidentId: string, query: RawEventQuery): Promise<RawEvent> {
   const { workflowId } = await subjectOf(muster, incidentId, query.round);
   const event = (await readRun(muster, workflowId, query.runId))?.events[query.eventId - 1];
   if (!event) throw new Refusal('not-found', `Temporal has no event ${query.eventId} in that run. ${RECORD_STAYS}`);
   const isJson = (value: { metadata?: { encoding?: string } } | null): boolean =>
     value?.metadata?.encoding === btoa('json/plain');
-  return JSON.parse(historyToJSON({ events: [event] }), (_key, value) =>
+  return JSON.parse(JSON.stringify(event), (_key, value) =>
     isJson(value) ? { ...value, decoded: JSON.parse(Buffer.from(value.data, 'base64').toString()) } : value,
-  ).events[0];
+  );
 }
 
 async function subjectOf(muster: Muster, incidentId: string, round: number | undefined): Promise<Subject> {
