@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { addAnalyze } from './commands/analyze.ts';
+import { addCompare } from './commands/compare.ts';
 import { addDecide } from './commands/decide.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addImport } from './commands/import.ts';
@@ -35,6 +36,7 @@ for (const add of [
   addDecide,
   addVerify,
   addAnalyze,
+  addCompare,
   addImport,
   addKeys,
   addServe,

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { Electorate } from './agreement.ts';
+import type { Comparison } from './comparison.ts';
 import type { Forecast } from './forecast.ts';
 import type { SignedMessage, Speech } from './message.ts';
 import type { Evidence, Scenario } from './scenario.ts';
@@ -85,6 +86,9 @@ export interface Domain<T extends DomainTypes = DomainTypes> {
   evidenceSchema: z.ZodType<T['evidence']>;
   /** Models fill this in, so use objects and arrays and no maps. */
   planSchema: z.ZodType<T['plan']>;
+  /** Top-level fields for which a scenario file may name a JSON file, whose content the loader puts there. */
+  attachments?: readonly string[];
+  comparison?: Comparison<{ world: T['world']; view: T['view']; plan: T['plan'] }>;
 
   roster(scenario: T['scenario']): Role[];
   open(scenario: T['scenario'], seed: number): T['world'];

@@ -4,6 +4,7 @@ import { LIMITS } from '../../protocol/limits.ts';
 import { loadDomains } from '../config.ts';
 import { readText } from '../read-text.ts';
 import { Refusal } from '../refusal.ts';
+import { requireAttachmentsFit, withAttachments } from './attachments.ts';
 import { parseDocument } from './document.ts';
 import { readGameFolder } from './game-folder.ts';
 import { presetFile, presetNames } from './presets.ts';
@@ -29,5 +30,8 @@ export async function loadPreset(
 }
 
 async function loadFile(file: string, domains: readonly Domain[]): Promise<LoadedScenario> {
-  return validateScenario(parseDocument(await readText(file, LIMITS.scenarioBytes), file), domains);
+  const source = parseDocument(await readText(file, LIMITS.scenarioBytes), file);
+  const loaded = validateScenario(await withAttachments(source, file, domains), domains);
+  requireAttachmentsFit(file, loaded.scenario);
+  return loaded;
 }

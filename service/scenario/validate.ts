@@ -13,10 +13,16 @@ export interface LoadedScenario {
 
 /** The JSON Schema of what a user may write, for editors. */
 export function scenarioJsonSchema(domains: readonly Domain[]): Shape[number] {
-  return z.toJSONSchema(z.union(domains.map(({ scenarioSchema }) => scenarioSchema)), {
+  const schema = z.toJSONSchema(z.union(domains.map(({ scenarioSchema }) => scenarioSchema)), {
     io: 'input',
     target: 'draft-7',
   });
+  domains.forEach(({ attachments = [] }, index) => {
+    const { properties = {} } = schema.anyOf?.[index] ?? {};
+    const fileName = { type: 'string', description: 'The name of a JSON file, from the folder of this one.' } as const;
+    for (const field of attachments) properties[field] = { anyOf: [fileName, Object(properties[field])] };
+  });
+  return schema;
 }
 
 export function validateScenario(source: Source, domains: readonly Domain[]): LoadedScenario {

@@ -10,8 +10,12 @@ export const presetNames = (domain) =>
     .map((file) => file.replace('.yaml', ''));
 
 /** As written in the file, before the schema has seen it. */
-export const presetFields = (domain, name) =>
-  parse(readFileSync(new URL(`${domain.id}/${name}.yaml`, SCENARIOS), 'utf8'));
+export function presetFields(domain, name) {
+  const read = (file) => readFileSync(new URL(`${domain.id}/${file}`, SCENARIOS), 'utf8');
+  const fields = parse(read(`${name}.yaml`));
+  for (const field of domain.attachments ?? []) fields[field] &&= JSON.parse(read(fields[field]));
+  return fields;
+}
 
 export const preset = (domain, name, changes = {}) =>
   domain.scenarioSchema.parse({ ...presetFields(domain, name), ...changes });
