@@ -6,7 +6,7 @@ const patience = { testTimeout: 180_000, hookTimeout: 180_000 };
 // These cost money, so no bare `vitest` may start them.
 const live = process.env.npm_lifecycle_event === 'test:live' ? ['live'] : [];
 
-/** `npm test` runs `pure` and `durable`. `outside` needs Chromium, PostgreSQL or the public data, and skips without. */
+/** `npm test` runs `pure` and `durable`. `outside` and `e2e` need other programs or public data, and skip without. */
 export default defineConfig({
   test: {
     maxWorkers: 2,
@@ -20,7 +20,7 @@ export default defineConfig({
         },
       },
       { test: { name: 'install', include: ['test/install/**/*.test.ts'], ...patience } },
-      ...['durable', 'outside', ...live].map((name) => ({
+      ...['durable', 'outside', 'e2e', ...live].map((name) => ({
         test: {
           name,
           include: [`test/${name}/**/*.test.ts`],

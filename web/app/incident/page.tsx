@@ -1,0 +1,1 @@
+export { IncidentPage as default } from '../../incident/incident-page.tsx';

@@ -1,0 +1,50 @@
+import type { Problem } from '../../api/types.ts';
+
+export type Query = Record<string, string | number | boolean | null | undefined>;
+
+export class RequestError extends Error {
+  /** 0 when the server did not answer. */
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export const hasStatus = (error: unknown, status: number): boolean =>
+  error instanceof RequestError && error.status === status;
+
+/** Leaves out what is empty. */
+export function withQuery(path: string, query: Query = {}): string {
+  const given = Object.entries(query).filter(([, value]) => (value ?? '') !== '');
+  const text = new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
+  return text ? `${path}?${text}` : path;
+}
+
+export const apiUrl = (path: string, query?: Query): string => withQuery(`/api/v1${path}`, query);
+
+export const incidentPath = (id: string, rest = ''): string => `/incidents/${encodeURIComponent(id)}${rest}`;
+
+const PATIENCE_MS = 60_000;
+
+interface Sending {
+  method?: 'GET' | 'POST' | 'PUT' | 'DELETE';
+  query?: Query;
+  body?: unknown;
+  headers?: Record<string, string>;
+}
+
+export async function request<Answer>(path: string, { method, query, body, headers }: Sending = {}): Promise<Answer> {
+  const response = await fetch(apiUrl(path, query), {
+    method,
+    headers: { ...(body !== undefined && { 'content-type': 'application/json' }), ...headers },
+    body: JSON.stringify(body),
+    signal: AbortSignal.timeout(PATIENCE_MS),
+  }).catch(() => {
+    throw new RequestError(0, 'The server does not answer. Check that Muster is running, and try again.');
+  });
+  if (response.ok) return (response.status === 204 ? null : await response.json()) as Answer;
+  const problem: Partial<Problem> = await response.json().catch(() => ({}));
+  throw new RequestError(response.status, problem.detail ?? `The server answered with status ${response.status}.`);
+}

@@ -1,0 +1,12 @@
+import { tableView } from './table/view.ts';
+import type { DomainView } from './view.ts';
+import { wildfireView } from './wildfire/view.ts';
+
+const VIEWS = new Map<string, DomainView>([
+  ['table', tableView],
+  ['wildfire', wildfireView],
+]);
+
+export function domainView(domain: string): DomainView {
+  return VIEWS.get(domain) ?? {};
+}

@@ -1,0 +1,19 @@
+import type { ComponentType } from 'react';
+import type { IncidentState } from '../../api/types.ts';
+import type { EvidenceDraft } from '../incident/context.ts';
+import type { IncidentTab } from '../incident/tabs.tsx';
+import type { Choice } from '../ui/field.tsx';
+
+export interface WorldProps {
+  /** What the domain's `picture` method gave, for the plan that the viewer asked to see. */
+  picture: unknown;
+}
+
+/** What a domain adds to the console. One that adds nothing still has every tab, and its picture as tables. */
+export interface DomainView {
+  /** `useIncident` gives it the rest of the state, and `report` to open the evidence form filled in. */
+  World?: ComponentType<WorldProps>;
+  tabs?: IncidentTab[];
+  /** By the name of a text field in the evidence form, the values to choose from. `draft` is the form so far. */
+  choices?(state: IncidentState, draft: EvidenceDraft): Record<string, Choice[] | undefined>;
+}

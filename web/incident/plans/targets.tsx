@@ -1,0 +1,59 @@
+import { Check, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Target } from '../../../api/types.ts';
+import { capital, number } from '../../ui/format.ts';
+import { Unseen } from '../../ui/text.tsx';
+import { useIncident } from '../context.ts';
+import styles from './targets.module.css';
+
+const meets = ({ better, value }: Target, bound: number): boolean =>
+  better === 'lower' ? value <= bound : value >= bound;
+
+export function TargetName({ target }: { target: Target }): ReactNode {
+  const { nameOf } = useIncident();
+  const { label, agent, better, aspiration, floor } = target;
+  const side = better === 'lower' ? '≤' : '≥';
+  const terms = [
+    agent && nameOf(agent),
+    aspiration !== floor && `aims for ${side} ${number(aspiration)}`,
+    `needs ${side} ${number(floor)}`,
+  ];
+  return (
+    <span className={styles.name}>
+      {capital(label.replace(/^the /, ''))}
+      <small>{terms.filter(Boolean).join(' · ')}</small>
+    </span>
+  );
+}
+
+/** A figure, marked if it misses its floor or meets its aspiration. */
+export function TargetValue({ target, best = false }: { target: Target; best?: boolean }): ReactNode {
+  const missed = !meets(target, target.floor);
+  const met = !missed && meets(target, target.aspiration);
+  return (
+    <span className={styles.value} data-missed={missed} data-best={best}>
+      {number(target.value)}
+      {missed && <X />}
+      {met && <Check />}
+      <Unseen>
+        {[missed && ' misses the floor', met && ' meets the aim', best && ' best'].filter(Boolean).join(',')}
+      </Unseen>
+    </span>
+  );
+}
+
+export function TargetKey(): ReactNode {
+  return (
+    <span className={styles.key}>
+      <span className={styles.value}>
+        <Check /> meets the aim
+      </span>
+      <span className={styles.value} data-missed>
+        <X /> misses the floor
+      </span>
+      <span className={styles.value} data-best>
+        best in its row
+      </span>
+    </span>
+  );
+}

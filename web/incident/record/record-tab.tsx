@@ -1,0 +1,119 @@
+import { Download, RotateCw } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Summary, Verification } from '../../../api/types.ts';
+import { spansLink } from '../../data/links.ts';
+import { SETTLED, useRead } from '../../data/read.ts';
+import { apiUrl, incidentPath } from '../../data/request.ts';
+import { describeKinds } from '../../shell/page.tsx';
+import { Button, LinkButton } from '../../ui/button.tsx';
+import { Copyable } from '../../ui/copy.tsx';
+import { Facts } from '../../ui/facts.tsx';
+import { count, number } from '../../ui/format.ts';
+import { Columns, Panel, Row, Scroll, Stack } from '../../ui/layout.tsx';
+import { Loaded, Notice } from '../../ui/states.tsx';
+import { Muted, TextLink } from '../../ui/text.tsx';
+import { useIncident } from '../context.ts';
+import { toEntry, ViewLink } from '../view.tsx';
+
+export function RecordTab(): ReactNode {
+  const { state } = useIncident();
+  // Verifying runs the simulator again, so it is done when the tab opens and when asked.
+  const check = useRead<Verification>(
+    incidentPath(state.id, '/verification'),
+    {},
+    { staleTime: SETTLED.staleTime, gcTime: 0 },
+  );
+  const usage = useRead<Summary>(incidentPath(state.id)).data?.usage;
+  const file = `${state.id}.jsonl`;
+  return (
+    <Scroll>
+      <Columns>
+        <Panel title="The record" hint="signed and hash-chained">
+          <Stack>
+            <Loaded query={check}>{(result) => <Verdict result={result} />}</Loaded>
+            <Row>
+              <LinkButton
+                variant="primary"
+                icon={Download}
+                href={apiUrl(incidentPath(state.id, '/record'))}
+                download={file}
+              >
+                Download the record
+              </LinkButton>
+              <Button icon={RotateCw} busy={check.isFetching} onClick={() => check.refetch()}>
+                Verify again
+              </Button>
+            </Row>
+            <p>
+              <Muted>This server made that check. To make it yourself, with no server, run</Muted>{' '}
+              <Copyable value={`muster verify ${file}`} />
+            </p>
+          </Stack>
+        </Panel>
+        <Panel title="This incident">
+          <Facts
+            rows={[
+              ['Id', <Copyable key="id" value={state.id} />],
+              ['Scenario', state.description ?? state.name],
+              ['Domain', state.domain],
+              ['Seed', state.seed],
+              ['Agents', describeKinds(state.agents.map(({ kind }) => kind))],
+              ['After its script', state.keepOpen ? 'Stays open for evidence' : 'Closes'],
+              [
+                'Model use',
+                usage &&
+                  `${count(usage.modelCalls, 'call')}, ${number(usage.inputTokens)} tokens in and ${number(usage.outputTokens)} out`,
+              ],
+              [
+                'Spans',
+                <TextLink key="spans" href={spansLink({ incidentId: state.id })}>
+                  List them
+                </TextLink>,
+              ],
+            ]}
+          />
+        </Panel>
+      </Columns>
+    </Scroll>
+  );
+}
+
+function Verdict({ result }: { result: Verification }): ReactNode {
+  const { lastSeq } = useIncident();
+  const { valid, error, entries, complete, keysPinned, forecasts } = result;
+  if (!valid) {
+    return (
+      <Notice tone="bad">
+        <strong>The record does not verify.</strong> {error?.problem}{' '}
+        {error && <ViewLink to={toEntry(error.seq)}>See entry {error.seq}</ViewLink>}
+      </Notice>
+    );
+  }
+  return (
+    <>
+      <Notice tone="good">
+        <strong>Verified.</strong> {count(entries, 'entry', 'entries')} checked.
+        {lastSeq > entries && ' More have been written since.'}
+      </Notice>
+      <Facts
+        rows={[
+          ['Chain', 'Every hash and signature holds'],
+          ['Commits', 'Each had consent, at the state version of its time'],
+          [
+            'Forecasts',
+            forecasts === 'reproduced'
+              ? 'The simulator gave the same figures again'
+              : 'Not checked: they come from another version of the simulator',
+          ],
+          [
+            'Keys',
+            keysPinned
+              ? 'They are this server’s own'
+              : 'Not pinned, so this proves only that the record agrees with itself',
+          ],
+          ['Extent', complete ? 'Complete, up to the incident’s close' : 'The incident is still open'],
+        ]}
+      />
+    </>
+  );
+}

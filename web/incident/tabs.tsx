@@ -1,0 +1,53 @@
+import { type ComponentType, memo, type ReactNode } from 'react';
+import { domainView } from '../domains/registry.ts';
+import { Badge } from '../ui/badge.tsx';
+import { Tabs } from '../ui/tabs.tsx';
+import { useIncident } from './context.ts';
+import { DecisionTab } from './decision/decision-tab.tsx';
+import { ProposalsTab } from './plans/proposals-tab.tsx';
+import { RecordTab } from './record/record-tab.tsx';
+import { TimelineTab } from './timeline/timeline-tab.tsx';
+import { useView } from './view.tsx';
+import { WorkflowTab } from './workflow/workflow-tab.tsx';
+import { WorldTab } from './world/world-tab.tsx';
+
+export interface IncidentTab {
+  /** Its name in the address. */
+  value: string;
+  label: string;
+  /** Reads the incident with `useIncident`. It gets the height that is left, so it usually starts with `Scroll`. */
+  Body: ComponentType;
+}
+
+/** A domain's own tabs go between these two lists. */
+const LEADING: IncidentTab[] = [
+  { value: 'world', label: 'World', Body: WorldTab },
+  { value: 'timeline', label: 'Timeline', Body: TimelineTab },
+  { value: 'proposals', label: 'Proposals', Body: ProposalsTab },
+  { value: 'decision', label: 'Decision', Body: DecisionTab },
+];
+
+const TRAILING: IncidentTab[] = [
+  { value: 'workflow', label: 'Workflow', Body: WorkflowTab },
+  { value: 'record', label: 'Record', Body: RecordTab },
+];
+
+export const IncidentTabs = memo(function IncidentTabs(): ReactNode {
+  const { state } = useIncident();
+  const [view, setView] = useView();
+  const tabs = [...LEADING, ...(domainView(state.domain).tabs ?? []), ...TRAILING];
+  const { value, Body } = tabs.find((tab) => tab.value === view.tab) ?? { value: 'world', Body: WorldTab };
+  const open = state.escalations.length > 0 ? <Badge tone="warn">{state.escalations.length}</Badge> : undefined;
+  return (
+    <>
+      <Tabs
+        label="Views of the incident"
+        look="line"
+        tabs={tabs.map((tab) => ({ ...tab, badge: tab.value === 'decision' ? open : undefined }))}
+        value={value}
+        onChange={(tab) => setView({ tab, entry: null, round: null }, { history: 'push' })}
+      />
+      <Body />
+    </>
+  );
+});

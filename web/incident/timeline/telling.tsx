@@ -1,0 +1,198 @@
+import {
+  Ban,
+  CircleCheck,
+  CircleDot,
+  CircleSlash,
+  Clock,
+  Dot,
+  Flag,
+  Gavel,
+  Hand,
+  type LucideIcon,
+  Pause,
+  Play,
+  Radio,
+  StepForward,
+  Undo2,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Entry, TurnKey } from '../../../api/types.ts';
+import { Data } from '../../ui/facts.tsx';
+import { count, list, number, words } from '../../ui/format.ts';
+import type { Tone } from '../../ui/tone.ts';
+import type { Incident } from '../context.ts';
+import { PlanChip, PlanSummary } from '../plans/plan.tsx';
+import { ViewLink } from '../view.tsx';
+import { Message, MessageBody, VoidedBy } from './message.tsx';
+
+/** How the timeline tells one entry. */
+export interface Telling {
+  /** An entry of a turn shows the agent's avatar and leads to the trace. Others show the icon. */
+  turn?: TurnKey;
+  icon?: LucideIcon;
+  tone?: Tone;
+  /** A `heading` starts a round, and an `aside` is bookkeeping. */
+  weight?: 'heading' | 'aside';
+  title: ReactNode;
+  body?: ReactNode;
+}
+
+const CONTROLS = {
+  'incident.paused': [Pause, 'paused the incident'],
+  'incident.stepped': [StepForward, 'advanced it one step'],
+  'incident.resumed': [Play, 'resumed the incident'],
+  'incident.closing': [CircleDot, 'asked to close the incident'],
+} as const;
+
+const EVIDENCE_RESULTS = { 'evidence.noted': 'noted', 'evidence.rejected': 'rejected', 'evidence.queued': 'queued' };
+
+function sourceOf({ source, by, evidence }: Entry<'state.bumped'>['data']): string {
+  return `${evidence.id}, from ${by ?? `the ${source}`}`;
+}
+
+export function tell(entry: Entry, { nameOf }: Pick<Incident, 'nameOf'>): Telling {
+  const round = entry.round ?? 0;
+  switch (entry.type) {
+    case 'incident.opened':
+      return {
+        icon: Flag,
+        title: `${entry.data.by} opened the incident with ${count(entry.data.agents.length, 'agent')} and seed ${entry.data.seed}`,
+      };
+    case 'incident.paused':
+    case 'incident.stepped':
+    case 'incident.resumed':
+    case 'incident.closing':
+      return { icon: CONTROLS[entry.type][0], title: `${entry.data.by} ${CONTROLS[entry.type][1]}` };
+    case 'incident.closed':
+      return { icon: CircleDot, title: <strong>The incident closed</strong> };
+    case 'time.advanced':
+      return {
+        icon: Clock,
+        weight: 'aside',
+        title: `Simulated time moved on to minute ${number(entry.data.toSeconds / 60)}`,
+      };
+    case 'state.bumped':
+      return {
+        icon: Radio,
+        tone: 'warn',
+        title: <strong>{entry.data.summary}</strong>,
+        body: `Evidence ${sourceOf(entry.data)}. The state version is now ${entry.stateVersion}.`,
+      };
+    case 'evidence.noted':
+    case 'evidence.rejected':
+    case 'evidence.queued':
+      return {
+        icon: Radio,
+        title: entry.data.summary,
+        body: `Evidence ${sourceOf(entry.data)}, was ${EVIDENCE_RESULTS[entry.type]}. ${entry.data.reason}`,
+      };
+    case 'round.started':
+      return {
+        icon: Play,
+        weight: 'heading',
+        title: (
+          <>
+            <strong>Round {round}</strong> at state version {entry.stateVersion}
+            {entry.data.protected && ', protected from new evidence'}
+          </>
+        ),
+      };
+    case 'round.skipped':
+      return { weight: 'aside', title: `Nothing to decide at state version ${entry.stateVersion}` };
+    case 'round.ended':
+      return {
+        icon: Flag,
+        title: `Round ${round} ${entry.data.outcome} after ${count(entry.data.exchanges, 'exchange')}`,
+        body: entry.data.reason,
+      };
+    case 'exchange.ended':
+      return { weight: 'aside', title: `End of exchange ${entry.data.exchange}` };
+    case 'message': {
+      const { exchange, from } = entry.data.envelope;
+      return {
+        turn: { round, exchange, agent: from },
+        title: <Message entry={entry} />,
+        body: <MessageBody entry={entry} />,
+      };
+    }
+    case 'message.dropped':
+    case 'turn.failed': {
+      const { agent, exchange, reason, detail } = entry.data;
+      const what = entry.type === 'turn.failed' ? 'failed its turn' : 'had a message dropped';
+      return {
+        turn: { round, exchange, agent },
+        tone: 'bad',
+        title: (
+          <>
+            <strong>{nameOf(agent)}</strong> {what}: {reason}
+          </>
+        ),
+        body: detail,
+      };
+    }
+    case 'acceptances.voided': {
+      const agents = new Set(entry.data.acceptances.map(({ agent }) => nameOf(agent)));
+      return {
+        icon: CircleSlash,
+        title: (
+          <>
+            {count(entry.data.acceptances.length, 'acceptance')} <VoidedBy round={round} />
+          </>
+        ),
+        body: agents.size > 0 && `Of ${list([...agents])}`,
+      };
+    }
+    case 'plan.committed': {
+      const { planHash, basis, acceptedBy, summary } = entry.data;
+      const why = basis === 'human' ? 'by a person’s decision' : `with the consent of ${list(acceptedBy.map(nameOf))}`;
+      return {
+        icon: CircleCheck,
+        tone: 'good',
+        title: (
+          <>
+            <strong>Committed</strong> <PlanChip hash={planHash} round={entry.round} /> {why}
+          </>
+        ),
+        body: <PlanSummary summary={summary} />,
+      };
+    }
+    case 'plan.rejected':
+      return {
+        icon: Ban,
+        tone: 'bad',
+        title: (
+          <>
+            The gate rejected <PlanChip hash={entry.data.planHash} round={entry.round} />
+          </>
+        ),
+        body: entry.data.violations.map(({ message }) => message).join('; '),
+      };
+    case 'escalation.raised':
+      return {
+        icon: Hand,
+        tone: 'warn',
+        title: (
+          <>
+            <strong>A person is needed.</strong>{' '}
+            <ViewLink to={{ tab: 'decision', seq: entry.seq }}>See the choice as it stood</ViewLink>
+          </>
+        ),
+        body: entry.data.reason,
+      };
+    case 'escalation.decided':
+      return {
+        icon: Gavel,
+        tone: 'accent',
+        title: (
+          <>
+            <strong>{entry.data.by}</strong> chose {entry.data.choice}
+          </>
+        ),
+        body: entry.data.reason,
+      };
+    case 'escalation.withdrawn':
+      return { icon: Undo2, title: 'The question to a person was withdrawn', body: entry.data.reason };
+    default:
+      return { icon: Dot, title: words(entry.type), body: <Data value={entry.data} /> };
+  }
+}

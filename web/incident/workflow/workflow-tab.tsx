@@ -1,0 +1,106 @@
+import { Archive } from 'lucide-react';
+import { parseAsBoolean, useQueryState } from 'nuqs';
+import type { ReactNode } from 'react';
+import type { HistoryPage } from '../../../api/types.ts';
+import { POLL_MS, usePages } from '../../data/read.ts';
+import { incidentPath } from '../../data/request.ts';
+import { Badge } from '../../ui/badge.tsx';
+import { Copyable } from '../../ui/copy.tsx';
+import { Checkbox } from '../../ui/field.tsx';
+import { words } from '../../ui/format.ts';
+import { Panel, Scroll, Spacer, Stack, Toolbar } from '../../ui/layout.tsx';
+import { More } from '../../ui/more.tsx';
+import { Empty, Loaded, Notice } from '../../ui/states.tsx';
+import { useIncident } from '../context.ts';
+import { RoundSelect } from '../plans/round.tsx';
+import { useView, ViewLink } from '../view.tsx';
+import { EventRow, PendingRow } from './event-row.tsx';
+
+export function WorkflowTab(): ReactNode {
+  const { state, live } = useIncident();
+  const [{ round }, setView] = useView();
+  const [tasks, setTasks] = useQueryState('tasks', parseAsBoolean.withDefault(false));
+  const query = { round, tasks: tasks ? 'show' : 'hide', limit: 200 };
+  const history = usePages<HistoryPage>(incidentPath(state.id, '/history'), query, {
+    pollMs: state.status !== 'closed' && POLL_MS,
+  });
+  const first = history.data?.[0];
+  return (
+    <>
+      <Toolbar>
+        <RoundSelect
+          label="Workflow"
+          blank="The incident"
+          value={round}
+          onChange={(round) => setView({ round }, { history: 'push' })}
+        />
+        {first?.status && <Badge tone={first.status === 'running' ? 'accent' : 'neutral'}>{words(first.status)}</Badge>}
+        {first && <Copyable value={first.workflowId} />}
+        <Spacer />
+        <Checkbox label="Show Temporal’s workflow tasks" checked={tasks} onChange={setTasks} />
+      </Toolbar>
+      <Loaded query={history}>
+        {(pages) =>
+          first?.retained ? (
+            <Scroll>
+              <Stack>
+                {!live && <Notice>This is Temporal’s history up to now. The slider does not apply to it.</Notice>}
+                {first.notice && <Notice tone="warn">{first.notice}</Notice>}
+                <History pages={pages} />
+              </Stack>
+              <More query={history} label="Show later events" />
+            </Scroll>
+          ) : (
+            <Empty
+              icon={Archive}
+              title="Temporal no longer has this history"
+              action={<ViewLink to={{ tab: 'timeline' }}>Read the record on the timeline</ViewLink>}
+            >
+              {first?.notice}
+            </Empty>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}
+
+function History({ pages }: { pages: HistoryPage[] }): ReactNode {
+  const events = pages.flatMap((page) => page.events);
+  const runs = [...new Set(events.map(({ runId }) => runId))];
+  const pending = pages[0]?.pending ?? [];
+  return (
+    <>
+      {pages[0]?.status === 'running' && (
+        <Panel flush={pending.length > 0} title="Pending now">
+          {pending.length === 0 ? (
+            'Nothing. The workflow waits for a signal or an update.'
+          ) : (
+            <ul>
+              {[...pending.entries()].map(([place, item]) => (
+                <PendingRow key={place} pending={item} />
+              ))}
+            </ul>
+          )}
+        </Panel>
+      )}
+      {runs.map((runId, index) => (
+        <Panel
+          key={runId}
+          flush
+          title={`Run ${index + 1}`}
+          hint={index > 0 && 'continued as new'}
+          actions={<Copyable value={runId} />}
+        >
+          <ol>
+            {events
+              .filter((event) => event.runId === runId)
+              .map((event) => (
+                <EventRow key={event.eventId} event={event} />
+              ))}
+          </ol>
+        </Panel>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,49 @@
+import type { ReactNode } from 'react';
+import type { IncidentState } from '../../../api/types.ts';
+import { SETTLED, useRead } from '../../data/read.ts';
+import { incidentPath } from '../../data/request.ts';
+import { GenericWorld } from '../../domains/generic/world.tsx';
+import { domainView } from '../../domains/registry.ts';
+import { Button } from '../../ui/button.tsx';
+import { shortHash } from '../../ui/format.ts';
+import { Scroll, Stack } from '../../ui/layout.tsx';
+import { Notice } from '../../ui/states.tsx';
+import { useIncident } from '../context.ts';
+import { useView } from '../view.tsx';
+import { AgentCards } from './agent-cards.tsx';
+import { PlanPanel } from './plan-panel.tsx';
+import styles from './world-tab.module.css';
+
+export function WorldTab(): ReactNode {
+  const { state } = useIncident();
+  const [{ plan }, setView] = useView();
+  const other = useRead<IncidentState>(
+    incidentPath(state.id, '/state'),
+    { seq: state.seq, plan },
+    { ...SETTLED, enabled: plan !== null },
+  );
+  const { picture, picturedPlanHash } = (plan && other.data) || state;
+  const { World = GenericWorld } = domainView(state.domain);
+  const lost = other.isError || (other.data && !other.isPlaceholderData && picturedPlanHash !== plan);
+  return (
+    <Scroll>
+      <div className={styles.world}>
+        <Stack>
+          {plan && (
+            <Notice
+              tone={lost ? 'warn' : 'accent'}
+              action={<Button onClick={() => setView({ plan: null })}>Show the plan in force</Button>}
+            >
+              {lost
+                ? `Plan ${shortHash(plan)} is not on the table at this entry.`
+                : `The forecast is of proposal ${shortHash(plan)}.`}
+            </Notice>
+          )}
+          {picture !== null && <World picture={picture} />}
+          <PlanPanel />
+        </Stack>
+        <AgentCards />
+      </div>
+    </Scroll>
+  );
+}

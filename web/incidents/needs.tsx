@@ -1,0 +1,41 @@
+import {
+  CircleCheck,
+  CircleDashed,
+  CircleDot,
+  Hand,
+  type LucideIcon,
+  Pause,
+  RefreshCw,
+  TriangleAlert,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Need, Standing } from '../../api/types.ts';
+import { Badge } from '../ui/badge.tsx';
+import type { Tone } from '../ui/tone.ts';
+
+/** Most pressing first. */
+export const NEEDS: Record<Need, { label: string; tone: Tone; icon: LucideIcon }> = {
+  waiting: { label: 'Waiting for a person', tone: 'warn', icon: Hand },
+  retrying: { label: 'Retrying', tone: 'bad', icon: RefreshCw },
+  negotiating: { label: 'Negotiating', tone: 'accent', icon: CircleDashed },
+  agreed: { label: 'Agreed', tone: 'good', icon: CircleCheck },
+  closed: { label: 'Closed', tone: 'neutral', icon: CircleDot },
+};
+
+export function StatusBadge({ status }: Pick<Standing, 'status'>): ReactNode {
+  const { label, ...look } = NEEDS[status === 'awaiting-human' ? 'waiting' : status];
+  return <Badge {...look}>{label}</Badge>;
+}
+
+export function Flags({ paused, stuck }: Pick<Standing, 'paused' | 'stuck'>): ReactNode {
+  return (
+    <>
+      {paused && <Badge icon={Pause}>Paused</Badge>}
+      {stuck && (
+        <Badge tone="bad" icon={TriangleAlert} title="Evidence overtakes every plan, even that of a protected round.">
+          Stuck
+        </Badge>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,107 @@
+import { useRouter } from 'next/navigation';
+import { type ReactNode, useState } from 'react';
+import type { StartBody, Summary } from '../../api/types.ts';
+import { incidentLink } from '../data/links.ts';
+import { useCatalogue } from '../data/read.ts';
+import { useWrite } from '../data/write.ts';
+import { describeKinds } from '../shell/page.tsx';
+import { FormDialog } from '../ui/dialog.tsx';
+import { Checkbox, Field, Input, Select } from '../ui/field.tsx';
+import { Row } from '../ui/layout.tsx';
+import { Loaded } from '../ui/states.tsx';
+import { Tabs } from '../ui/tabs.tsx';
+import { FilePicker, PresetPicker } from './scenario-pickers.tsx';
+
+const SOURCES = [
+  { value: 'preset', label: 'From a preset' },
+  { value: 'file', label: 'From a file' },
+];
+
+const PACES = [
+  { value: '0', label: 'Full speed' },
+  { value: '1000', label: '1 s a turn' },
+  { value: '4000', label: '4 s a turn' },
+  { value: '15000', label: '15 s a turn' },
+];
+
+export function StartDialog({ onClose }: { onClose(): void }): ReactNode {
+  const catalogue = useCatalogue();
+  const router = useRouter();
+  const [source, setSource] = useState('preset');
+  const [chosen, setChosen] = useState<string>();
+  const [file, setFile] = useState<StartBody['file']>();
+  const [{ agents, pace, seed, keepOpen }, setOptions] = useState({
+    agents: '',
+    pace: '1000',
+    seed: '',
+    keepOpen: true,
+  });
+  const set = (change: object): void => setOptions((old) => ({ ...old, ...change }));
+
+  const preset = catalogue.data?.presets.find(({ id }) => id === chosen) ?? catalogue.data?.presets[0];
+  const start = useWrite<StartBody, Summary>('/incidents', {
+    prefix: (source === 'preset' && preset?.domain) || 'upload',
+    onSuccess: ({ id }) => router.replace(incidentLink(id)),
+  });
+  const submit = (): void =>
+    start.mutate({
+      ...(source === 'preset' ? { scenario: preset?.id } : { file }),
+      agents: (agents as StartBody['agents']) || undefined,
+      paceMs: Number(pace),
+      seed: seed === '' ? undefined : Number(seed),
+      keepOpen,
+    });
+  const kinds = catalogue.data?.agentKinds.map((value) => ({ value, label: describeKinds([value]) })) ?? [];
+
+  return (
+    <FormDialog
+      title="Start an incident"
+      action="Start"
+      request={{ error: start.error, isPending: start.isPending || start.isSuccess }}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <Tabs label="Scenario" tabs={SOURCES} value={source} onChange={setSource} />
+      {source === 'file' ? (
+        <FilePicker onChange={setFile} />
+      ) : (
+        <Loaded query={catalogue}>
+          {({ presets }) => <PresetPicker presets={presets} value={preset?.id} onChange={setChosen} />}
+        </Loaded>
+      )}
+      <Row gap={3}>
+        <Field label="Agents">
+          {(control) => (
+            <Select
+              {...control}
+              blank="As in the scenario"
+              choices={kinds}
+              value={agents}
+              onChange={(agents) => set({ agents })}
+            />
+          )}
+        </Field>
+        <Field label="Pace">
+          {(control) => <Select {...control} choices={PACES} value={pace} onChange={(pace) => set({ pace })} />}
+        </Field>
+        <Field label="Seed">
+          {(control) => (
+            <Input
+              {...control}
+              type="number"
+              min={0}
+              placeholder="As in the scenario"
+              value={seed}
+              onChange={(event) => set({ seed: event.target.value })}
+            />
+          )}
+        </Field>
+      </Row>
+      <Checkbox
+        label="Stay open for more evidence after the script ends"
+        checked={keepOpen}
+        onChange={(keepOpen) => set({ keepOpen })}
+      />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,35 @@
+import { ClipboardList, ListTree, type LucideIcon, Radio, Siren, Workflow } from 'lucide-react';
+import type { Match } from '../../api/types.ts';
+import { incidentLink, traceLink } from '../data/links.ts';
+import { capital } from '../ui/format.ts';
+
+export interface Result {
+  href: string;
+  label: string;
+  icon: LucideIcon;
+  kind: string;
+  id: string;
+}
+
+function placeOf({ kind, id, incidentId, seq, round, traceId }: Match): [LucideIcon, string] {
+  const incident = incidentId ?? id;
+  switch (kind) {
+    case 'incident':
+      return [Siren, incidentLink(incident)];
+    case 'workflow':
+      return [Workflow, incidentLink(incident, { tab: 'workflow', round })];
+    case 'evidence':
+      return [Radio, incidentLink(incident, { tab: 'timeline', entry: seq })];
+    case 'plan':
+      return [ClipboardList, incidentLink(incident, { tab: 'timeline', entry: seq })];
+    case 'trace':
+      return [ListTree, traceLink(id)];
+    case 'span':
+      return [ListTree, traceLink(traceId ?? '', id)];
+  }
+}
+
+export function resultOf(match: Match): Result {
+  const [icon, href] = placeOf(match);
+  return { href, icon, label: match.label, kind: capital(match.kind), id: match.id };
+}

@@ -1,0 +1,19 @@
+import { Activity, KeyRound, ListTree, type LucideIcon, Siren } from 'lucide-react';
+import type { Permission } from '../../api/types.ts';
+
+interface Destination {
+  href: string;
+  label: string;
+  icon: LucideIcon;
+  needs: Permission;
+  /** Other paths that belong to it. Those below `href` do already. */
+  also?: string[];
+}
+
+/** The sidebar and the search box both list these. */
+export const NAVIGATION: Destination[] = [
+  { href: '/', label: 'Incidents', icon: Siren, needs: 'read', also: ['/incident'] },
+  { href: '/health', label: 'Health', icon: Activity, needs: 'read' },
+  { href: '/spans', label: 'Spans', icon: ListTree, needs: 'read', also: ['/trace'] },
+  { href: '/admin', label: 'Admin', icon: KeyRound, needs: 'administer' },
+];

@@ -1,0 +1,64 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import type { Session } from '../../api/types.ts';
+import { client } from '../data/client.ts';
+import { request } from '../data/request.ts';
+import { Button } from '../ui/button.tsx';
+import { Field, Input } from '../ui/field.tsx';
+import { Notice } from '../ui/states.tsx';
+import styles from './sign-in.module.css';
+
+/** The frame of whatever is shown before there is a session. */
+export function Doorstep({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <main className={styles.doorstep}>
+      <title>{title}</title>
+      <h1>{title}</h1>
+      <div className={styles.card}>{children}</div>
+      <p>Every world here is a simulation. Muster dispatches nothing.</p>
+    </main>
+  );
+}
+
+/** Shown in place of any page, so that the address is still there afterwards. */
+export function SignIn(): ReactNode {
+  const [token, setToken] = useState('');
+  const signIn = useMutation({
+    mutationFn: () =>
+      request<Session>('/session', { method: 'POST', headers: { authorization: `Bearer ${token.trim()}` } }),
+    onSuccess(session) {
+      client.removeQueries({ type: 'inactive' });
+      client.setQueryData(['/session'], session);
+    },
+  });
+  const expired = new URLSearchParams(location.search).get('link') === 'expired';
+  return (
+    <Doorstep title="Sign in to Muster">
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          signIn.mutate();
+        }}
+      >
+        {expired && signIn.isIdle && <Notice tone="warn">That sign-in link has expired or has been used.</Notice>}
+        <Field label="Access token" hint="Or open the sign-in link that the server printed when it started.">
+          {(control) => (
+            <Input
+              {...control}
+              type="password"
+              required
+              pattern="\s*[!-~]+\s*"
+              autoFocus
+              value={token}
+              onChange={(event) => setToken(event.target.value)}
+            />
+          )}
+        </Field>
+        {signIn.error && <Notice tone="bad">{signIn.error.message}</Notice>}
+        <Button type="submit" variant="primary" busy={signIn.isPending}>
+          Sign in
+        </Button>
+      </form>
+    </Doorstep>
+  );
+}
