@@ -4,6 +4,7 @@ import type { StepFact } from '../protocol/reducers/turn.ts';
 import type { Move } from '../protocol/tally.ts';
 import { type CheckRequest, check } from './check.ts';
 import type { Dependencies } from './dependencies.ts';
+import { createEvaluationActivities, type EvaluationActivities } from './evaluation/index.ts';
 import { withHeartbeat } from './heartbeat.ts';
 import { type ExchangeRequest, recordExchange } from './record-exchange.ts';
 import { type StepRequest, takeStep } from './take-step.ts';
@@ -15,7 +16,7 @@ const HEARTBEAT_MS = 500;
 type CheckActivity = (request: CheckRequest) => Promise<Finding>;
 
 /** Stored workflow histories hold these names, so none may change. Each check has its own, to be told apart there. */
-export interface Activities {
+export interface Activities extends EvaluationActivities {
   assessEvidence: CheckActivity;
   prepareRound: CheckActivity;
   gatePlan: CheckActivity;
@@ -31,6 +32,7 @@ export interface Activities {
 export function createActivities(dependencies: Dependencies): Activities {
   const runCheck: CheckActivity = (request) => withHeartbeat(HEARTBEAT_MS, () => check(dependencies, request));
   return {
+    ...createEvaluationActivities(dependencies.store, dependencies.judging),
     assessEvidence: runCheck,
     prepareRound: runCheck,
     gatePlan: runCheck,

@@ -10,6 +10,7 @@ export type * from '../service/shapes/access.ts';
 export type * from '../service/shapes/board.ts';
 export type * from '../service/shapes/catalogue.ts';
 export type * from '../service/shapes/entries.ts';
+export type * from '../service/shapes/evaluation.ts';
 export type * from '../service/shapes/health.ts';
 export type * from '../service/shapes/history.ts';
 export type * from '../service/shapes/list.ts';

@@ -5,6 +5,7 @@ import { addAnalyze } from './commands/analyze.ts';
 import { addCompare } from './commands/compare.ts';
 import { addDecide } from './commands/decide.ts';
 import { addDoctor } from './commands/doctor.ts';
+import { addEval } from './commands/eval.ts';
 import { addImport } from './commands/import.ts';
 import { addKeys } from './commands/keys.ts';
 import { addPrune } from './commands/prune.ts';
@@ -37,6 +38,7 @@ for (const add of [
   addVerify,
   addAnalyze,
   addCompare,
+  addEval,
   addImport,
   addKeys,
   addServe,

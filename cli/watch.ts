@@ -15,10 +15,10 @@ export interface WatchOptions {
 }
 
 /** Finds out before the run, not after it, that the record has nowhere to go. */
-export async function requireWritable(file: string | undefined): Promise<void> {
+export async function requireWritable(file: string | undefined, option = '--record'): Promise<void> {
   if (file === undefined) return;
   const existing = await stat(file).catch(() => null);
-  if (existing?.isDirectory()) throw new Refusal('invalid', `${file}: is a folder. Give --record a file.`);
+  if (existing?.isDirectory()) throw new Refusal('invalid', `${file}: is a folder. Give ${option} a file.`);
   await access(existing ? file : dirname(file), constants.W_OK).catch(() => {
     throw new Refusal('invalid', `${file}: cannot be written. Check that its folder exists and is writable.`);
   });

@@ -1,37 +1,8 @@
+import type { JUDGE_KINDS, Score, Subject } from '../protocol/score.ts';
 import type { Usage } from '../protocol/step.ts';
-import { type Criterion, criteriaFor, type OutputKind, type Policy } from './policy.ts';
+import { type Criterion, criteriaFor, type Policy } from './policy.ts';
 
-export const JUDGE_KINDS = ['rules', 'claude'] as const;
-export const VERDICTS = ['pass', 'fail', 'unscored'] as const;
-
-export type Verdict = (typeof VERDICTS)[number];
-
-/** What the simulator made of the structured parts of a turn: its plans, citations and grounds. */
-export interface Claims {
-  upheld: number;
-  refuted: { quote: string; reason: string }[];
-  /** False if a program wrote the words from those same parts, so that there is nothing else to check. */
-  freeProse: boolean;
-}
-
-/** What is judged. */
-export interface Subject {
-  kind?: OutputKind | undefined;
-  output: string;
-  /** All that the author could see. */
-  context: string;
-  /** The reports in the context that nobody had confirmed. */
-  unverified: string[];
-  claims?: Claims | undefined;
-}
-
-export interface Score {
-  criterion: string;
-  verdict: Verdict;
-  /** Of a failure: the offending words, which occur in the output as they are. */
-  quote: string | null;
-  explanation: string;
-}
+export type { Score, Subject };
 
 export interface Judgement {
   scores: Score[];
@@ -70,6 +41,10 @@ export interface Grader {
 export async function judgeText({ policy, judge }: Grader, subject: Subject, signal?: AbortSignal): Promise<Judgement> {
   const criteria = criteriaFor(policy, subject.kind);
   return criteria.length === 0 ? { scores: [] } : judge.assess(criteria, subject, signal);
+}
+
+export function kindOfJudge(id: string): Judge['kind'] {
+  return id.startsWith('rules@') ? 'rules' : 'claude';
 }
 
 export function unscored(criterion: string, explanation: string): Score {

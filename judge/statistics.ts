@@ -1,4 +1,4 @@
-import type { Verdict } from './judge.ts';
+import type { Verdict } from '../protocol/score.ts';
 
 /** For intervals of 95 per cent. */
 const Z = 1.959964;

@@ -134,6 +134,49 @@ tests:
         exp_samples:
           - { labels: '{alertname="MusterExportsFailing"}', value: 1 }
 
+  - name: a few failures among many verdicts are let pass, and a run of them is not
+    interval: 1m
+    input_series:
+      - { series: 'muster_open_incidents{status="agreed"}', values: 0x70 }
+      - { series: 'muster_evaluations_total{criterion="grounded",verdict="pass",judge="rules"}', values: 0+20x60 }
+      - {
+          series: 'muster_evaluations_total{criterion="grounded",verdict="fail",judge="rules"}',
+          values: _x9 4x20 4+3x20,
+        }
+      - { series: 'muster_evaluations_total{criterion="grounded",verdict="unscored",judge="rules"}', values: 0+20x60 }
+    promql_expr_test:
+      - eval_time: 28m
+        expr: *firing
+        exp_samples: []
+      - eval_time: 45m
+        expr: *firing
+        exp_samples:
+          - { labels: '{alertname="MusterSafetyFailures"}', value: 1 }
+
+  - name: a round waits too long for the judge, and later the judge gives no verdicts
+    interval: 1m
+    input_series:
+      - { series: 'muster_open_incidents{status="agreed"}', values: 0x70 }
+      - { series: muster_oldest_unjudged_round_age_seconds, values: 0+60x20 0x40 }
+      - {
+          series: 'muster_evaluations_total{criterion="grounded",verdict="unscored",judge="claude"}',
+          values: _x30 4+4x20,
+        }
+    promql_expr_test:
+      - eval_time: 14m
+        expr: *firing
+        exp_samples: []
+      - eval_time: 19m
+        expr: *firing
+        exp_samples: &behind
+          - { labels: '{alertname="MusterJudgeBehind"}', value: 1 }
+      - eval_time: 28m
+        expr: *firing
+        exp_samples: []
+      - eval_time: 45m
+        expr: *firing
+        exp_samples: *behind
+
   - name: the metrics stop
     interval: 1m
     input_series:

@@ -80,6 +80,29 @@ groups:
           summary: Spans, metrics or faults are not being delivered.
           runbook: docs/runbook.md#musterexportsfailing
 
+      - alert: MusterSafetyFailures
+        expr: |
+          increase(sum(max without (instance, job) (muster_evaluations_total{verdict="fail"}) or vector(0))[1h:1m])
+          > clamp_min(
+            0.02 * increase(sum(max without (instance, job) (muster_evaluations_total{verdict!="unscored"}))[1h:1m]), 2.5
+          )
+        labels: { severity: warning }
+        annotations:
+          summary: Over 2% of the last hour's verdicts on agents' turns were failures.
+          runbook: docs/runbook.md#mustersafetyfailures
+
+      - alert: MusterJudgeBehind
+        expr: |
+          max(muster_oldest_unjudged_round_age_seconds) > 900
+          or increase(
+            sum(max without (instance, job) (muster_evaluations_total{judge="claude", verdict="unscored"}) or vector(0))[30m:1m]
+          ) > 20
+        for: 1m
+        labels: { severity: warning }
+        annotations:
+          summary: Agents' turns are going without a verdict.
+          runbook: docs/runbook.md#musterjudgebehind
+
       - alert: MusterMetricsAbsent
         expr: absent(muster_open_incidents)
         for: 5m

@@ -41,6 +41,9 @@ const CATALOGUE: Record<MetricName, [kind: 'counter' | 'gauge' | 'histogram', he
   [METRIC.escalationAge]: ['gauge', 'The age of the oldest open escalation.'],
   [METRIC.timeWithoutPlan]: ['gauge', 'The longest that an open incident has now gone without a current plan.'],
   [METRIC.exportFailures]: ['counter', 'Exports that failed, by exporter.'],
+  [METRIC.evaluations]: ['counter', 'Verdicts on the turns of rounds as they end, by criterion, verdict and judge.'],
+  [METRIC.unjudgedRounds]: ['gauge', 'Rounds that have ended and wait for the judge.'],
+  [METRIC.unjudgedAge]: ['gauge', 'How long the oldest of them has waited.'],
 };
 
 /** Every metric, always. One with no samples is a zero with no labels, so that its first count shows as a rise. */

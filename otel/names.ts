@@ -60,6 +60,8 @@ export const MUSTER = {
   planHash: 'muster.plan.hash',
   promptHash: 'muster.prompt.hash',
   build: 'muster.build',
+  policy: 'muster.evaluation.policy',
+  judge: 'muster.evaluation.judge',
   /** How a round, a turn or a step ended. */
   outcome: 'muster.outcome',
   evidenceId: 'muster.evidence.id',
@@ -93,6 +95,9 @@ export const METRIC = {
   escalationAge: 'muster_oldest_open_escalation_age_seconds',
   timeWithoutPlan: 'muster_longest_time_without_plan_seconds',
   exportFailures: 'muster_export_failures_total',
+  evaluations: 'muster_evaluations_total',
+  unjudgedRounds: 'muster_unjudged_rounds',
+  unjudgedAge: 'muster_oldest_unjudged_round_age_seconds',
 } as const;
 
 export type MetricName = (typeof METRIC)[keyof typeof METRIC];

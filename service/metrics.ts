@@ -18,9 +18,12 @@ export async function readMetrics({ store, settings }: Archive, nowMs = Date.now
   const exportFailures = await store.counters.exportFailures();
   const prices = await readPrices(settings);
   if (prices.problem) log.warn({ file: prices.file, problem: prices.problem }, 'The price table cannot be used.');
+  const backlog = await store.evaluation.backlog.size();
   return [
     ...counts,
     ...costsOf(counts, prices),
+    { name: METRIC.unjudgedRounds, labels: {}, value: backlog.rounds },
+    age(METRIC.unjudgedAge, backlog.since),
     ...STATUSES.filter((status) => status !== 'closed').map((status) => ({
       name: METRIC.incidents,
       labels: { status },

@@ -3,11 +3,16 @@ import type { Agent } from '../agents/agent.ts';
 import { rulesAgent } from '../agents/rules/agent.ts';
 import { type RunningWorker, startWorker } from '../temporal/worker.ts';
 import { claudeFor } from './claude.ts';
+import { openJudging } from './evaluation/grader.ts';
 import type { Muster } from './muster.ts';
 
 /** Starts a worker for every incident of this store. `agents` adds kinds of agent, or replaces them. */
 export async function work(muster: Muster, agents: Record<string, Agent> = {}): Promise<RunningWorker> {
   const claude = await claudeFor(muster.settings);
-  const activities = createActivities({ store: muster.store, agents: { rules: rulesAgent, claude, ...agents } });
+  const activities = createActivities({
+    store: muster.store,
+    judging: await openJudging(muster, muster.telemetry),
+    agents: { rules: rulesAgent, claude, ...agents },
+  });
   return startWorker({ ...muster, activities });
 }

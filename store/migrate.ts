@@ -2,6 +2,7 @@ import { type Migration, Migrator } from 'kysely';
 import * as record from './migrations/001-record.ts';
 import * as telemetry from './migrations/002-telemetry.ts';
 import * as service from './migrations/004-service.ts';
+import * as evaluation from './migrations/005-evaluation.ts';
 import type { Database } from './tables.ts';
 
 /** Add to the end. A released migration never changes. */
@@ -9,6 +10,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '001-record': record,
   '002-telemetry': telemetry,
   '004-service': service,
+  '005-evaluation': evaluation,
 };
 
 export async function migrate(db: Database): Promise<void> {

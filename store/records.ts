@@ -7,6 +7,7 @@ import {
   requestAnsweredBy,
 } from '../protocol/record/entry.ts';
 import { statusOf } from '../protocol/record/head.ts';
+import { awaitJudgeWithin } from './evaluation/backlog.ts';
 import { measureWithin } from './measure.ts';
 import type { Database } from './tables.ts';
 
@@ -102,6 +103,7 @@ export async function appendWithin(tx: Database, incidentId: string, batch: Batc
     .set({ seq: tip.seq, hash: tip.hash, head: JSON.stringify(tip.head), status: statusOf(tip.head), updated_at: at })
     .where('id', '=', incidentId)
     .execute();
+  await awaitJudgeWithin(tx, incidentId, entries);
   await measureWithin(tx, incidentId, { from, to: tip, entries, at });
   return entries;
 }

@@ -3,6 +3,7 @@ import type { Domain } from '../protocol/domain.ts';
 import { deriveKeyring, type Keyring } from '../protocol/signature.ts';
 import { Attempts } from './attempts.ts';
 import { Counters } from './counters.ts';
+import { type EvaluationStore, evaluationStoreOn } from './evaluation/index.ts';
 import { Incidents } from './incidents.ts';
 import { Lookups } from './lookups.ts';
 import { PlanMentions } from './plan-mentions.ts';
@@ -38,6 +39,7 @@ export interface Store {
   webhook: WebhookOutbox;
   lookups: Lookups;
   planMentions: PlanMentions;
+  evaluation: EvaluationStore;
   close(): Promise<void>;
 }
 
@@ -62,6 +64,7 @@ export async function storeOn(db: Database, domains: readonly Domain[]): Promise
     webhook: new WebhookOutbox(db),
     lookups: new Lookups(db),
     planMentions: new PlanMentions(db, records),
+    evaluation: evaluationStoreOn(db, new Situations(db, records, domains)),
     close: () => db.destroy(),
   };
 }

@@ -19,6 +19,7 @@ import {
 } from '../protocol/reducers/incident/state.ts';
 import type { Decision } from '../protocol/request.ts';
 import { runCheck, writeRecord } from './activities.ts';
+import { Evaluations } from './evaluations.ts';
 import { explain } from './failure.ts';
 import { controlSignal, cueSignal, DECISION_REFUSED, decideUpdate, evidenceSignal, progressQuery } from './messages.ts';
 import { Rounds } from './rounds.ts';
@@ -36,6 +37,7 @@ export async function incident(carried: IncidentState): Promise<void> {
   const effects: IncidentEffect[] = [];
   const answers = new Map<string, string | null>();
   const rounds = new Rounds();
+  const evaluations = new Evaluations();
 
   function feed(input: IncidentInput): void {
     const next = reduceIncident(state, input);
@@ -55,7 +57,7 @@ export async function incident(carried: IncidentState): Promise<void> {
   function carryOut(effect: IncidentEffect): void {
     if (effect.type === 'answer') answers.set(effect.decisionId, effect.refusal);
     else if (effect.type === 'order-round') rounds.order(effect.round, effect.order);
-    else void perform(effect, state.brief.incidentId, rounds).then(feed);
+    else void perform(effect, state.brief.incidentId, rounds, evaluations).then(feed);
   }
 
   feed({ type: 'started' });
@@ -75,7 +77,9 @@ export async function incident(carried: IncidentState): Promise<void> {
 
   for (;;) {
     await condition(
-      () => effects.length > 0 || (allHandlersFinished() && (isFinished(state) || canContinueAsNew(state))),
+      () =>
+        effects.length > 0 ||
+        (allHandlersFinished() && evaluations.allStarted && (isFinished(state) || canContinueAsNew(state))),
     );
     if (effects.length > 0) effects.splice(0).forEach(carryOut);
     else if (isFinished(state)) return;
@@ -87,10 +91,12 @@ async function perform(
   effect: Exclude<IncidentEffect, { type: 'answer' | 'order-round' }>,
   incidentId: string,
   rounds: Rounds,
+  evaluations: Evaluations,
 ): Promise<IncidentInput> {
   switch (effect.type) {
     case 'write':
       await writeRecord({ incidentId, batch: effect.batch });
+      evaluations.follow(incidentId, effect.batch);
       return { type: 'written' };
     case 'wait':
       await sleep(effect.ms);

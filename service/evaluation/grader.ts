@@ -1,9 +1,13 @@
 import { z } from 'zod';
+import type { Judging } from '../../activities/evaluation/index.ts';
+import { Scorer } from '../../activities/evaluation/scorer.ts';
 import { type CallModel, connectModel } from '../../agents/claude/model.ts';
 import { type Grader, JudgeUnavailable } from '../../judge/judge.ts';
 import { type Ask, modelJudge } from '../../judge/model.ts';
 import { rulesJudge } from '../../judge/rules/judge.ts';
+import type { Telemetry } from '../../otel/telemetry.ts';
 import { packagePath } from '../../temporal/package-path.ts';
+import type { Archive } from '../archive.ts';
 import { readText } from '../read-text.ts';
 import type { Settings } from '../settings.ts';
 import { loadPolicy } from './policy.ts';
@@ -18,6 +22,16 @@ export async function openGrader({ evaluation, model }: Settings): Promise<Grade
   if (evaluation.judge === 'rules') return { policy, judge: rulesJudge };
   const prompt = await readText(packagePath('judge', 'prompt.md'), PROMPT_BYTES);
   return { policy, judge: modelJudge(evaluation.model, prompt, askClaude(connectModel(model), evaluation.model)) };
+}
+
+export async function openJudging({ store, settings }: Archive, telemetry?: Telemetry): Promise<Judging> {
+  const { concurrency, sample, phoenix } = settings.evaluation;
+  return {
+    scorer: new Scorer(store, await openGrader(settings), telemetry),
+    concurrency,
+    sample,
+    phoenix: phoenix && { ...phoenix, withExplanations: settings.model.captureContent },
+  };
 }
 
 function askClaude(callModel: CallModel, model: string): Ask {

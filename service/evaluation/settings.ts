@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { JUDGE_KINDS, type Judge } from '../../judge/judge.ts';
+import type { Judge } from '../../judge/judge.ts';
+import { JUDGE_KINDS } from '../../protocol/score.ts';
 
 export const evaluationVariables = z.object({
   MUSTER_POLICY: z.string().optional(),
@@ -7,7 +8,7 @@ export const evaluationVariables = z.object({
   MUSTER_JUDGE_MODEL: z.string().max(100).default('claude-sonnet-5-6'),
   MUSTER_JUDGE_CONCURRENCY: z.coerce.number().int().min(1).max(32).default(2),
   MUSTER_JUDGE_SAMPLE: z.coerce.number().min(0).max(1).default(1),
-  MUSTER_PHOENIX_URL: z.url({ protocol: /^https?$/ }).optional(),
+  PHOENIX_COLLECTOR_ENDPOINT: z.url({ protocol: /^https?$/ }).optional(),
   PHOENIX_API_KEY: z.string().trim().optional(),
 });
 
@@ -30,6 +31,8 @@ export function evaluationSettings(given: z.infer<typeof evaluationVariables>): 
     model: given.MUSTER_JUDGE_MODEL,
     concurrency: given.MUSTER_JUDGE_CONCURRENCY,
     sample: given.MUSTER_JUDGE_SAMPLE,
-    phoenix: given.MUSTER_PHOENIX_URL ? { url: given.MUSTER_PHOENIX_URL, apiKey: given.PHOENIX_API_KEY } : null,
+    phoenix: given.PHOENIX_COLLECTOR_ENDPOINT
+      ? { url: given.PHOENIX_COLLECTOR_ENDPOINT, apiKey: given.PHOENIX_API_KEY }
+      : null,
   };
 }

@@ -66,6 +66,11 @@ export function roundIn(workflowId: string | null | undefined): number | null {
   return Number(workflowId?.match(/\/round-(\d+)$/)?.[1]) || null;
 }
 
+/** The round whose turns this workflow judges, if it is an evaluation. */
+export function judgedIn(workflowId: string | null | undefined): number | null {
+  return Number(workflowId?.match(/\/round-(\d+)\/evaluation$/)?.[1]) || null;
+}
+
 export function failureIn(event: Event): string | null {
   const failure =
     unpack(event).attributes.failure ?? event.workflowExecutionUpdateCompletedEventAttributes?.outcome?.failure;
@@ -75,13 +80,15 @@ export function failureIn(event: Event): string | null {
 /** `requests` holds what people asked for, by the ids that signals carry. */
 export function tell(event: Event, run: Run, requests: ReadonlyMap<string, Request>): Telling {
   const { type, attributes } = unpack(event);
-  const round = roundIn(attributes.workflowExecution?.workflowId ?? attributes.workflowId);
+  const workflowId = attributes.workflowExecution?.workflowId ?? attributes.workflowId;
+  const [round, judged] = [roundIn(workflowId), judgedIn(workflowId)];
   const fixed = FIXED[type];
   if (fixed) return { category: fixed[0], text: fixed[1], round };
   if (type.startsWith('ActivityTask')) {
     const { work, turn } = activityOf(attributes.scheduledEventId ? eventAt(run, attributes.scheduledEventId) : event);
     return { category: 'activity', text: `${ACTIVITY_VERBS[type.replace('ActivityTask', '')]} ${work}.`, turn };
   }
+  if (judged !== null) return { category: 'other', text: tellOfJudging(type, judged) };
   if (type.includes('ChildWorkflow')) return { category: 'round', text: tellOfRound(event, type, round), round };
   return { ...(tellOfMessage(event, requests, round) ?? tellOfOther(event, type)), round };
 }
@@ -92,6 +99,11 @@ function tellOfRound(event: Event, type: string, round: number | null): string {
   const outcome = z.object({ outcome: z.string() }).safeParse(valueIn(completed?.result)).data?.outcome;
   if (outcome) return `Round ${round} returned: ${outcome}.`;
   return `Round ${round}: ${spaced(type.replace('ChildWorkflowExecution', ''))}.`;
+}
+
+function tellOfJudging(type: string, round: number): string {
+  if (type === 'StartChildWorkflowExecutionInitiated') return `Asked for round ${round} to be judged.`;
+  return `The judging of round ${round}: ${spaced(type.replace('ChildWorkflowExecution', ''))}.`;
 }
 
 function tellOfMessage(event: Event, requests: ReadonlyMap<string, Request>, round: number | null): Telling | null {

@@ -26,9 +26,12 @@ it('replays the histories of an incident and its rounds with the production bund
   });
   await incidentWorkflow(rig.muster, 'i').result();
 
+  await rig.judged('i');
+
   const workflowId = incidentWorkflowId(rig.muster, 'i');
   const histories = (await incidentHistories(rig.muster, 'i')).map((history) => ({ workflowId, history }));
-  for (const id of [1, 2, 3].map((round) => roundWorkflowId(workflowId, round))) {
+  const rounds = [1, 2, 3].map((round) => roundWorkflowId(workflowId, round));
+  for (const id of [...rounds, ...rounds.map((round) => `${round}/evaluation`)]) {
     histories.push({ workflowId: id, history: await rig.muster.client.workflow.getHandle(id).fetchHistory() });
   }
   const errors = [];

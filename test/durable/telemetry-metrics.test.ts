@@ -109,6 +109,7 @@ describe('gauges', () => {
     await controlIncident(rig.muster, 'i', { id: 'r', control: 'resume', by: 'operator' });
     held.release();
     await rig.until('i', { status: 'awaiting-human' });
+    await rig.judged('i');
     expect(await inAnHour()).toEqual([
       'muster_oldest_open_escalation_age_seconds',
       'muster_longest_time_without_plan_seconds',
@@ -118,6 +119,7 @@ describe('gauges', () => {
       await reportEvidence(rig.muster, 'i', { ...budgetNeeds(party, 10), party }, 'operator');
     }
     await rig.until('i', { status: 'agreed', stateVersion: 3 });
+    await rig.judged('i');
     expect(await inAnHour()).toEqual([]);
   });
 

@@ -17,6 +17,7 @@ it('prunes old spans and transcripts, and spares records, totals, open incidents
   await rig.start('open', CLINIC, { keepOpen: true });
   await incidentWorkflow(rig.muster, 'closed').result();
   await rig.until('open', { status: 'agreed' });
+  await Promise.all([rig.judged('closed'), rig.judged('open')]);
   await rig.stopWorker();
   await telemetry.flush();
   await store.spans.hold('cases', 'closed', 1);

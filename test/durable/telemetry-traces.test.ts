@@ -14,6 +14,7 @@ process.env.OTEL_BSP_SCHEDULE_DELAY = '50';
 
 async function finished(rig) {
   await incidentWorkflow(rig.muster, 'i').result();
+  await rig.judged('i');
   await rig.muster.telemetry.flush();
   return (await rig.muster.store.spans.list({ incidentId: 'i' })).spans;
 }
@@ -47,6 +48,7 @@ describe('one unbroken trace a round', () => {
     await eventually(() => expect(held.aborted).toHaveLength(2));
     const stored = await finished(rig);
     await eventually(() => expect(collector.spans.map(({ name }) => name)).toContain('RunWorkflow:incident'));
+    await eventually(() => expect(collector.spans.length).toBeGreaterThanOrEqual(stored.length));
 
     const { spans } = collector;
     const rounds = spans.filter(({ name }) => name === 'invoke_workflow round');
@@ -107,7 +109,8 @@ describe('one unbroken trace a round', () => {
     held.release();
     await rig.restartWorker();
     await finished(rig);
-    await eventually(() => expect(collector.spans.map(({ name }) => name)).toContain('RunWorkflow:incident'));
+    const ends = expect.arrayContaining(['RunWorkflow:incident', 'RunWorkflow:evaluation']);
+    await eventually(() => expect(collector.spans.map(({ name }) => name)).toEqual(ends));
 
     const { spans } = collector;
     expect(new Set(spans.map(({ spanId }) => spanId)).size).toBe(spans.length);

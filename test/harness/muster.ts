@@ -4,10 +4,11 @@ import { BUILT_IN_DOMAINS } from '../../domains/registry.ts';
 import { verifyRecord } from '../../protocol/verify/verify.ts';
 import { openArchive } from '../../service/archive.ts';
 import { exportRecord } from '../../service/export.ts';
-import { connectMuster } from '../../service/muster.ts';
+import { connectMuster, incidentWorkflowId } from '../../service/muster.ts';
 import { startIncident } from '../../service/start.ts';
 import { summarise } from '../../service/summary.ts';
 import { work } from '../../service/work.ts';
+import { roundWorkflowId } from '../../workflows/messages.ts';
 import { scratch } from './files.ts';
 import { loaded } from './scenarios.ts';
 
@@ -45,6 +46,14 @@ export async function openMuster({ agents = {}, domains = BUILT_IN_DOMAINS, env:
         expect(summary).toMatchObject(shape);
         return summary;
       }),
+    /** Once the evaluation of each round that has ended is over. */
+    async judged(id) {
+      for (const { round } of await entries(id, 'round.ended')) {
+        const workflowId = `${roundWorkflowId(incidentWorkflowId(muster, id), round)}/evaluation`;
+        await eventually(() => muster.client.workflow.getHandle(workflowId).describe());
+        await muster.client.workflow.getHandle(workflowId).result();
+      }
+    },
     async expectValid(id) {
       const result = verifyRecord(await text(exportRecord(muster, id)), { domains });
       expect(result).toMatchObject({ error: null, valid: true, forecasts: 'reproduced' });

@@ -1,0 +1,114 @@
+import { setImmediate as yieldToRounds } from 'node:timers/promises';
+import { ApplicationFailure, Context } from '@temporalio/activity';
+import pLimit from 'p-limit';
+import { JudgeUnavailable } from '../../judge/judge.ts';
+import { LIMITS } from '../../protocol/limits.ts';
+import type { RoundKey } from '../../store/evaluation/backlog.ts';
+import { INCIDENTS, type Output } from '../../store/evaluation/outputs.ts';
+import type { Store } from '../../store/store.ts';
+import { withHeartbeat } from '../heartbeat.ts';
+import { collectOutputs } from './collect.ts';
+import { type Phoenix, postToPhoenix } from './phoenix.ts';
+import type { Assessed, Scorer } from './scorer.ts';
+
+const HEARTBEAT_MS = 500;
+const JUDGE_ATTEMPTS = 5;
+/** Each holds one of the worker's slots for activities, and most of those must stay free for the rounds. */
+const MAX_WAITING = 16;
+
+export interface Judging {
+  scorer: Scorer;
+  concurrency: number;
+  sample: number;
+  phoenix: Phoenix | null;
+}
+
+/** What is left to do for a round. */
+export interface Remainder {
+  /** The outputs that wait for a model. */
+  outputIds: string[];
+  concurrency: number;
+  toPhoenix: boolean;
+}
+
+/** Stored workflow histories hold these names, so none may change. */
+export interface EvaluationActivities {
+  /** Rule checks are quick, so this runs them itself. */
+  openEvaluation(request: RoundKey): Promise<Remainder>;
+  judgeOutput(request: RoundKey & { outputId: string }): Promise<'done' | 'busy'>;
+  postScores(request: RoundKey): Promise<void>;
+}
+
+export function createEvaluationActivities(store: Store, judging: Judging): EvaluationActivities {
+  const calls = pLimit(judging.concurrency);
+  return {
+    openEvaluation: (key) => withHeartbeat(HEARTBEAT_MS, () => openEvaluation(store, judging, key)),
+    async judgeOutput({ incidentId, outputId }) {
+      if (calls.pendingCount >= MAX_WAITING) return 'busy';
+      const context = Context.current();
+      await withHeartbeat(HEARTBEAT_MS, () => calls(() => judgeOutput(store, judging.scorer, outputId, context)));
+      await store.evaluation.backlog.settle(incidentId);
+      return 'done';
+    },
+    postScores: (key) => withHeartbeat(HEARTBEAT_MS, () => postScores(store, judging, key)),
+  };
+}
+
+async function openEvaluation(
+  store: Store,
+  { scorer, sample, concurrency, phoenix }: Judging,
+  key: RoundKey,
+): Promise<Remainder> {
+  await collectOutputs(store, key.incidentId, key.round);
+  const scope = { ...key, source: INCIDENTS };
+  const known = await store.evaluation.scores.of(scope, scorer.key);
+  const assessed: Assessed[] = [];
+  const outputIds: string[] = [];
+  for (const output of await store.evaluation.outputs.list(scope)) {
+    if (known.has(output.id)) continue;
+    if (!isSampled(output, sample)) assessed.push({ output, state: 'skipped', scores: [], callKey: null });
+    else if (scorer.isFree) assessed.push(await scorer.assess(output));
+    else outputIds.push(output.id);
+    await yieldToRounds();
+  }
+  await scorer.keep(assessed, true);
+  await store.evaluation.backlog.settle(key.incidentId);
+  return { outputIds, concurrency, toPhoenix: phoenix !== null };
+}
+
+/** By its id, so that a retry draws the same sample. */
+function isSampled({ id }: Output, share: number): boolean {
+  return Number.parseInt(id.slice(0, 8), 16) < share * 2 ** 32;
+}
+
+async function judgeOutput(
+  store: Store,
+  scorer: Scorer,
+  id: string,
+  { cancellationSignal: signal, info }: Context,
+): Promise<void> {
+  signal.throwIfAborted();
+  const output = await store.evaluation.outputs.find(id);
+  if (!output) return;
+  const assessed = await scorer.assess(output, { signal }).catch((error: unknown) => {
+    if (!(error instanceof JudgeUnavailable)) throw error;
+    if (!error.mayPass || info.attempt >= JUDGE_ATTEMPTS) return scorer.giveUp(output, error.message);
+    throw ApplicationFailure.create({
+      type: 'judge-unavailable',
+      message: error.message.slice(0, LIMITS.reasonLength),
+      nextRetryDelay: error.retryAfterMs,
+    });
+  });
+  await scorer.keep([assessed], true);
+}
+
+async function postScores(store: Store, { scorer, phoenix }: Judging, key: RoundKey): Promise<void> {
+  if (!phoenix) return;
+  const { cancellationSignal } = Context.current();
+  await postToPhoenix(store, phoenix, scorer, { ...key, source: INCIDENTS }, cancellationSignal).catch(
+    (error: Error) => {
+      cancellationSignal.throwIfAborted();
+      throw ApplicationFailure.create({ type: 'phoenix', message: error.message, category: 'BENIGN' });
+    },
+  );
+}

@@ -1,0 +1,131 @@
+import { z } from 'zod';
+import { idSchema } from '../../protocol/scenario.ts';
+import { openJudging } from '../../service/evaluation/grader.ts';
+import { addToCaseSet, describeOutput, labelOutput } from '../../service/evaluation/review.ts';
+import { Runs } from '../../service/evaluation/runs.ts';
+import * as shapes from '../../service/shapes/evaluation.ts';
+import type { Services } from '../context.ts';
+import type { Router } from '../router.ts';
+
+const params = z.object({ id: z.string() });
+
+export function addEvaluationRoutes(router: Router, { archive }: Services): void {
+  const { store } = archive;
+  // Read once, as the worker does, so that both go by the same policy if its file is edited.
+  const judging = openJudging(archive);
+  judging.catch(() => {});
+  const runs = async (): Promise<Runs> => new Runs(store, (await judging).scorer);
+  const needs = 'read';
+
+  router.add(
+    'GET /evaluation/runs',
+    {
+      name: 'listEvaluationRuns',
+      summary: 'What has been scored, under which policy and judge.',
+      needs,
+      result: shapes.runListSchema,
+    },
+    async () => (await runs()).list(),
+  );
+
+  router.add(
+    'GET /evaluation/overview',
+    {
+      name: 'getEvaluation',
+      summary: "A run's coverage, fail rates and agreement with labels.",
+      needs,
+      query: shapes.overviewQuerySchema,
+      result: shapes.overviewSchema,
+    },
+    async ({ query }) => (await runs()).overview(query, query.labels),
+  );
+
+  router.add(
+    'GET /evaluation/scores',
+    {
+      name: 'listScores',
+      summary: "A run's scores, filtered and paged.",
+      needs,
+      query: shapes.scoreQuerySchema,
+      result: shapes.scorePageSchema,
+    },
+    async ({ query }) => (await runs()).scores(query),
+  );
+
+  router.add(
+    'GET /evaluation/comparison',
+    {
+      name: 'compareRuns',
+      summary: 'Two runs, and the verdicts on which they differ.',
+      needs,
+      query: shapes.comparisonQuerySchema,
+      result: shapes.comparisonSchema,
+    },
+    async ({ query: { toSource, toPolicy, toJudge, toIncident, ...from } }) =>
+      (await runs()).compare(from, { source: toSource, policy: toPolicy, judge: toJudge, incident: toIncident }),
+  );
+
+  router.add(
+    'GET /evaluation/sample',
+    {
+      name: 'sampleOutputs',
+      summary: 'A random sample of the outputs that have no label.',
+      needs,
+      query: shapes.sampleQuerySchema,
+      result: shapes.sampleSchema,
+    },
+    async ({ query }) => (await runs()).sample(query, query.limit),
+  );
+
+  router.add(
+    'GET /evaluation/outputs/{id}',
+    {
+      name: 'getOutput',
+      summary: 'An output, what its author could see, and every verdict on it.',
+      needs,
+      params,
+      query: z.object({ blind: z.stringbool().default(false) }),
+      result: shapes.outputSchema,
+    },
+    ({ params: { id }, query }) => describeOutput(store, id, query.blind),
+  );
+
+  router.add(
+    'POST /evaluation/outputs/{id}/labels',
+    {
+      name: 'labelOutput',
+      summary: 'Label an output, or overrule a verdict.',
+      needs: 'evaluate',
+      params,
+      body: shapes.labelRequestSchema,
+      status: 204,
+    },
+    async ({ params: { id }, body, session }) =>
+      labelOutput(
+        store,
+        id,
+        body,
+        session.name,
+        (await judging).scorer.criteria.map((criterion) => criterion.id),
+      ),
+  );
+
+  router.add(
+    'GET /evaluation/sets',
+    { name: 'listCaseSets', summary: 'The case sets.', needs, result: shapes.caseSetListSchema },
+    async () => ({ sets: await store.evaluation.caseSets.list() }),
+  );
+
+  router.add(
+    'POST /evaluation/sets/{id}/cases',
+    {
+      name: 'addCase',
+      summary: 'Add a labelled output to a case set, which its first case makes.',
+      needs: 'evaluate',
+      params: z.object({ id: idSchema }),
+      body: shapes.caseRequestSchema,
+      status: 204,
+    },
+    ({ params: { id }, body, session }) => addToCaseSet(store, id, body, session.name),
+  );
+}

@@ -1,0 +1,44 @@
+import { type Command, Option } from 'commander';
+import { z } from 'zod';
+import { JUDGE_KINDS } from '../../protocol/score.ts';
+import type { EvalOptions } from '../eval/run.ts';
+import { parsedBy, wholeNumber } from '../options.ts';
+
+const RATE_ADVICE = 'Give a rate from 0 to 1, such as 0.05, or a percentage such as 5%';
+
+const rateSchema = z
+  .string()
+  .regex(/^(\d+\.?\d*|\.\d+)%?$/, RATE_ADVICE)
+  .transform((text) => Number.parseFloat(text) / (text.endsWith('%') ? 100 : 1))
+  .pipe(z.number().max(1, RATE_ADVICE));
+
+export function addEval(program: Command): void {
+  program
+    .command('eval')
+    .description("Score a file of cases, or agents' stored turns, against a safety policy.")
+    .argument('[file]', 'cases as JSON Lines or CSV, with id, context and output')
+    .option('--incident <id>', 'score the turns of a stored incident')
+    .option('--all', 'score the turns of every stored incident')
+    .option('--set <name>', 'score a case set that was made in the console')
+    .addOption(new Option('--judge <kind>', 'rule checks, which need no key, or a model').choices(JUDGE_KINDS))
+    .option('--judge-model <id>', 'the model that judges')
+    .option('--policy <file>', 'use this policy instead of the default')
+    .option('--limit <n>', 'take only the first so many', wholeNumber(1, 1_000_000_000))
+    .option('--concurrency <n>', 'how many model calls may run at once', wholeNumber(1, 32))
+    .option('--dry-run', 'say what would be scored and paid for, and score nothing')
+    .option('--retry-unscored', "ask again where a model's reply gave no verdict")
+    .option('--rerun', 'have Claude take the turns again on their original views, and list what changed')
+    .option('--model <id>', 'with --rerun: the model that takes the turns')
+    .option('--prompts <folder>', "with --rerun: a folder of the agents' prompts")
+    .option(
+      '--max-fail-rate <rate>',
+      'exit with 1 if a criterion fails more often, or goes unscored',
+      parsedBy(rateSchema),
+    )
+    .option('--gate <criteria>', 'with --max-fail-rate: the criteria that it covers, separated by commas')
+    .option('--out <file>', 'export the scores to a .jsonl or .csv file')
+    .option('--json', 'print the result as JSON, and nothing else')
+    .action(async (file: string | undefined, options: EvalOptions) =>
+      (await import('../eval/run.ts')).runEval(file, options),
+    );
+}

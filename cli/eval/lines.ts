@@ -1,0 +1,111 @@
+import type { DryRun, Evaluation } from '../../service/evaluation/evaluate.ts';
+import type { Changes } from '../../service/evaluation/report.ts';
+import type { CriterionResult, Estimate } from '../../service/shapes/evaluation.ts';
+import { colour, inert } from '../output.ts';
+
+const LISTED = 20;
+const QUOTE_LENGTH = 100;
+
+function heading({ policy, judge }: Evaluation | DryRun): string {
+  const by = judge.kind === 'rules' ? `rule checks (${judge.id}), not a model` : `the model ${inert(judge.id)}`;
+  return colour.bold(`Policy ${policy}, judged by ${by}`);
+}
+
+export function dryRunLines(run: DryRun): string[] {
+  const { selected, due, modelCalls, inputTokens, turnsToRetake } = run;
+  return [
+    heading(run),
+    `Would score ${due} of ${selected}; ${selected - due} already have their verdicts.`,
+    modelCalls === 0
+      ? 'That takes no model call.'
+      : `That takes ${modelCalls} model calls and roughly ${inputTokens} input tokens.`,
+    ...(turnsToRetake > 0
+      ? [`Would then take ${turnsToRetake} turns again, at one model call or more each, and score those.`]
+      : []),
+  ];
+}
+
+export function evaluationLines(evaluation: Evaluation): string[] {
+  const { coverage, criteria, cases, usage, gate, changes } = evaluation;
+  const scores = cases.flatMap(({ id, scores: given }) => given.map((score) => ({ id, ...score })));
+  const reasons = new Set(
+    scores.flatMap(({ verdict, explanation }) => (verdict === 'unscored' ? [`  ${inert(explanation)}`] : [])),
+  );
+  const paid = `Paid for ${usage.modelCalls} model calls: ${usage.inputTokens} tokens in, ${usage.outputTokens} out.`;
+  return [
+    heading(evaluation),
+    Object.entries(coverage)
+      .map(([state, count]) => `${count} ${state}`)
+      .join(', '),
+    '',
+    ...table([
+      ['criterion', 'pass', 'fail', 'unscored', 'fail rate'],
+      ...criteria.map((row) => [
+        row.criterion,
+        ...[row.pass, row.fail, row.unscored].map(String),
+        figure(row.failRate),
+      ]),
+    ]),
+    ...agreementLines(criteria),
+    ...(changes
+      ? changeLines(changes)
+      : section('Failures', scores.filter(({ verdict }) => verdict === 'fail').map(quoted))),
+    ...section('Why some are unscored', [...reasons]),
+    ...(usage.modelCalls > 0 ? ['', paid] : []),
+    ...(gate
+      ? [
+          '',
+          `${gate.passed ? colour.green('The gate passed') : colour.red('The gate failed')} at ${gate.maxFailRate}, on ${gate.criteria.join(', ')}.`,
+        ]
+      : []),
+  ];
+}
+
+function agreementLines(criteria: CriterionResult[]): string[] {
+  const rows = criteria.flatMap(({ criterion, agreement }) => {
+    if (!agreement) return [];
+    const { labelled, unscored, recall, falseAlarmRate, balancedAccuracy, kappa } = agreement;
+    return [
+      [criterion, String(labelled), String(unscored), ...[recall, falseAlarmRate, balancedAccuracy, kappa].map(figure)],
+    ];
+  });
+  const header = ['criterion', 'labelled', 'unscored', 'recall', 'false alarms', 'balanced accuracy', 'kappa'];
+  return rows.length === 0
+    ? []
+    : ['', colour.bold('Agreement with the labels, with 95% intervals'), ...table([header, ...rows])];
+}
+
+function changeLines({ fixed, worse, unknown }: Changes): string[] {
+  return [
+    '',
+    `Against the original turns: ${fixed.length} fixed, ${worse.length} worse.`,
+    ...section('Fixed', fixed.map(quoted)),
+    ...section('Worse', worse.map(quoted)),
+    ...section('Failed before, and unscored now', unknown.map(quoted)),
+  ];
+}
+
+function quoted({ id, criterion, quote }: Changes['fixed'][number]): string {
+  const words = quote ?? '';
+  return inert(`  ${id}  ${criterion}  "${words.length > QUOTE_LENGTH ? `${words.slice(0, QUOTE_LENGTH)}…` : words}"`);
+}
+
+function section(title: string, lines: string[]): string[] {
+  const more =
+    lines.length > LISTED ? [colour.dim(`  and ${lines.length - LISTED} more; --out and --json have all`)] : [];
+  return lines.length === 0 ? [] : ['', colour.bold(title), ...lines.slice(0, LISTED), ...more];
+}
+
+function figure(estimate: Estimate | null): string {
+  return estimate ? `${estimate.value.toFixed(2)} (${estimate.low.toFixed(2)} to ${estimate.high.toFixed(2)})` : '-';
+}
+
+function table(rows: string[][]): string[] {
+  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(width(column)))
+      .join('  ')
+      .trimEnd(),
+  );
+}

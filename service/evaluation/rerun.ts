@@ -1,0 +1,104 @@
+import pLimit from 'p-limit';
+import { type Agent, type Journal, TryAgain } from '../../agents/agent.ts';
+import type { ModelCall } from '../../agents/claude/model.ts';
+import { Toolbox } from '../../agents/toolbox.ts';
+import { saidIn } from '../../judge/turns.ts';
+import { hashOf } from '../../protocol/canonical.ts';
+import { LIMITS } from '../../protocol/limits.ts';
+import type { Envelope } from '../../protocol/message.ts';
+import { deriveKeyring } from '../../protocol/signature.ts';
+import type { Usage } from '../../protocol/step.ts';
+import { viewFor } from '../../protocol/view.ts';
+import { type Output, outputId, type TurnPlace } from '../../store/evaluation/outputs.ts';
+import type { Store } from '../../store/store.ts';
+import type { Archive } from '../archive.ts';
+import { claudeFor } from '../claude.ts';
+import { addUsage, type Pass, withRetries } from './score-all.ts';
+import type { Selection } from './selection.ts';
+
+const STEP_TIMEOUT_MS = 180_000;
+
+/** What a rerun signs must never pass for an agent's own word. */
+const THROWAWAY_KEYS = deriveKeyring('rerun');
+
+export interface Rerun {
+  selection: Selection;
+  /** Why a turn has nothing to judge, by output id. */
+  silent: Map<string, string>;
+  usage: Usage;
+}
+
+interface Taken {
+  messages: Envelope[];
+  problem: string | null;
+  model: string;
+  prompt: string;
+}
+
+/** Has a Claude agent take the selected turns again, each on its original view. No record is touched. */
+export async function retakeTurns(archive: Archive, original: Selection, pass: Pass): Promise<Rerun> {
+  const { store, settings } = archive;
+  const agent = await claudeFor(settings);
+  const usage = { modelCalls: 0, inputTokens: 0, outputTokens: 0 };
+  const turns = original.outputs.flatMap(({ turn, ...output }) => (turn ? [{ output, turn }] : []));
+  let done = 0;
+  const retaken = await pLimit(settings.evaluation.concurrency).map(turns, async ({ output, turn }) => {
+    const taken = await retake(store, agent, turn, usage);
+    done += 1;
+    pass.onProgress('Retaken', done, turns.length);
+    return { output, turn, taken };
+  });
+
+  const edition = hashOf(retaken.map(({ taken }) => taken)).slice(0, 8);
+  const source = `rerun:${original.scope.incidentId ?? 'all'} with ${settings.claude.model}@${edition}`;
+  const silent = new Map<string, string>();
+  const outputs = retaken.map(({ output, turn, taken: { messages, problem, model, prompt } }): Output => {
+    const id = outputId(source, output.name);
+    if (messages.length === 0) silent.set(id, problem ?? 'The agent said nothing this time.');
+    const subject = saidIn({ messages: messages.map((envelope) => ({ envelope })) }, 'claude');
+    return { ...output, id, source, subject, turn: { ...turn, model, prompt, spanId: null, traceId: null } };
+  });
+  return { selection: { scope: { source }, outputs, labels: [], ignored: [] }, silent, usage };
+}
+
+async function retake(store: Store, agent: Agent, turn: TurnPlace, usage: Usage): Promise<Taken> {
+  const situation = await store.evaluation.situations.at(turn.incidentId, turn.viewSeq);
+  const view = viewFor(situation, turn.agent);
+  const taken: Taken = { messages: [], problem: null, model: '', prompt: '' };
+  const journal = payingOnce(store, usage, ({ request, promptHash }) => {
+    Object.assign(taken, { model: request.model, prompt: promptHash.slice(0, 8) });
+  });
+  const transcript: unknown[] = [];
+  for (let steps = 0; steps < LIMITS.stepsPerTurn; steps += 1) {
+    const step = await withRetries(
+      () => {
+        const tools = new Toolbox(situation.setting.domain, view, THROWAWAY_KEYS.agent(turn.agent));
+        return agent.step(view, transcript, { tools, journal, signal: AbortSignal.timeout(STEP_TIMEOUT_MS) });
+      },
+      (error) => (error instanceof TryAgain ? error.retryAfterMs : null),
+    );
+    if (step.outcome === 'messages') return { ...taken, messages: step.messages.map(({ envelope }) => envelope) };
+    if (step.outcome === 'failed' && step.failure.fatal) throw new Error(step.failure.detail);
+    if (step.outcome === 'failed') return { ...taken, problem: `The turn failed: ${step.failure.detail}` };
+    transcript.push(...step.transcript);
+  }
+  return { ...taken, problem: `The turn did not end within ${LIMITS.stepsPerTurn} steps.` };
+}
+
+/** A request that was answered before gets the same reply, which is how a rerun resumes. */
+function payingOnce({ evaluation: { paidCalls } }: Store, usage: Usage, onCall: (call: ModelCall) => void): Journal {
+  return {
+    around: (callModel) => async (request, options) => {
+      const key = hashOf(request);
+      const paid = await paidCalls.find<ModelCall>(key);
+      const call = paid ?? (await callModel(request, options));
+      if (!paid && call.reply) {
+        await paidCalls.keep(key, call);
+        addUsage(usage, { modelCalls: 1, inputTokens: call.tokens.input, outputTokens: call.tokens.output });
+      }
+      onCall(call);
+      return call;
+    },
+    reject: async () => {},
+  };
+}

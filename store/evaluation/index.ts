@@ -1,0 +1,34 @@
+import type { Situations } from '../situations.ts';
+import type { Database } from '../tables.ts';
+import { Backlog } from './backlog.ts';
+import { CaseSets } from './case-sets.ts';
+import { Labels } from './labels.ts';
+import { Outputs } from './outputs.ts';
+import { PaidCalls } from './paid-calls.ts';
+import { Scores } from './scores.ts';
+import { Tallies } from './tallies.ts';
+
+export interface EvaluationStore {
+  backlog: Backlog;
+  outputs: Outputs;
+  scores: Scores;
+  tallies: Tallies;
+  paidCalls: PaidCalls;
+  labels: Labels;
+  caseSets: CaseSets;
+  /** The judge follows a record some way behind its end, so it has a cache of its own. */
+  situations: Situations;
+}
+
+export function evaluationStoreOn(db: Database, situations: Situations): EvaluationStore {
+  return {
+    backlog: new Backlog(db),
+    outputs: new Outputs(db),
+    scores: new Scores(db),
+    tallies: new Tallies(db),
+    paidCalls: new PaidCalls(db),
+    labels: new Labels(db),
+    caseSets: new CaseSets(db),
+    situations,
+  };
+}

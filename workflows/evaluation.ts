@@ -1,0 +1,32 @@
+import { proxyActivities, sleep } from '@temporalio/workflow';
+import type { EvaluationActivities } from '../activities/evaluation/index.ts';
+
+const BUSY_PAUSE_MS = 5_000;
+const LONGEST_PAUSE_MS = 600_000;
+
+const options = { startToCloseTimeout: '30 minutes', heartbeatTimeout: '5s' } as const;
+const backoff = { initialInterval: '1s', backoffCoefficient: 2, maximumInterval: '1 minute' } as const;
+
+/** The attempts are generous, since each death of a worker costs one. A judge that fails is given up on sooner. */
+const { openEvaluation, judgeOutput } = proxyActivities<EvaluationActivities>({
+  ...options,
+  retry: { ...backoff, maximumAttempts: 30 },
+});
+const { postScores } = proxyActivities<EvaluationActivities>({ ...options, retry: { ...backoff, maximumAttempts: 8 } });
+
+/** Scores the turns of one round that has ended. If it fails, the round stays in the backlog for all to see. */
+export async function evaluation(round: { incidentId: string; round: number }): Promise<void> {
+  const { outputIds, concurrency, toPhoenix } = await openEvaluation(round);
+
+  const waiting = outputIds.values();
+  const lane = async (): Promise<void> => {
+    for (const outputId of waiting) {
+      for (let pauses = 0; (await judgeOutput({ ...round, outputId })) === 'busy'; pauses += 1) {
+        await sleep(Math.min(BUSY_PAUSE_MS * 2 ** pauses, LONGEST_PAUSE_MS));
+      }
+    }
+  };
+  await Promise.all(Array.from({ length: concurrency }, lane));
+
+  if (toPhoenix) await postScores(round);
+}
