@@ -1,0 +1,50 @@
+import { realpath, writeFile } from 'node:fs/promises';
+import type { Command } from 'commander';
+import type { Imported } from '../../service/import/calls.ts';
+import type { CallsFlags } from '../../service/import/calls-flags.ts';
+import { Refusal } from '../../service/refusal.ts';
+import { printError, printJson } from '../output.ts';
+
+const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export function addImportCalls(group: Command): void {
+  group
+    .command('calls')
+    .description("Turn a dispatch system's export of calls into a dispatch scenario.")
+    .argument('<file>', 'delimited text, with a row for each call or for each responding unit')
+    .option('--out <file>', 'write the scenario here, as YAML or .json, instead of printing it')
+    .option('--column <role=name>', 'say which column is which, as in received="Call Time"; repeatable', repeated)
+    .option('--date-order <order>', 'mdy or dmy, for dates such as 04/05/2020')
+    .option('--time-zone <zone>', 'the zone of times that have none, such as America/Los_Angeles')
+    .option('--type <name=severity:kinds>', 'a call type, as in "Crash=urgent:ambulance+police"; repeatable', repeated)
+    .option('--unit-type <name=kind>', 'a type of unit, as in QRV=ambulance; repeatable', repeated)
+    .option('--day <date>', 'keep only the calls of this date, such as 2020-04-18')
+    .option('--json', 'print the counts and the skipped rows as JSON, and nothing else')
+    .action(async (file: string, { out, json, ...flags }: CallsFlags & { out?: string; json?: boolean }) => {
+      const { importCallsFile, scenarioText } = await import('../../service/import/calls.ts');
+      const { scenario, ...report } = await importCallsFile(file, flags);
+      const text = scenarioText(scenario, /\.json$/i.test(out ?? '') ? 'json' : 'yaml');
+      if (out !== undefined) await write(out, text, file);
+      if (json) return printJson(report);
+      if (out === undefined) process.stdout.write(text);
+      printError(describe(file, report, out).join('\n'));
+    });
+}
+
+async function write(out: string, text: string, source: string): Promise<void> {
+  if ((await realpath(out).catch(() => null)) === (await realpath(source).catch(() => source)))
+    throw new Refusal('invalid', `${out}: is the file being imported. Give --out another.`);
+  await writeFile(out, text).catch(() => {
+    throw new Refusal('invalid', `${out}: cannot be written. Give --out a file in a folder that is writable.`);
+  });
+}
+
+function describe(file: string, { calls, units, skipped, notes }: Omit<Imported, 'scenario'>, out?: string): string[] {
+  const count = (number: number, thing: string): string => `${number} ${thing}${number === 1 ? '' : 's'}`;
+  return [
+    ...skipped.map(({ line, reason }) => `${file}:${line}: skipped: ${reason}.`),
+    `Imported ${count(calls, 'call')} and ${count(units, 'unit')}, and skipped ${count(skipped.length, 'row')}.`,
+    ...notes,
+    ...(out === undefined ? [] : [`Run it with: muster run ${out}`]),
+  ];
+}

@@ -1,0 +1,101 @@
+import { metresBetween, type Place, project } from '../geometry.ts';
+import type { UnitKind } from '../schema.ts';
+import { type ColumnNames, findColumns, type Role } from './columns.ts';
+import { middleOf, placeOf } from './places.ts';
+import { IMPORT_LIMITS, ImportError, isBlank, quoted, type Row, type Skipped, type Table } from './table.ts';
+import { Calendar, type Moment, type TimeOptions } from './times.ts';
+import { type Meanings, unitKindOf } from './vocabulary.ts';
+
+export interface RowOptions extends TimeOptions {
+  columns: ColumnNames;
+  unitTypes: Meanings<UnitKind>;
+  /** Keeps only the calls of this date. */
+  day?: string | undefined;
+}
+
+/** One row: a call or, where the file has units, one unit's part in a call. */
+export interface Response {
+  line: number;
+  id: string;
+  received: Moment;
+  at: Place;
+  type: string;
+  severity: string;
+  unit: { name: string; kind: UnitKind } | null;
+  /** Both count from `received`. */
+  arrivedSeconds: number | null;
+  leftSeconds: number | null;
+}
+
+const TIME_ROLES = ['received', 'date', 'on-scene', 'transport', 'cleared'] as const;
+
+/** Reads each row by itself. */
+export function readResponses(
+  table: Table,
+  options: RowOptions,
+): { responses: Response[]; skipped: Skipped[]; notes: string[] } {
+  const columns = findColumns(table, options.columns);
+  const cellOf = ({ cells }: Row, role: Role): string => {
+    const cell = cells[columns[role] ?? -1] ?? '';
+    return isBlank(cell) ? '' : cell;
+  };
+  const soundRows = table.rows.filter((row) => !faultOf(row, table));
+  const times = soundRows.flatMap((row) => TIME_ROLES.map((role) => ({ line: row.line, cell: cellOf(row, role) })));
+  const calendar = new Calendar(times, options);
+
+  const skipped: Skipped[] = [];
+  const read: Response[] = [];
+  for (const row of table.rows) {
+    const result = faultOf(row, table) ?? responseOf(row.line, (role) => cellOf(row, role), calendar, options);
+    if (typeof result === 'string') skipped.push({ line: row.line, reason: result });
+    else read.push(result);
+  }
+
+  const middle = middleOf(read.map(({ at }) => at));
+  const responses = read.filter(({ line, at }) => {
+    const metres = metresBetween({ x: 0, y: 0 }, project(middle, at));
+    if (metres <= IMPORT_LIMITS.regionMetres) return true;
+    skipped.push({ line, reason: `${at.lat}, ${at.lon} is ${Math.round(metres / 1000)} km from the other calls` });
+    return false;
+  });
+  return { responses, skipped, notes: calendar.notes };
+}
+
+function faultOf({ line, lastLine, cells, problem }: Row, { names }: Table): string | null {
+  if (lastLine > line && cells.length !== names.length)
+    return `runs on to line ${lastLine}, since a double quote is not closed`;
+  return problem?.replace(/\.$/, '') ?? null;
+}
+
+/** Gives the reason if the row cannot be used. */
+function responseOf(
+  line: number,
+  cell: (role: Role) => string,
+  calendar: Calendar,
+  { unitTypes, day }: RowOptions,
+): Response | string {
+  const received = calendar.received(cell('received'), cell('date'));
+  if (typeof received === 'string') return received;
+  if (day !== undefined && received.day !== day) return `is not on ${day}`;
+  const at = placeOf(cell('lat'), cell('lon'), cell('location'));
+  if (typeof at === 'string') return at;
+
+  const id = cell('id');
+  if (/^\d[.,]\d+E\+\d+$/i.test(id)) {
+    const advice = 'Export the file again with that column as text, or ignore the column with --column id=';
+    throw new ImportError(`a spreadsheet has rounded the call number to ${quoted(id)}. ${advice}`, line);
+  }
+  const name = cell('unit');
+  const unitType = cell('unit-type') || name;
+  const kind = unitKindOf(unitType, unitTypes);
+  if (name !== '' && !kind)
+    return `the kind of unit ${quoted(unitType)} is not known; give it with --unit-type NAME=KIND`;
+
+  const after = (role: Role): number | null => calendar.secondsAfter(received, cell(role));
+  return {
+    ...{ line, id, received, at, type: cell('type'), severity: cell('severity') },
+    unit: name !== '' && kind ? { name, kind } : null,
+    arrivedSeconds: after('on-scene'),
+    leftSeconds: after('transport') ?? after('cleared'),
+  };
+}
