@@ -2,11 +2,12 @@ import type { Domain, Role } from '../../protocol/domain.ts';
 import { proveShortfall } from './bound.ts';
 import { applyEvidence } from './evidence.ts';
 import { forecastPlan } from './forecast.ts';
+import { type AgentId, agentsOf } from './medical.ts';
 import { describePlan, HOLD, normalisePlan } from './orders.ts';
 import { pictureOf } from './picture.ts';
 import { scenarioSchema } from './references.ts';
 import type { WildfireScenario } from './scenario.ts';
-import { AGENTS, evidenceSchema, type Fact, type Plan, planSchema, type WildfireEvidence } from './schema.ts';
+import { evidenceSchema, type Fact, type Plan, planSchema, type WildfireEvidence } from './schema.ts';
 import { nearestPlans, routesOn, searchPlans } from './search.ts';
 import type { WildfireView, WildfireWorld } from './state.ts';
 import { describeEvidence } from './wording.ts';
@@ -14,7 +15,7 @@ import { advanceWorld, commitPlan, openWorld, outcomeOf } from './world.ts';
 
 const MAX_EXCHANGES = 8;
 
-const ROLES: Record<(typeof AGENTS)[number], Omit<Role, 'id'>> = {
+const ROLES: Record<AgentId, Omit<Role, 'id'>> = {
   evacuation: {
     name: 'Evacuation',
     objective: 'Get everyone to a shelter soon, with the least time near the fire.',
@@ -26,6 +27,10 @@ const ROLES: Record<(typeof AGENTS)[number], Omit<Role, 'id'>> = {
   logistics: {
     name: 'Logistics',
     objective: 'Keep to routes that work, save fuel, leave room in the shelters and finish early.',
+  },
+  medical: {
+    name: 'Medical',
+    objective: 'Have patients picked up before their wait harms them.',
   },
 };
 
@@ -43,7 +48,7 @@ export const wildfire: Domain<{
   evidenceSchema,
   planSchema,
 
-  roster: () => AGENTS.map((id) => ({ id, ...ROLES[id] })),
+  roster: (scenario) => agentsOf(scenario).map((id) => ({ id, ...ROLES[id] })),
   open: openWorld,
   applyEvidence,
   commit: commitPlan,
@@ -56,7 +61,7 @@ export const wildfire: Domain<{
   withObservations: (view, observations) => ({ ...view, facts: observations.map(({ fact }) => fact) }),
   agenda: ({ minute, site }) =>
     minute < site.minutes
-      ? { voters: AGENTS.map((id) => ({ id, weight: 1 })), rule: 'unanimous', maxExchanges: MAX_EXCHANGES }
+      ? { voters: agentsOf(site).map((id) => ({ id, weight: 1 })), rule: 'unanimous', maxExchanges: MAX_EXCHANGES }
       : null,
 
   normalise: normalisePlan,

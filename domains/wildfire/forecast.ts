@@ -2,6 +2,7 @@ import type { Forecast, Target, Violation } from '../../protocol/forecast.ts';
 import { type Conditions, conditionsOf } from './conditions.ts';
 import { type Danger, dangerOf, figuresOf } from './figures.ts';
 import { spread } from './fire.ts';
+import { medicalTarget } from './medical.ts';
 import { misorders } from './orders.ts';
 import type { Figures } from './scenario.ts';
 import type { AGENTS, Plan } from './schema.ts';
@@ -48,7 +49,9 @@ export class Forecaster {
       const { aspiration, floor } = goals[id];
       return { id, label, agent, better: 'lower', value: metrics[id], aspiration, floor, hard: true };
     });
-    return { violations, metrics, targets };
+    const medical = medicalTarget(this.conditions.view, field);
+    if (!medical) return { violations, metrics, targets };
+    return { violations, metrics: { ...metrics, [medical.id]: medical.value }, targets: [...targets, medical] };
   }
 
   #dangerAfter(cuts: Cut[]): Danger {

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { requireKnown, requireUnique } from '../../protocol/scenario.ts';
 import { COVER, placesOf, rowsOf } from './land.ts';
+import { agentsOf } from './medical.ts';
 import { type Site, shapeSchema, type WildfireScenario } from './scenario.ts';
 import { type Fact, type Point, WILDFIRE_LIMITS, type WildfireEvidence } from './schema.ts';
 
@@ -15,7 +16,10 @@ function referencesIn(site: Site, item: WildfireEvidence | Fact, path: Path): Re
   const name = (field: string, value: string, items: { id: string }[]): Reference[] => [
     { path: [...path, field], name: value, known: idsOf(items) },
   ];
-  if ('fact' in item) return referencesIn(site, item.fact, [...path, 'fact']);
+  if ('fact' in item) {
+    const owner = { path: [...path, 'agent'], name: item.agent, known: agentsOf(site) };
+    return [owner, ...referencesIn(site, item.fact, [...path, 'fact'])];
+  }
   if ('road' in item) return name('road', item.road, site.roads);
   if ('shelter' in item) return name('shelter', item.shelter, site.shelters);
   if ('community' in item) return name('community', item.community, site.communities);
@@ -57,8 +61,8 @@ function referencesOf(scenario: WildfireScenario): Reference[] {
     ...UNIT_LISTS.flatMap((list) =>
       scenario[list].map(({ at }, index) => ({ path: [list, index, 'at'], name: at, known })),
     ),
-    ...scenario.observations.flatMap(({ fact }, index) =>
-      referencesIn(scenario, fact, ['observations', index, 'fact']),
+    ...scenario.observations.flatMap((observation, index) =>
+      referencesIn(scenario, { kind: 'observation', ...observation }, ['observations', index]),
     ),
     ...scenario.script.flatMap(({ evidence }, index) =>
       referencesIn(scenario, evidence, ['script', index, 'evidence']),

@@ -61,6 +61,9 @@ const targetsSchema = z.strictObject({
     'Logistics: how full, in per cent, the fullest shelter that takes more people gets.',
   ),
   finish: goalSchema.describe('Logistics: the minute at which the last vehicle stops driving.'),
+  patientWait: goalSchema
+    .optional()
+    .describe('Medical: the minute at which the last patients are picked up. Giving it adds that fourth agent.'),
 });
 
 const longitude = z.number().min(-180).max(180);
@@ -113,7 +116,7 @@ export type WildfireScenario = z.infer<typeof shapeSchema>;
 export type Road = z.infer<typeof roadSchema>;
 export type Vehicle = z.infer<typeof vehicleSchema>;
 export type Crew = z.infer<typeof crewSchema>;
-export type Figures = Record<keyof WildfireScenario['targets'], number>;
+export type Figures = Record<Exclude<keyof WildfireScenario['targets'], 'patientWait'>, number>;
 
 /** What everybody knows from the start. */
 export type Site = Pick<

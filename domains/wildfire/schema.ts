@@ -19,6 +19,9 @@ export const WILDFIRE_LIMITS = {
 
 export const AGENTS = ['evacuation', 'fire-operations', 'logistics'] as const;
 
+/** The fourth agent, which takes part only where the scenario gives it a target. */
+export const MEDICAL = 'medical';
+
 /** Clockwise. */
 export const COMPASS = [
   'north',
@@ -89,11 +92,14 @@ const factSchema = z.discriminatedUnion('kind', [
   z
     .strictObject({ kind: z.literal('shelter-limit'), shelter, places: amount('The most people that it can take.') })
     .describe('A shelter has fewer places than are listed.'),
+  z
+    .strictObject({ kind: z.literal('patients'), community: reference('The id of a community.') })
+    .describe('Some of the people there are ill, and leave with the first vehicle that comes.'),
 ]);
 
 export const observationFields = {
   id: idSchema,
-  agent: z.enum(AGENTS).describe('The one agent that knows it.'),
+  agent: z.enum([...AGENTS, MEDICAL]).describe('The one agent that knows it.'),
   fact: factSchema.describe('What is true, whether or not the agent discloses it.'),
 };
 

@@ -16,6 +16,8 @@ export function describeFact(fact: Fact): string {
       return `${fact.vehicle} began with only ${fact.litres} litres of fuel.`;
     case 'shelter-limit':
       return `${fact.shelter} can take only ${fact.places} people.`;
+    case 'patients':
+      return `${fact.community} has patients who need care soon.`;
   }
 }
 
