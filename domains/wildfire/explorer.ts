@@ -10,8 +10,14 @@ import { withEvacuation } from './shuttle.ts';
 import type { WildfireView } from './state.ts';
 import { vary } from './variations.ts';
 
-/** After this many runs of the fire, a search varies only the vehicles' orders. */
-const FIRES = 80;
+export interface Effort {
+  /** Chooses among the sketches that the search starts from. */
+  guide: Cost;
+  /** After this many runs of the fire, a search varies only the vehicles' orders. */
+  fires: number;
+}
+
+const USUAL: Effort = { guide: compromise, fires: 80 };
 
 interface Tried {
   rota: Rota;
@@ -24,31 +30,36 @@ export class Explorer {
   readonly #view: WildfireView;
   readonly #forecaster: Forecaster;
   readonly #dispatcher: Dispatcher;
+  readonly #effort: Effort;
   readonly #kept: Tried[] = [];
 
-  constructor(view: WildfireView, findRoutes: SearchRequest['findRoutes']) {
+  constructor(view: WildfireView, findRoutes: SearchRequest['findRoutes'], effort = USUAL) {
     this.#view = view;
+    this.#effort = effort;
     this.#forecaster = new Forecaster(view);
     this.#dispatcher = new Dispatcher(this.#forecaster.conditions, findRoutes);
     this.#sketch();
   }
 
-  climb(cost: Cost, tries: number): void {
+  /** At first it takes a change that costs up to `leeway` more, to get out of a dip. By the end it takes none. */
+  climb(cost: Cost, tries: number, leeway = 0): void {
     const { units } = this.#dispatcher;
     const die = dieFrom(this.#kept.length);
     const all = [...units.keys()];
     const vehicles = all.filter((index) => this.#forecaster.conditions.vehicles.has(units[index]?.id ?? ''));
     let { rota, forecast } = this.#best(cost);
-    let least = cost(forecast);
+    let [current, least] = [cost(forecast), cost(forecast)];
     for (let count = 0; count < tries; count++) {
-      const movable = this.#forecaster.firesRun < FIRES && die(4) === 0 ? all : vehicles;
+      const movable = this.#forecaster.firesRun < this.#effort.fires && die(4) === 0 ? all : vehicles;
       let next = vary(this.#dispatcher, rota, movable, die);
       // Two changes at once get out of many a dead end, such as two full shelters.
       if (die(3) === 0) next = vary(this.#dispatcher, next, movable, die);
       const tried = this.#try(next);
       const price = cost(tried.forecast);
+      if (price >= current + (leeway && (leeway * die(tries - count)) / tries)) continue;
+      [rota, current] = [next, price];
       if (price >= least) continue;
-      [rota, least] = [next, price];
+      least = price;
       this.#kept.push(tried);
     }
   }
@@ -75,7 +86,7 @@ export class Explorer {
     const worth = (lineWork: Rota): number => {
       const sketches = orders.map((order) => this.#try(withEvacuation(dispatcher, lineWork, order)));
       this.#kept.push(...sketches);
-      return Math.min(...sketches.map(({ forecast }) => compromise(forecast)));
+      return Math.min(...sketches.map(({ forecast }) => this.#effort.guide(forecast)));
     };
     const choices = units.map((unit) => [[], ...dispatcher.lineJobs(unit).map((job) => [job])]);
 
@@ -113,6 +124,6 @@ export class Explorer {
 }
 
 /** The first of the cheapest. There must be an item. */
-function cheapest<Item>(items: Item[], priceOf: (item: Item) => number): Item {
+export function cheapest<Item>(items: Item[], priceOf: (item: Item) => number): Item {
   return items.map((item) => ({ item, price: priceOf(item) })).reduce((a, b) => (b.price < a.price ? b : a)).item;
 }

@@ -10,7 +10,7 @@ import type { Plan } from './schema.ts';
 import { UNLIT, type Unit, type WildfireView, type WildfireWorld } from './state.ts';
 import { Traffic, withOrders } from './traffic.ts';
 
-/** What one unit of each figure adds to an outcome's loss. It is for comparisons: nothing that plans may read it. */
+/** What one unit of each figure adds to an outcome's loss. It is for comparisons: no agent may decide by it. */
 const LOSS_WEIGHTS = { unsheltered: 100, exposure: 1, delay: 10, burned: 1, crewRisk: 10, fuel: 1 } as const;
 
 export function openWorld(scenario: WildfireScenario, seed: number): WildfireWorld {
@@ -78,7 +78,9 @@ export function outcomeOf(world: WildfireWorld): Omit<Figures, 'shelterLoad'> & 
   const conditions = conditionsOf(truthOf(world));
   const danger = dangerOf(conditions.land, fire.litAt, field.cuts, minute);
   const { shelterLoad: _ofTripsToCome, ...figures } = figuresOf(conditions, field, danger, minute);
-  const weighed = Object.keys(LOSS_WEIGHTS) as (keyof typeof LOSS_WEIGHTS)[];
-  const loss = Math.round(sum(weighed, (id) => LOSS_WEIGHTS[id] * figures[id]));
-  return { sheltered: sum(field.arrivals, ({ people }) => people), ...figures, loss };
+  return { sheltered: sum(field.arrivals, ({ people }) => people), ...figures, loss: Math.round(lossOf(figures)) };
+}
+
+export function lossOf(figures: Record<string, number>): number {
+  return sum(Object.entries(LOSS_WEIGHTS), ([id, weight]) => weight * (figures[id] ?? 0));
 }
