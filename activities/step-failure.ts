@@ -5,10 +5,6 @@ import type { Spend } from '../protocol/reducers/turn.ts';
 import type { Usage } from '../protocol/step.ts';
 import type { Attempt, AttemptKey, Attempts } from '../store/attempts.ts';
 
-/** An outside service needs longer to recover than Temporal's own backoff for a step gives it. */
-const FIRST_WAIT_MS = 1_000;
-const LONGEST_WAIT_MS = 120_000;
-
 export function totalOf(attempts: Attempt[]): Usage & { activeMs: number } {
   const sum = (field: keyof Usage | 'activeMs'): number => attempts.reduce((total, one) => total + one[field], 0);
   return {
@@ -34,14 +30,11 @@ export async function countFailure(
   const failures = all.filter(({ errorClass }) => errorClass !== null && errorClass !== 'aborted').length;
   const total = totalOf(all);
   const spend: Spend = { activeMs: total.activeMs, tokens: total.inputTokens + total.outputTokens };
-  const backoffMs = FIRST_WAIT_MS * 2 ** (failures - 1) * (1 + Math.random() / 4);
   return ApplicationFailure.create({
     type,
     message,
     details: [spend],
     nonRetryable: failures >= allowed,
-    ...(error instanceof TryAgain && {
-      nextRetryDelay: Math.round(Math.min(error.retryAfterMs ?? backoffMs, LONGEST_WAIT_MS)),
-    }),
+    ...(error instanceof TryAgain && { nextRetryDelay: error.waitMs(failures) }),
   });
 }

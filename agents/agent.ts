@@ -29,6 +29,10 @@ export interface Agent {
   step(view: AgentView, transcript: unknown[], context: StepContext): Promise<Step>;
 }
 
+/** An outside service needs longer to recover than Temporal's own backoff for a step gives it. */
+const FIRST_WAIT_MS = 1_000;
+const LONGEST_WAIT_MS = 120_000;
+
 /** An outside service failed in a way that may pass. Any other error that a step throws is an `agent-error`. */
 export class TryAgain extends Error {
   /** From a small set, since metrics use it as a label. */
@@ -39,5 +43,11 @@ export class TryAgain extends Error {
     super(message);
     this.errorClass = errorClass;
     this.retryAfterMs = retryAfterMs;
+  }
+
+  /** How long to wait once a step has failed this many times. */
+  waitMs(failures: number): number {
+    const backoffMs = FIRST_WAIT_MS * 2 ** (failures - 1) * (1 + Math.random() / 4);
+    return Math.round(Math.min(this.retryAfterMs ?? backoffMs, LONGEST_WAIT_MS));
   }
 }

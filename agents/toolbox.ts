@@ -22,10 +22,12 @@ export class Toolbox {
   readonly #signer: Signer;
   readonly #watch: ToolWatcher;
   readonly #own: unknown;
+  readonly #first: AgentView;
   #view: AgentView;
 
   constructor(domain: Domain, view: AgentView, signer: Signer, watch: ToolWatcher = (_name, call) => call()) {
     this.domain = domain;
+    this.#first = view;
     this.#view = view;
     this.#own = ownView(domain, view);
     this.#signer = signer;
@@ -77,6 +79,11 @@ export class Toolbox {
       this.#view = viewAfter(this.#view, envelope);
       return { sent: true, planHash: envelope.planHash };
     });
+  }
+
+  /** The tools for another attempt at the same step, with nothing submitted. */
+  afresh(): Toolbox {
+    return new Toolbox(this.domain, this.#first, this.#signer, this.#watch);
   }
 
   /** Takes up the messages that earlier steps of this turn submitted. */

@@ -22,6 +22,7 @@ type Allowed =
   | 'findRoutes'
   | 'proveNoPlan'
   | 'nearestMisses'
+  | 'comparison'
   | 'describePlan'
   | 'describeEvidence';
 

@@ -154,11 +154,12 @@ export class InProcessIncident {
 
 async function takeTurn(situation: Situation, id: string, agent: Agent, allowed: Spend): Promise<TurnState & Turn> {
   const view = viewFor(situation, id);
+  const settings = situation.setting.scenario.agents[id];
   const transcript: unknown[] = [];
   let turn = { ...startTurn(id), messages: [] as unknown[] };
   while (!turn.done) {
     const tools = new Toolbox(situation.setting.domain, view, KEYS.agent(id));
-    const step = await agent.step(view, transcript, { tools, signal: AbortSignal.timeout(allowed.activeMs) });
+    const step = await agent.step(view, transcript, { tools, settings, signal: AbortSignal.timeout(allowed.activeMs) });
     if (step.outcome === 'continue') transcript.push(...step.transcript);
     const messages = step.outcome === 'messages' ? step.messages : [];
     turn = { ...turnAfter(turn, factOfStep(step, 0), allowed), messages };

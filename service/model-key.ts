@@ -3,14 +3,13 @@ import { Refusal } from './refusal.ts';
 import type { LoadedScenario } from './scenario/validate.ts';
 import { readSettings } from './settings.ts';
 
+export function needsModel({ domain, scenario }: LoadedScenario, defaultKind: string | undefined): boolean {
+  return domain.roster(scenario).some(({ id }) => (scenario.agents[id]?.kind ?? defaultKind) === 'claude');
+}
+
 /** For a process that is its own worker. Elsewhere the key is the worker's, and its lack escalates. */
-export function requireModelKey(
-  { domain, scenario }: LoadedScenario,
-  defaultKind: string | undefined,
-  env: NodeJS.ProcessEnv,
-): void {
-  const needed = domain.roster(scenario).some(({ id }) => (scenario.agents[id]?.kind ?? defaultKind) === 'claude');
-  if (needed && !readSettings(env).model.apiKey) {
+export function requireModelKey(loaded: LoadedScenario, defaultKind: string | undefined, env: NodeJS.ProcessEnv): void {
+  if (needsModel(loaded, defaultKind) && !readSettings(env).model.apiKey) {
     throw new Refusal('invalid', `Claude agents need a key, and ${NO_KEY} Rule-based agents need none.`);
   }
 }

@@ -1,5 +1,6 @@
 import type { Domain, Role } from '../../protocol/domain.ts';
 import { proveShortfall } from './bound.ts';
+import { comparison } from './comparison.ts';
 import { applyEvidence } from './evidence.ts';
 import { forecastPlan } from './forecast.ts';
 import { type AgentId, agentsOf } from './medical.ts';
@@ -71,6 +72,7 @@ export const wildfire: Domain<{
   findRoutes: routesOn,
   proveNoPlan: proveShortfall,
   nearestMisses: nearestPlans,
+  comparison,
 
   describePlan: (_view, plan) => describePlan(plan),
   describeEvidence,

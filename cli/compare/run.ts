@@ -1,0 +1,60 @@
+import { writeFile } from 'node:fs/promises';
+import { claudeFor } from '../../service/claude.ts';
+import { closedByDomain, compareScenario, type ScenarioComparison } from '../../service/compare/compare.ts';
+import { loadSubject } from '../../service/compare/subject.ts';
+import { loadDomains } from '../../service/config.ts';
+import { needsModel, requireModelKey } from '../../service/model-key.ts';
+import { Refusal } from '../../service/refusal.ts';
+import { readSettings } from '../../service/settings.ts';
+import { colour, inert, print, printJson } from '../output.ts';
+import { requireWritable } from '../watch.ts';
+import { COMPARE_LIMITS } from './limits.ts';
+import { plotOf } from './plot.ts';
+import { Progress } from './progress.ts';
+import { tableLines } from './table.ts';
+import { describeClosed } from './wording.ts';
+
+export interface CompareFlags {
+  seeds?: number;
+  from?: number;
+  agents?: string;
+  plot?: string;
+  json?: boolean;
+}
+
+export async function compare(names: string[], flags: CompareFlags): Promise<void> {
+  if (names.length > COMPARE_LIMITS.scenarios) {
+    throw new Refusal('invalid', `One comparison takes ${COMPARE_LIMITS.scenarios} scenarios at most.`);
+  }
+  // A mistake in the last name should not come to light after minutes of runs.
+  const domains = await loadDomains(process.env);
+  const subjects = await Promise.all(names.map((name) => loadSubject(name, domains)));
+  for (const subject of subjects) requireModelKey(subject, flags.agents, process.env);
+  await requireWritable(flags.plot, '--plot');
+  const paid = subjects.some((subject) => needsModel(subject, flags.agents));
+  const agents = { ...(paid && { claude: await claudeFor(readSettings(process.env)) }) };
+  const count = flags.seeds ?? (paid ? COMPARE_LIMITS.defaultModelSeeds : COMPARE_LIMITS.defaultSeeds);
+
+  const progress = new Progress(subjects.length * count);
+  const scenarios: ScenarioComparison[] = [];
+  for (const subject of subjects) {
+    const comparison = await compareScenario(subject, count, {
+      from: flags.from,
+      kind: flags.agents,
+      agents,
+      onRun: ({ seedsDone, contender }) =>
+        progress.show(scenarios.length * count + seedsDone, `${subject.scenario.name}, ${contender}`),
+    }).finally(() => progress.clear());
+    scenarios.push(comparison);
+    if (!flags.json) print(tableLines(comparison).join('\n'));
+  }
+
+  const overall = closedByDomain(scenarios);
+  if (flags.json) printJson({ scenarios, domains: overall });
+  for (const { domain, scenarios: many, closed } of flags.json ? [] : overall) {
+    print(`${colour.bold(`All ${many} ${domain} scenarios:`)} ${describeClosed(closed)}`);
+  }
+  if (flags.plot === undefined) return;
+  await writeFile(flags.plot, plotOf(scenarios));
+  if (!flags.json) print(colour.dim(`The plot is in ${inert(flags.plot)}.`));
+}
