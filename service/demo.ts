@@ -5,7 +5,7 @@ import { startIncident } from './start.ts';
 const DEMO_PRESET = 'wildfire/wind-shift';
 
 /** Slow enough for a person to open the console and follow it. */
-const DEMO_PACE_MS = 6_000;
+const DEMO_PACE_MS = 10_000;
 
 /** A new one each time, since that of the last start will have finished talking. */
 export async function startDemo(muster: Muster): Promise<string> {

@@ -35,6 +35,7 @@ export async function readHealth(archive: Archive, temporal: TemporalLink, { win
   return {
     buckets: byBucket([]).map((_none, index) => new Date(buckets.fromMs + index * bucketMs).toISOString()),
     bucketSeconds: bucketMs / 1000,
+    agentKinds: [...new Set(work.flatMap(({ agentKind }) => agentKind ?? []))].sort(),
     failures: {
       byActivity: failuresBy('activity', work, { kind: 'activity', from }),
       byAgent: failuresBy('agent', work, { kind: 'work', from }),

@@ -34,6 +34,7 @@ export interface WorkCount {
   bucket: number;
   activity: string | null;
   agent: string | null;
+  agentKind: string | null;
   errorClass: string | null;
   count: number;
 }
@@ -77,12 +78,13 @@ export class SpanFigures {
         bucketOf(buckets).as('bucket'),
         'activity',
         'agent',
+        'agent_kind as agentKind',
         'error_class as errorClass',
         fn.countAll().as('count'),
       ])
       .where('start_ms', '>=', buckets.fromMs)
       .where(KINDS.work)
-      .groupBy(['bucket', 'activity', 'agent', 'error_class'])
+      .groupBy(['bucket', 'activity', 'agent', 'agent_kind', 'error_class'])
       .execute();
     return rows.map((row) => ({ ...row, count: Number(row.count) }));
   }

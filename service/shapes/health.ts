@@ -22,6 +22,7 @@ export const healthSchema = z
   .object({
     buckets: z.array(z.string()).describe('When each bucket starts.'),
     bucketSeconds: z.int(),
+    agentKinds: z.array(z.string()).describe('Of the agents that worked in the window.'),
     failures: z.object({
       byActivity: z.array(failureSeriesSchema),
       byAgent: z.array(failureSeriesSchema),

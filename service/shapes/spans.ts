@@ -9,12 +9,14 @@ const spanSchema = z
     name: z.string(),
     startedAt: z.string(),
     durationMs: z.number(),
+    status: z.enum(['ok', 'error', 'cancelled']).describe('`cancelled` was cut short by evidence or a shutdown.'),
     errorClass: z.string().nullable().describe('Null unless it failed.'),
     errorMessage: z.string().nullable(),
     incidentId: z.string().nullable(),
     round: z.int().nullable(),
     exchange: z.int().nullable(),
     agent: z.string().nullable(),
+    agentKind: z.string().nullable(),
     attributes: z.record(z.string(), z.unknown()),
   })
   .meta({ id: 'Span' });

@@ -46,7 +46,7 @@ export const incidentStateSchema = standingSchema
     escalations: z.array(openEscalationSchema),
     queuedEvidence: z.array(evidenceLinkSchema).describe('Held back until the protected round ends.'),
     outcome: summarySchema.shape.outcome,
-    picture: z.unknown().describe("The domain's own drawing data, or null if it has none."),
+    picture: z.unknown().describe("The domain's own drawing data or, if it has none, `{ world, sharedView }`."),
     picturedPlanHash: z.string().nullable(),
   })
   .meta({ id: 'IncidentState' });

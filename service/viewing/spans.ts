@@ -37,6 +37,8 @@ function shown(span: StoredSpan): Span {
   const { traceId, spanId, name, durationMs, errorClass, incidentId, round, exchange, agent, attributes } = span;
   return {
     ...{ traceId, spanId, name, durationMs, errorClass, incidentId, round, exchange, agent, attributes },
+    status: span.status,
+    agentKind: span.agentKind,
     parentSpanId: span.parentId,
     startedAt: new Date(span.startMs).toISOString(),
     errorMessage: span.detail,

@@ -44,6 +44,7 @@ async function describe(
   const plan = planInForce(situation);
   const pictured = planHash === undefined ? plan : await findPlan(archive, id, seq, situation, planHash);
   const world = latestWorld(situation);
+  const shared = sharedView(situation, world);
   return {
     ...standingOf(incident, seq, head),
     at: entry?.at ?? incident.openedAt,
@@ -61,7 +62,7 @@ async function describe(
     escalations: openEscalations(situation),
     queuedEvidence: latest?.board.outcome === null ? evidenceIn(latest.entries, 'evidence.queued') : [],
     outcome: situation.outcome,
-    picture: setting.domain.picture?.(world, sharedView(situation, world), pictured?.plan ?? null) ?? null,
+    picture: setting.domain.picture?.(world, shared, pictured?.plan ?? null) ?? { world, sharedView: shared },
     picturedPlanHash: planHash ?? plan?.planHash ?? null,
   };
 }

@@ -7,15 +7,14 @@ import { useWrite } from '../data/write.ts';
 import { describeKinds } from '../shell/page.tsx';
 import { FormDialog } from '../ui/dialog.tsx';
 import { Checkbox, Field, Input, Select } from '../ui/field.tsx';
+import { words } from '../ui/format.ts';
 import { Row } from '../ui/layout.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { FilePicker, PresetPicker } from './scenario-pickers.tsx';
 
-const SOURCES = [
-  { value: 'preset', label: 'From a preset' },
-  { value: 'file', label: 'From a file' },
-];
+/** No domain's id is empty. */
+const FROM_FILE = '';
 
 const PACES = [
   { value: '0', label: 'Full speed' },
@@ -27,7 +26,7 @@ const PACES = [
 export function StartDialog({ onClose }: { onClose(): void }): ReactNode {
   const catalogue = useCatalogue();
   const router = useRouter();
-  const [source, setSource] = useState('preset');
+  const [source, setSource] = useState('wildfire');
   const [chosen, setChosen] = useState<string>();
   const [file, setFile] = useState<StartBody['file']>();
   const [{ agents, pace, seed, keepOpen }, setOptions] = useState({
@@ -38,14 +37,17 @@ export function StartDialog({ onClose }: { onClose(): void }): ReactNode {
   });
   const set = (change: object): void => setOptions((old) => ({ ...old, ...change }));
 
-  const preset = catalogue.data?.presets.find(({ id }) => id === chosen) ?? catalogue.data?.presets[0];
+  const all = catalogue.data?.presets ?? [];
+  const domains = [...new Set(all.map(({ domain }) => domain))].map((value) => ({ value, label: words(value) }));
+  const presets = all.filter(({ domain }) => domain === source);
+  const preset = presets.find(({ id }) => id === chosen) ?? presets[0];
   const start = useWrite<StartBody, Summary>('/incidents', {
-    prefix: (source === 'preset' && preset?.domain) || 'upload',
+    prefix: source || 'upload',
     onSuccess: ({ id }) => router.replace(incidentLink(id)),
   });
   const submit = (): void =>
     start.mutate({
-      ...(source === 'preset' ? { scenario: preset?.id } : { file }),
+      ...(source === FROM_FILE ? { file } : { scenario: preset?.id }),
       agents: (agents as StartBody['agents']) || undefined,
       paceMs: Number(pace),
       seed: seed === '' ? undefined : Number(seed),
@@ -61,12 +63,17 @@ export function StartDialog({ onClose }: { onClose(): void }): ReactNode {
       onSubmit={submit}
       onClose={onClose}
     >
-      <Tabs label="Scenario" tabs={SOURCES} value={source} onChange={setSource} />
-      {source === 'file' ? (
+      <Tabs
+        label="Scenario"
+        tabs={[...domains, { value: FROM_FILE, label: 'From a file' }]}
+        value={source}
+        onChange={setSource}
+      />
+      {source === FROM_FILE ? (
         <FilePicker onChange={setFile} />
       ) : (
         <Loaded query={catalogue}>
-          {({ presets }) => <PresetPicker presets={presets} value={preset?.id} onChange={setChosen} />}
+          {() => <PresetPicker presets={presets} value={preset?.id} onChange={setChosen} />}
         </Loaded>
       )}
       <Row gap={3}>

@@ -36,23 +36,32 @@ export function Figures({ figures }: { figures: { label: string; value: ReactNod
   );
 }
 
-const SHOWN = { items: 100, columns: 8 };
+const SHOWN = { items: 100, columns: 8, levels: 8 };
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Any JSON value, laid out for reading: objects as named facts, and lists of objects as tables. */
-export function Data({ value }: { value: unknown }): ReactNode {
-  if (Array.isArray(value)) return <Items items={value} />;
+export function Data({ value, level = 0 }: { value: unknown; level?: number }): ReactNode {
+  if (level > SHOWN.levels) return <Muted>nested too deeply to show</Muted>;
+  if (Array.isArray(value)) return <Items items={value} level={level} />;
   if (isRecord(value)) {
-    return <Facts rows={Object.entries(value).map(([key, inner]) => [words(key), <Data key={key} value={inner} />])} />;
+    if (Object.keys(value).length === 0) return <Muted>none</Muted>;
+    return (
+      <Facts
+        rows={Object.entries(value).map(([key, inner]) => [
+          words(key),
+          <Data key={key} value={inner} level={level + 1} />,
+        ])}
+      />
+    );
   }
   if (value === null || value === undefined || value === '') return <Muted>none</Muted>;
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
   return typeof value === 'number' ? number(value) : String(value);
 }
 
-function Items({ items }: { items: unknown[] }): ReactNode {
+function Items({ items, level }: { items: unknown[]; level: number }): ReactNode {
   const shown = items.slice(0, SHOWN.items);
   const more = items.length > shown.length && <Muted> and {number(items.length - shown.length)} more</Muted>;
   if (!shown.some((item) => typeof item === 'object' && item !== null)) {
@@ -76,7 +85,7 @@ function Items({ items }: { items: unknown[] }): ReactNode {
             <tr key={position}>
               {cellsOf(item).map(([key, cell]) => (
                 <td key={key}>
-                  <Data value={cell} />
+                  <Data value={cell} level={level + 1} />
                 </td>
               ))}
             </tr>

@@ -1,6 +1,7 @@
 const NUMBER = new Intl.NumberFormat('en', { maximumFractionDigits: 2 });
 const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
 const PERCENT = new Intl.NumberFormat('en', { style: 'percent', maximumFractionDigits: 1 });
+const DOLLARS = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD' });
 const LIST = new Intl.ListFormat('en-GB');
 const CLOCK = new Intl.DateTimeFormat('en-GB', { timeStyle: 'medium' });
 const MOMENT = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'medium' });
@@ -24,6 +25,7 @@ export function words(name: string): string {
 }
 
 export function duration(ms: number): string {
+  if (ms < 0.1) return '<0.1 ms';
   if (ms < 1_000) return `${ms < 10 ? Number(ms.toFixed(1)) : Math.round(ms)} ms`;
   if (ms < 60_000) return `${Number((ms / 1_000).toFixed(1))} s`;
   if (ms < 3 * 3_600_000) return `${Math.round(ms / 60_000)} min`;
@@ -34,6 +36,8 @@ export function ago(at: string | number): string {
   const ms = Date.now() - new Date(at).getTime();
   return ms < 60_000 ? 'just now' : `${duration(ms)} ago`;
 }
+
+export const dollars = (amount: number): string => DOLLARS.format(amount);
 
 export function bytes(size: number): string {
   return size < 1e6 ? `${Math.round(size / 1e3)} kB` : `${number(Number((size / 1e6).toFixed(1)))} MB`;

@@ -34,10 +34,17 @@ export function Scroll({ flush = false, children }: Children & { flush?: boolean
   );
 }
 
+interface SplitProps extends Children {
+  side: ReactNode;
+  label: string;
+  /** Gives the side pane half of the room. */
+  even?: boolean;
+}
+
 /** Two panes that take the height that is left. At tablet width the side pane goes below. */
-export function Split({ side, label, children }: Children & { side: ReactNode; label: string }): ReactNode {
+export function Split({ side, label, even = false, children }: SplitProps): ReactNode {
   return (
-    <div className={styles.split}>
+    <div className={clsx(styles.split, even && styles.even)}>
       <div className={styles.pane}>{children}</div>
       <section className={clsx(styles.pane, styles.side)} aria-label={label}>
         {side}

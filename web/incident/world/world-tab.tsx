@@ -39,7 +39,7 @@ export function WorldTab(): ReactNode {
                 : `The forecast is of proposal ${shortHash(plan)}.`}
             </Notice>
           )}
-          {picture !== null && <World picture={picture} />}
+          <World picture={picture} />
           <PlanPanel />
         </Stack>
         <AgentCards />

@@ -1,0 +1,77 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import type { IssuedToken, Role, Token, TokenRequest } from '../../api/types.ts';
+import { refresh } from '../data/client.ts';
+import { request } from '../data/request.ts';
+import { useSession } from '../data/session.ts';
+import { useWrite } from '../data/write.ts';
+import { FormDialog } from '../ui/dialog.tsx';
+import { Field, Input, Select } from '../ui/field.tsx';
+import { capital } from '../ui/format.ts';
+import { Notice } from '../ui/states.tsx';
+
+const ROLES: Record<Role, string> = {
+  viewer: 'Reads everything, the agents’ private observations and prompts included.',
+  operator: 'Reads, starts incidents, reports evidence and decides.',
+  evaluator: 'Reads, and runs and labels evaluations.',
+  admin: 'Does everything, and manages tokens and the webhook.',
+};
+
+export function CreateTokenDialog(props: { onIssued(token: IssuedToken): void; onClose(): void }): ReactNode {
+  const [name, setName] = useState('');
+  const [role, setRole] = useState<Role>('viewer');
+  const create = useWrite<TokenRequest, IssuedToken>('/tokens', {
+    prefix: 'token',
+    onSuccess(token) {
+      refresh('/tokens');
+      props.onIssued(token);
+      props.onClose();
+    },
+  });
+  const choices = Object.keys(ROLES).map((value) => ({ value, label: capital(value) }));
+  return (
+    <FormDialog
+      title="Create a token"
+      action="Create"
+      request={create}
+      onSubmit={() => create.mutate({ name, role })}
+      onClose={props.onClose}
+    >
+      <Field label="Name" hint="The record calls whoever uses the token by this name.">
+        {(control) => (
+          <Input {...control} required maxLength={100} value={name} onChange={(event) => setName(event.target.value)} />
+        )}
+      </Field>
+      <Field label="Role" hint={ROLES[role]}>
+        {(control) => <Select {...control} choices={choices} value={role} onChange={(role) => setRole(role as Role)} />}
+      </Field>
+    </FormDialog>
+  );
+}
+
+export function RevokeDialog({ token, onClose }: { token: Token; onClose(): void }): ReactNode {
+  const own = useSession().data?.tokenId === token.id;
+  const revoke = useMutation({
+    mutationFn: () => request(`/tokens/${encodeURIComponent(token.id)}`, { method: 'DELETE' }),
+    onSuccess() {
+      refresh('/tokens');
+      onClose();
+    },
+  });
+  return (
+    <FormDialog
+      title={`Revoke the token of ${token.name}?`}
+      description="It stops working at once, and whoever signed in with it is signed out. This cannot be undone."
+      action="Revoke"
+      request={revoke}
+      onSubmit={() => revoke.mutate()}
+      onClose={onClose}
+    >
+      {own && (
+        <Notice tone="warn">
+          You are signed in with this token. Make sure that another admin’s token exists first.
+        </Notice>
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,123 @@
+import { Send, Webhook as WebhookIcon } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Delivery, Webhook, WebhookBody } from '../../api/types.ts';
+import { refresh } from '../data/client.ts';
+import { incidentLink } from '../data/links.ts';
+import { POLL_MS, useRead } from '../data/read.ts';
+import { useWrite } from '../data/write.ts';
+import { Badge } from '../ui/badge.tsx';
+import { Button } from '../ui/button.tsx';
+import { Field, Input } from '../ui/field.tsx';
+import { capital, clock, moment } from '../ui/format.ts';
+import { Panel, Row, Stack } from '../ui/layout.tsx';
+import { Empty, Loaded, Notice } from '../ui/states.tsx';
+import { Head, Table } from '../ui/table.tsx';
+import { Muted, TextLink } from '../ui/text.tsx';
+import { Secret } from './secret.tsx';
+
+export function WebhookTab(): ReactNode {
+  const query = useRead<Webhook>('/webhook', {}, { refetchInterval: POLL_MS });
+  return (
+    <Loaded query={query}>
+      {(webhook) => (
+        <Stack>
+          <Address webhook={webhook} />
+          <Deliveries deliveries={webhook.deliveries} />
+        </Stack>
+      )}
+    </Loaded>
+  );
+}
+
+function Address({ webhook }: { webhook: Webhook }): ReactNode {
+  const [typed, setTyped] = useState<string | null>(null);
+  const url = typed ?? webhook.url ?? '';
+  const onSuccess = (): void => {
+    setTyped(null);
+    refresh('/webhook');
+  };
+  const save = useWrite<WebhookBody, Webhook>('/webhook', { method: 'PUT', onSuccess });
+  const test = useWrite('/webhook/test', { onSuccess });
+  const error = save.error ?? test.error;
+  return (
+    <Panel
+      title="Webhook"
+      hint={webhook.setAt && `changed by ${webhook.setBy}, ${moment(webhook.setAt)}`}
+      actions={webhook.url ? <Badge tone="good">On</Badge> : <Badge>Off</Badge>}
+    >
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          save.mutate({ url: url.trim() });
+        }}
+      >
+        <Stack gap={3}>
+          <Field
+            label="Address"
+            hint="It gets a signed POST whenever a decision is needed, retried for about a day. Saving makes a new signing secret."
+          >
+            {(control) => (
+              <Input
+                {...control}
+                type="url"
+                required
+                placeholder="https://"
+                value={url}
+                onChange={(event) => setTyped(event.target.value)}
+              />
+            )}
+          </Field>
+          {save.data?.url && <Secret of="The signing secret" secret={save.data.secret} onDismiss={save.reset} />}
+          {error && <Notice tone="bad">{error.message}</Notice>}
+          <Row>
+            <Button type="submit" variant="primary" busy={save.isPending}>
+              Save
+            </Button>
+            {webhook.url && (
+              <>
+                <Button icon={Send} busy={test.isPending} onClick={() => test.mutate({})}>
+                  Send a test
+                </Button>
+                <Button variant="quiet" onClick={() => save.mutate({ url: null })}>
+                  Turn off
+                </Button>
+              </>
+            )}
+          </Row>
+        </Stack>
+      </form>
+    </Panel>
+  );
+}
+
+const TONES = { pending: 'warn', delivered: 'good', failed: 'bad', cancelled: 'neutral' } as const;
+
+function Deliveries({ deliveries }: { deliveries: Delivery[] }): ReactNode {
+  if (deliveries.length === 0) return <Empty icon={WebhookIcon} title="Nothing has been sent yet" />;
+  return (
+    <Panel flush title="Deliveries" hint="newest first">
+      <Table label="Deliveries">
+        <Head columns={['About', 'Result', '#Attempts', '#Created']} />
+        <tbody>
+          {deliveries.map(({ id, incidentId, status, attempts, createdAt, nextAttemptAt, problem }) => (
+            <tr key={id}>
+              <th scope="row">
+                {incidentId ? (
+                  <TextLink href={incidentLink(incidentId, { tab: 'decision' })}>{incidentId}</TextLink>
+                ) : (
+                  'A test'
+                )}
+              </th>
+              <td>
+                <Badge tone={TONES[status]}>{capital(status)}</Badge> {problem}{' '}
+                {status === 'pending' && nextAttemptAt && <Muted>Next attempt at {clock(nextAttemptAt)}.</Muted>}
+              </td>
+              <td data-number>{attempts}</td>
+              <td data-number>{moment(createdAt)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </Table>
+    </Panel>
+  );
+}

@@ -1,0 +1,1 @@
+export { SpansPage as default } from '../../spans/spans-page.tsx';

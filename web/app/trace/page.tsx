@@ -1,0 +1,1 @@
+export { TracePage as default } from '../../trace/trace-page.tsx';

@@ -1,0 +1,65 @@
+import type { ReactNode } from 'react';
+import type { Health, Latency, SpanFilter } from '../../api/types.ts';
+import { spansLink } from '../data/links.ts';
+import { type Bar, Bars } from '../ui/bars.tsx';
+import { Figures } from '../ui/facts.tsx';
+import { compact, count, dollars, duration, number } from '../ui/format.ts';
+import { Panel, Stack } from '../ui/layout.tsx';
+import { TextLink } from '../ui/text.tsx';
+import { barsOf } from './buckets.ts';
+
+const timeOrDash = (ms: number | null): string => (ms === null ? '–' : duration(ms));
+
+export function LatencyPanel(props: { title: string; noun: string; latency: Latency; health: Health }): ReactNode {
+  const { title, noun, latency, health } = props;
+  const bars = barsOf(health, latency, (point) => ({
+    whole: point.p95Ms ?? 0,
+    part: point.p50Ms ?? 0,
+    title: `${count(point.count, noun)}: median ${timeOrDash(point.p50Ms)}, 95th percentile ${timeOrDash(point.p95Ms)}`,
+  }));
+  const figures = [
+    { label: 'Median', value: timeOrDash(latency.p50Ms) },
+    { label: '95th percentile', value: timeOrDash(latency.p95Ms) },
+  ];
+  const legend = { part: 'median', whole: '95th' };
+  return (
+    <Trend {...{ title, bars, legend, figures, health }} hint={count(latency.count, noun)} spans={latency.spans} />
+  );
+}
+
+export function SpendPanel({ health }: { health: Health }): ReactNode {
+  const { spend } = health;
+  const bars = barsOf(health, spend, ({ inputTokens, outputTokens, costUsd }) => ({
+    whole: inputTokens + outputTokens,
+    part: outputTokens,
+    title: `${number(inputTokens)} tokens in, ${number(outputTokens)} out, about ${dollars(costUsd)}`,
+  }));
+  const figures = [
+    { label: 'Tokens in / out', value: `${compact(spend.inputTokens)} / ${compact(spend.outputTokens)}` },
+    { label: 'Estimated cost', value: dollars(spend.costUsd) },
+  ];
+  const legend = { part: 'out', whole: 'in' };
+  return <Trend title="Tokens and cost" {...{ bars, legend, figures, health }} spans={spend.spans} />;
+}
+
+interface TrendProps {
+  title: string;
+  hint?: string;
+  figures: { label: string; value: string }[];
+  bars: Bar[];
+  legend: { part: string; whole: string };
+  spans: SpanFilter;
+  health: Health;
+}
+
+function Trend({ title, hint, figures, bars, legend, spans, health }: TrendProps): ReactNode {
+  const window = duration(health.buckets.length * health.bucketSeconds * 1_000);
+  return (
+    <Panel title={title} hint={hint} actions={<TextLink href={spansLink(spans)}>Spans</TextLink>}>
+      <Stack gap={3}>
+        <Figures figures={figures} />
+        <Bars bars={bars} captions={{ ...legend, start: `${window} ago` }} />
+      </Stack>
+    </Panel>
+  );
+}
