@@ -3,7 +3,9 @@ import type { Electorate } from './agreement.ts';
 import type { Comparison } from './comparison.ts';
 import type { Forecast } from './forecast.ts';
 import type { SignedMessage, Speech } from './message.ts';
+import type { ReportDesk } from './reports/desk.ts';
 import type { Evidence, Scenario } from './scenario.ts';
+import type { Task } from './tasks.ts';
 import type { AgentView } from './view.ts';
 
 export interface Role {
@@ -116,8 +118,8 @@ export interface Domain<T extends DomainTypes = DomainTypes> {
   hold(view: T['view']): T['plan'];
   /** A short list of feasible plans, best first by one agent's objective, including any compromise it can find. */
   search(view: T['view'], request: SearchRequest): T['plan'][];
-  /** What a rule agent says in its turn, where the general rules do not suit. `own` is that agent's own view. */
-  speak?(own: T['view'], turn: AgentView): Speech[];
+  /** What a rule agent says in its turn, where the general rules do not suit, or null where they do. `own` is its own view. */
+  speak?(own: T['view'], turn: AgentView): Speech[] | null;
   findRoutes?(view: T['view'], from: string, to: string): Route[];
   /** A proof that no plan passes the gate whatever is still undisclosed, or null if this view gives none. */
   proveNoPlan?(view: T['view']): Proof | null;
@@ -131,6 +133,10 @@ export interface Domain<T extends DomainTypes = DomainTypes> {
   questions?(world: T['world']): Question<T['evidence']>[];
   /** What a simulated attacker puts on the wire on hearing a genuine message. It is admitted or dropped like any other. */
   tamper?(world: T['world'], overheard: SignedMessage): unknown[];
+
+  reports?: ReportDesk<T>;
+  /** The task board, in the order of work. A domain that has one takes `task-status` evidence. */
+  tasks?(world: T['world']): Task[];
 
   describePlan(view: T['view'], plan: T['plan']): string;
   /** For people only: it may give away what the evidence keeps from the agents. */

@@ -10,8 +10,9 @@ import { takeStock } from './stance.ts';
 /** The agent that needs no model. It knows no domain: it works from the search and the forecasts that its tools give. */
 export const rulesAgent: Agent = {
   async step(view, _transcript, { tools }) {
-    if (tools.domain.speak) {
-      for (const speech of tools.domain.speak(ownView(tools.domain, view), view)) tools.submitMessage(speech);
+    const speeches = tools.domain.speak?.(ownView(tools.domain, view), view);
+    if (speeches) {
+      for (const speech of speeches) tools.submitMessage(speech);
       return { outcome: 'messages', messages: tools.submitted };
     }
     const stance = takeStock(tools);

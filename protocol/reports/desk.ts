@@ -1,0 +1,19 @@
+import type { DomainTypes } from '../domain.ts';
+import type { ReportedEvent } from './events.ts';
+import type { Claim, Vocabulary } from './reading.ts';
+
+/** A person's report, typed or spoken, once it has been read. */
+export interface WordedReport extends Claim {
+  id: string;
+  reporter: string;
+  text: string;
+}
+
+/** What a domain supplies to take reports in people's own words, and to show them merged. */
+export interface ReportDesk<T extends Pick<DomainTypes, 'scenario' | 'world' | 'view' | 'evidence'> = DomainTypes> {
+  vocabulary(scenario: T['scenario']): Vocabulary;
+  /** It reads the scenario and not the world, so that a retry makes the same evidence. */
+  evidence(scenario: T['scenario'], report: WordedReport): T['evidence'];
+  /** For people only. */
+  events(world: T['world'], shared: T['view']): ReportedEvent[];
+}
