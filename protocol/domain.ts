@@ -134,7 +134,7 @@ export interface Domain<T extends DomainTypes = DomainTypes> {
   /** What a simulated attacker puts on the wire on hearing a genuine message. It is admitted or dropped like any other. */
   tamper?(world: T['world'], overheard: SignedMessage): unknown[];
 
-  reports?: ReportDesk<T>;
+  reports?: ReportDesk<{ scenario: T['scenario']; world: T['world']; view: T['view']; evidence: T['evidence'] }>;
   /** The task board, in the order of work. A domain that has one takes `task-status` evidence. */
   tasks?(world: T['world']): Task[];
 

@@ -1,2 +1,3 @@
+export type * from '../../domains/ship/picture-types.ts';
 export type * from '../../domains/table/picture-types.ts';
 export type * from '../../domains/wildfire/picture-types.ts';

@@ -1,0 +1,110 @@
+import type { Conditions } from './conditions.ts';
+import { type Aboard, at, DOUSED, FULL, type Room } from './state.ts';
+
+/** Depths, in thousandths of a compartment's height. */
+export const DEPTH = { alarm: 50, sill: 100, flooded: 200, drownsPump: 500, quenches: 500, impassable: 700 } as const;
+export const FIRE = { catches: 150, spreads: 400, stopsPump: 700, heatToCatch: 500 } as const;
+export const THICK_SMOKE = 300;
+
+export function depthOf({ layout }: Pick<Conditions, 'layout'>, { rooms }: Aboard, room: number): number {
+  return Math.floor((at(rooms, room).water * FULL) / at(layout.capacity, room));
+}
+
+export function isDangerous(conditions: Conditions, aboard: Aboard, room: number): boolean {
+  const { fire, smoke } = at(aboard.rooms, room);
+  return fire > 0 || smoke >= THICK_SMOKE || depthOf(conditions, aboard, room) >= DEPTH.flooded;
+}
+
+/** Why a pump is not running, or null if it is. */
+export function stoppageOf(conditions: Conditions, aboard: Aboard, index: number): 'no-power' | 'disabled' | null {
+  const pump = at(conditions.layout.pumps, index);
+  if (aboard.circuitsOff[pump.circuit]) return 'no-power';
+  const overrun =
+    depthOf(conditions, aboard, pump.at) >= DEPTH.drownsPump || at(aboard.rooms, pump.at).fire >= FIRE.stopsPump;
+  return overrun || conditions.pumpRate[index] === 0 ? 'disabled' : null;
+}
+
+export function addWater({ layout }: Conditions, { rooms }: Aboard, index: number, kilograms: number): void {
+  const room = at(rooms, index);
+  room.water = Math.min(at(layout.capacity, index), room.water + kilograms);
+}
+
+export function putOut(room: Room): void {
+  room.fire = 0;
+  room.heat = DOUSED;
+}
+
+/** One minute of leaks, flow through open doors, and pumping. */
+export function moveWater(conditions: Conditions, aboard: Aboard): void {
+  const { layout, leakRate, leakPercent, jammed, pumpRate } = conditions;
+  const { rooms, doorsClosed } = aboard;
+  for (let index = 0; index < rooms.length; index++) {
+    const { leak } = at(rooms, index);
+    if (leak > 0) addWater(conditions, aboard, index, ((leakRate[index] ?? leak) / 100) * at(leakPercent, index));
+  }
+  for (let door = 0; door < layout.doors.length; door++) {
+    const { a, b, stair } = at(layout.doors, door);
+    if (doorsClosed[door] || jammed[door] || at(rooms, a).water + at(rooms, b).water === 0) continue;
+    const [depthA, depthB] = [depthOf(conditions, aboard, a), depthOf(conditions, aboard, b)];
+    const [from, to] = stair || depthA > depthB ? [a, b] : [b, a];
+    const head = Math.max(depthA, depthB) - Math.max(DEPTH.sill, Math.min(depthA, depthB));
+    const narrower = Math.min(at(layout.capacity, a), at(layout.capacity, b));
+    const wanted = stair ? Math.ceil(at(rooms, a).water / 2) : Math.floor((Math.max(0, head) * narrower) / (3 * FULL));
+    const flow = Math.min(wanted, at(layout.capacity, to) - at(rooms, to).water);
+    at(rooms, from).water -= flow;
+    at(rooms, to).water += flow;
+  }
+  for (let pump = 0; pump < layout.pumps.length; pump++) {
+    let left = stoppageOf(conditions, aboard, pump) === null ? at(pumpRate, pump) : 0;
+    for (const index of at(layout.pumps, pump).drains) {
+      const drawn = Math.min(left, at(rooms, index).water);
+      at(rooms, index).water -= drawn;
+      left -= drawn;
+    }
+  }
+}
+
+/** One minute of fires growing, heating their neighbours and making smoke. */
+export function moveFire(conditions: Conditions, aboard: Aboard): void {
+  const { layout, growth, jammed } = conditions;
+  const { rooms, doorsClosed } = aboard;
+  for (let index = 0; index < rooms.length; index++) {
+    const room = at(rooms, index);
+    if (room.fire === 0) continue;
+    room.fire = Math.min(FULL, room.fire + at(growth, index));
+    room.smoke = Math.min(FULL, room.smoke + room.fire);
+    if (depthOf(conditions, aboard, index) >= DEPTH.quenches) putOut(room);
+    if (room.fire < FIRE.spreads) continue;
+    for (const { door, to } of at(layout.exits, index)) {
+      const next = at(rooms, to);
+      if (next.fire === 0 && next.heat !== DOUSED)
+        next.heat += room.fire >> (doorsClosed[door] || jammed[door] ? 6 : 3);
+    }
+  }
+  for (const room of rooms) {
+    if (room.heat < FIRE.heatToCatch) continue;
+    room.fire = FIRE.catches;
+    room.heat = 0;
+  }
+}
+
+/** One minute of smoke drifting and thinning. An open vent carries it on, but also draws some of it off. */
+export function moveSmoke({ layout, jammed }: Conditions, { rooms, doorsClosed, ventsClosed }: Aboard): void {
+  const mix = (a: Room, b: Room, share: number): void => {
+    const drift = Math.trunc((a.smoke - b.smoke) / share) || 0;
+    a.smoke -= drift;
+    b.smoke += drift;
+  };
+  for (let door = 0; door < layout.doors.length; door++) {
+    const { a, b } = at(layout.doors, door);
+    if (!doorsClosed[door] && !jammed[door]) mix(at(rooms, a), at(rooms, b), 10);
+  }
+  for (let vent = 0; vent < layout.vents.length; vent++) {
+    if (ventsClosed[vent]) continue;
+    const [a, b] = [at(rooms, at(layout.vents, vent).a), at(rooms, at(layout.vents, vent).b)];
+    mix(a, b, 3);
+    a.smoke -= a.smoke >> 5;
+    b.smoke -= b.smoke >> 5;
+  }
+  for (const room of rooms) room.smoke -= (room.smoke + 31) >> 5;
+}

@@ -1,0 +1,147 @@
+import { isOpen } from '../../protocol/tasks.ts';
+import type { Die } from '../wildfire/draws.ts';
+import type { Conditions } from './conditions.ts';
+import { roomOf } from './layout.ts';
+import { isBarred, normalisePlan } from './orders.ts';
+import { wayBetween } from './routes.ts';
+import { type Control, type ControlAction, type Job, type JobAction, type Plan, SHIP_LIMITS } from './schema.ts';
+import { at, workOf } from './state.ts';
+
+/** A plan in the form that a search changes: jobs by team, and the controls that are not a hose's own. */
+export interface Sketch {
+  jobs: Job[][];
+  controls: Control[];
+}
+
+/** Makes the sketches that a search tries on one view. */
+export class Sketcher {
+  readonly #conditions: Conditions;
+  /** The work that there is to do, most pressing first. */
+  readonly #needs: Job[];
+  readonly #switches: Omit<Control, 'after'>[];
+  readonly #teams: number[];
+
+  constructor(conditions: Conditions) {
+    const { view, start, unlisted, doubts, layout, teamsOut, jammed } = conditions;
+    const { compartments, doors, vents } = view.site;
+    const where = (action: JobAction, holds: (room: number) => boolean): Job[] =>
+      compartments.flatMap(({ id }, room) => (holds(room) ? [{ action, compartment: id }] : []));
+    this.#conditions = conditions;
+    this.#teams = teamsOut.flatMap((out, team) => (out ? [] : team));
+    this.#needs = [
+      ...where('hose', (room) => at(start.rooms, room).fire > 0),
+      ...where('patch', (room) => at(start.rooms, room).leak > 0),
+      ...where('muster', (room) => room !== layout.station && at(start.rooms, room).people + at(unlisted, room) > 0),
+      ...where('inspect', (room) => doubts.some(({ compartment }) => roomOf(layout, compartment) === room)),
+    ];
+    this.#switches = [
+      ...doors.flatMap(({ id, watertight }, door): Omit<Control, 'after'>[] =>
+        watertight && !jammed[door]
+          ? [{ action: start.doorsClosed[door] ? 'open-door' : 'close-door', target: id }]
+          : [],
+      ),
+      ...vents.map(
+        ({ id }, vent): Omit<Control, 'after'> => ({
+          action: start.ventsClosed[vent] ? 'open-vent' : 'close-vent',
+          target: id,
+        }),
+      ),
+    ].filter((control) => !isBarred(view, { ...control, team: null }));
+  }
+
+  /** Each need goes to the team that could start it first, with fires fought one way or the other. */
+  greedy(method: 'hose' | 'smother'): Sketch {
+    const { start, layout, view } = this.#conditions;
+    const crews = start.teams.map((room) => ({ room, busy: 0, jobs: [] as Job[] }));
+    for (const need of this.#needs) {
+      const job = need.action === 'hose' ? { ...need, action: method } : need;
+      const room = roomOf(layout, job.compartment);
+      const [best] = this.#teams
+        .filter(
+          (team) =>
+            !isBarred(view, { action: job.action, target: job.compartment, team: at(view.site.teams, team).id }),
+        )
+        .flatMap((team) => {
+          const crew = at(crews, team);
+          const way = wayBetween(this.#conditions, start, crew.room, room);
+          return way ? [{ crew, ready: crew.busy + way.length }] : [];
+        })
+        .sort((a, b) => a.ready - b.ready);
+      if (!best) continue;
+      best.crew.jobs.push(job);
+      Object.assign(best.crew, { room, busy: best.ready + (job.action === 'patch' ? 8 : 3) });
+    }
+    return { jobs: crews.map(({ jobs }) => jobs), controls: [] };
+  }
+
+  /** The tasks in force, so that a search can keep what is under way. */
+  current(): Sketch {
+    const { site, tasks } = this.#conditions.view;
+    const open = tasks.filter(isOpen);
+    const jobOf = ({ action, target }: (typeof open)[number]): Job => ({
+      action: action as JobAction,
+      compartment: target,
+    });
+    const controls = open
+      .filter(({ action, target }) => this.#switches.some((one) => one.action === action && one.target === target))
+      .map(({ action, target, awaits }) => {
+        const awaited = open.find((task) => workOf(task.action, task.target) === awaits);
+        return { action: action as ControlAction, target, after: awaited ? jobOf(awaited) : null };
+      });
+    const jobs = site.teams.map(({ id }, team) =>
+      this.#teams.includes(team) ? open.filter((task) => task.team === id).map(jobOf) : [],
+    );
+    return { jobs, controls };
+  }
+
+  /** A sketch that differs by one small random change. */
+  vary(sketch: Sketch, die: Die): Sketch {
+    const move = die(10);
+    const need = this.#needs[die(this.#needs.length)];
+    const flip = this.#switches[die(this.#switches.length)];
+    if (flip && (move < 4 || !need)) {
+      const others = sketch.controls.filter(({ action, target }) => action !== flip.action || target !== flip.target);
+      if (others.length < sketch.controls.length && move < 2) return { ...sketch, controls: others };
+      const all = sketch.jobs.flat();
+      return { ...sketch, controls: [...others, { ...flip, after: die(2) ? null : (all[die(all.length)] ?? null) }] };
+    }
+    const [one, other] = [this.#teams[die(this.#teams.length)], this.#teams[die(this.#teams.length)]];
+    if (!need || one === undefined || other === undefined) return sketch;
+    if (move === 4)
+      return { ...sketch, jobs: sketch.jobs.with(one, at(sketch.jobs, other)).with(other, at(sketch.jobs, one)) };
+
+    const work = workOf(need.action, need.compartment);
+    const jobs = sketch.jobs.map((list) => list.filter((job) => workOf(job.action, job.compartment) !== work));
+    const job: Job = need.action === 'hose' && die(2) ? { ...need, action: 'smother' } : need;
+    if (move > 5) at(jobs, one).splice(die(at(jobs, one).length + 1), 0, job);
+    return { ...sketch, jobs };
+  }
+
+  /** Adds what a hose needs: the power off once the team's job before is done, and on again after the last such fire. */
+  planOf(sketch: Sketch): Plan {
+    const { view, layout } = this.#conditions;
+    const jobs = sketch.jobs.map((list) => list.slice(0, SHIP_LIMITS.jobsPerTeam));
+    const power = view.site.circuits.flatMap((target, circuit): Control[] => {
+      const hoses = jobs
+        .flatMap((list) => list.map((job, place) => ({ job, place, before: list[place - 1] ?? null })))
+        .filter(({ job }) => job.action === 'hose' && layout.circuit[roomOf(layout, job.compartment)] === circuit)
+        .sort((a, b) => a.place - b.place);
+      const restore: Control = { action: 'restore', target, after: hoses.at(-1)?.job ?? null };
+      const isolate: Control[] =
+        hoses[0] && !view.aboard.circuitsOff[circuit] ? [{ action: 'isolate', target, after: hoses[0].before }] : [];
+      return isBarred(view, { ...restore, team: null }) ? isolate : [...isolate, restore];
+    });
+    const all = jobs.flat();
+    const controls = sketch.controls.flatMap((control) => {
+      const { after } = control;
+      const awaited =
+        after && all.find((job) => workOf(job.action, job.compartment) === workOf(after.action, after.compartment));
+      return awaited === undefined ? [] : [{ ...control, after: awaited }];
+    });
+    return normalisePlan(view, {
+      carryOn: false,
+      teams: view.site.teams.map(({ id }, team) => ({ team: id, jobs: at(jobs, team) })),
+      controls: [...power, ...controls].slice(0, SHIP_LIMITS.controls),
+    });
+  }
+}
