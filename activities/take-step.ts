@@ -85,9 +85,9 @@ async function askInTime(
   { request, situation, transcript, clock, journal }: Attempt,
 ): Promise<Step> {
   const { domain, opening, scenario } = situation.setting;
-  const kind = opening.agents.find(({ id }) => id === request.agent)?.kind ?? '';
-  const agent = agents[kind];
-  if (!agent) throw new Error(`This worker has no agents of the kind "${kind}".`);
+  const seat = opening.agents.find(({ id }) => id === request.agent);
+  const agent = seat && agents[seat.kind];
+  if (!agent) throw new Error(`This worker has no agents of the kind "${seat?.kind}".`);
 
   const { cancellationSignal, cancelled } = Context.current();
   const view = viewFor(situation, request.agent);
@@ -96,6 +96,7 @@ async function askInTime(
     tools: new Toolbox(domain, view, store.keys.agent(request.agent), traceTools()),
     signal: AbortSignal.any([cancellationSignal, clock.signal]),
     settings: scenario.agents[request.agent],
+    seat,
     journal,
   });
   const step = await Promise.race([reply, overdue, cancelled]);

@@ -19,6 +19,8 @@ export interface StepContext {
   signal: AbortSignal;
   /** What the scenario says of this agent. */
   settings?: AgentSettings | undefined;
+  /** What the record's opening says of it. */
+  seat?: { publicKey: string; remote?: string | undefined } | undefined;
   /** Absent where there is no store. */
   journal?: Journal;
 }

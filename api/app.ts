@@ -6,6 +6,7 @@ import { Guard } from './guard.ts';
 import { answerError, refuse } from './problem.ts';
 import { API_ROOT, Router } from './router.ts';
 import { addActionRoutes } from './routes/actions.ts';
+import { addAgentRoutes } from './routes/agents.ts';
 import { addEvaluationRoutes } from './routes/evaluation.ts';
 import { addEventRoutes } from './routes/events.ts';
 import { addHealthRoutes } from './routes/health.ts';
@@ -26,6 +27,7 @@ const ROUTE_GROUPS: ((router: Router, services: Services) => void)[] = [
   addProbeRoutes,
   addSessionRoutes,
   addTokenRoutes,
+  addAgentRoutes,
   addIncidentRoutes,
   addActionRoutes,
   addRecordRoutes,

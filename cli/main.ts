@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
+import { addAgent } from './commands/agent.ts';
 import { addAnalyze } from './commands/analyze.ts';
 import { addCompare } from './commands/compare.ts';
 import { addDecide } from './commands/decide.ts';
@@ -43,6 +44,7 @@ for (const add of [
   addKeys,
   addServe,
   addToken,
+  addAgent,
   addWorker,
   addPrune,
   addDoctor,

@@ -15,11 +15,25 @@ export const modelSchema = z
   .string()
   .regex(/^[\w.:@/-]{1,100}$/, 'expected the id of a model, such as claude-sonnet-5-6');
 
-const agentSettingsSchema = z.strictObject({
-  kind: z.enum(AGENT_KINDS).optional().describe('How this agent takes its turns.'),
-  model: modelSchema.optional().describe('The model of a Claude agent.'),
-  voteModel: modelSchema.optional().describe('The cheaper model that takes the turns in which it only votes.'),
-});
+export const remoteChoiceSchema = z
+  .strictObject({
+    name: idSchema.optional().describe('The name under which an admin registered it.'),
+    skill: z.string().min(1).max(100).optional().describe('The id of a skill on its card.'),
+  })
+  .refine(({ name, skill }) => (name === undefined) !== (skill === undefined), {
+    error: 'choose a registered agent, with either "name" or "skill"',
+  });
+
+const agentSettingsSchema = z
+  .strictObject({
+    kind: z.enum(AGENT_KINDS).optional().describe('How this agent takes its turns.'),
+    model: modelSchema.optional().describe('The model of a Claude agent.'),
+    voteModel: modelSchema.optional().describe('The cheaper model that takes the turns in which it only votes.'),
+    remote: remoteChoiceSchema.optional().describe('Gives this seat to a registered A2A agent.'),
+  })
+  .refine(({ remote, ...own }) => !remote || Object.keys(own).length === 0, {
+    error: 'a remote agent decides how it takes its turns; keep "remote" or the other settings',
+  });
 
 const bound = (min: number, max: number, fallback: number, text: string): z.ZodDefault<z.ZodInt> =>
   z.int().min(min).max(max).default(fallback).describe(text);

@@ -14,7 +14,7 @@ export interface Keyring {
 /** What RFC 8410 puts before the 32 bytes of an Ed25519 private key. */
 const PKCS8_HEADER = Buffer.from('302e020100300506032b657004220420', 'hex');
 
-function deriveSigner(secret: string, name: string): Signer {
+export function deriveSigner(secret: string, name: string): Signer {
   const seed = createHmac('sha256', secret).update(name).digest();
   const key = createPrivateKey({ key: Buffer.concat([PKCS8_HEADER, seed]), format: 'der', type: 'pkcs8' });
   return {

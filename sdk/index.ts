@@ -8,5 +8,6 @@ export type { Verification } from '../protocol/verify/verify.ts';
 export type { Summary } from '../service/summary.ts';
 export { checkDomain } from './check-domain.ts';
 export { type Client, createClient, ServiceError } from './client.ts';
+export { defineAgent, type Turn } from './define-agent.ts';
 export { defineDomain } from './define-domain.ts';
 export { verifyRecord } from './verify-record.ts';

@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { readFile, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { withFileLock } from '../store/file-lock.ts';
 import type { StoredToken } from '../store/tokens.ts';
 import type { Archive } from './archive.ts';
 import { idTaken } from './claim.ts';
 import { Refusal } from './refusal.ts';
+import { keptSecret } from './secret-file.ts';
 import type { IssuedToken, Permission, Role, Session, Token, TokenRequest } from './shapes/access.ts';
 
 export const ADMIN_TOKEN_ID = 'admin';
@@ -34,24 +34,23 @@ export async function identify({ store }: Archive, { kind, secret }: Credential)
   return token ? { tokenId: token.id, name: token.name, role: token.role, permissions: PERMISSIONS[token.role] } : null;
 }
 
-/** Makes `MUSTER_ADMIN_TOKEN`, or else the data folder's own, the first token. Gives the file in the second case. */
+/** Makes `MUSTER_ADMIN_TOKEN`, or else the data folder's own, the first token. Gives the file, if that holds it. */
 export async function ensureAdminToken(archive: Archive, env: NodeJS.ProcessEnv): Promise<string | null> {
   const file = join(archive.settings.dataFolder, 'admin-token');
   const given = env.MUSTER_ADMIN_TOKEN?.trim();
   if (given && !/^[!-~]+$/.test(given)) {
     throw new Refusal('invalid', 'MUSTER_ADMIN_TOKEN travels in a header, so it may hold only ASCII, with no spaces.');
   }
-  const secret = given || (await withFileLock(`${file}.lock`, () => readOrCreate(file)));
-  await archive.store.tokens.replace({ id: ADMIN_TOKEN_ID, name: 'admin', role: 'admin', createdBy: 'muster' }, secret);
-  return given ? null : file;
-}
+  const { tokens } = archive.store;
+  const token = { id: ADMIN_TOKEN_ID, name: 'admin', role: 'admin', createdBy: 'muster' } as const;
+  if (given) return tokens.replace(token, given).then(() => null);
 
-async function readOrCreate(file: string): Promise<string> {
-  const kept = (await readFile(file, 'utf8').catch(() => '')).trim();
-  if (kept) return kept;
-  const secret = newSecret();
-  await writeFile(file, `${secret}\n`, { mode: 0o600 });
-  return secret;
+  // Servers that share a database each have a data folder of their own, and one must not sign another's users out.
+  const isShared = archive.settings.databaseUrl !== undefined;
+  if (isShared && !existsSync(file) && (await tokens.find(ADMIN_TOKEN_ID))) return null;
+  const secret = await keptSecret(file, newSecret);
+  await (isShared ? tokens.add(token, secret) : tokens.replace(token, secret));
+  return !isShared || (await tokens.holder('token', secret)) ? file : null;
 }
 
 export async function issueToken(archive: Archive, request: TokenRequest, by: string): Promise<IssuedToken> {

@@ -27,10 +27,15 @@ export async function describeCatalogue(domains: readonly Domain[]): Promise<Cat
 }
 
 /** The scenario of a request from the network. Nothing in it is ever taken for a path. */
-export async function receiveScenario(
-  { scenario, file }: StartBody,
-  domains: readonly Domain[],
-): Promise<LoadedScenario> {
+export async function receiveScenario(body: StartBody, domains: readonly Domain[]): Promise<LoadedScenario> {
+  const loaded = await scenarioOf(body, domains);
+  if (!body.remote) return loaded;
+  const seats = Object.fromEntries(Object.entries(body.remote).map(([id, remote]) => [id, { remote }]));
+  const value = { ...loaded.scenario, agents: { ...loaded.scenario.agents, ...seats } };
+  return validateScenario({ value, locate: () => 'remote' }, domains);
+}
+
+async function scenarioOf({ scenario, file }: StartBody, domains: readonly Domain[]): Promise<LoadedScenario> {
   if ((scenario === undefined) === (file === undefined)) {
     throw new Refusal('invalid', 'Give either "scenario" (a preset\'s name or a whole scenario) or "file".');
   }

@@ -4,7 +4,10 @@ import type { LoadedScenario } from './scenario/validate.ts';
 import { readSettings } from './settings.ts';
 
 export function needsModel({ domain, scenario }: LoadedScenario, defaultKind: string | undefined): boolean {
-  return domain.roster(scenario).some(({ id }) => (scenario.agents[id]?.kind ?? defaultKind) === 'claude');
+  return domain.roster(scenario).some(({ id }) => {
+    const { remote, kind = defaultKind } = scenario.agents[id] ?? {};
+    return !remote && kind === 'claude';
+  });
 }
 
 /** For a process that is its own worker. Elsewhere the key is the worker's, and its lack escalates. */

@@ -8,6 +8,7 @@ import { WORKFLOW_TASK_TIMEOUT_MS } from '../workflows/messages.ts';
 import { requireIncident } from './archive.ts';
 import { incidentWorkflow, incidentWorkflowId, type Muster } from './muster.ts';
 import { Refusal } from './refusal.ts';
+import { seatRemoteAgents } from './remote-agents.ts';
 import type { LoadedScenario } from './scenario/validate.ts';
 
 export interface StartRequest extends LoadedScenario {
@@ -25,10 +26,22 @@ export interface StartRequest extends LoadedScenario {
 /** Starts an incident, or finds the one that the same request started. */
 export async function startIncident(muster: Muster, request: StartRequest): Promise<'started' | 'resumed'> {
   const { id, domain, scenario, by, seed = scenario.seed, agents = 'rules', paceMs = 0, keepOpen = false } = request;
-  const opening = describeOpening({ incidentId: id, domain, scenario, seed, agentKind: agents, by }, muster.store.keys);
-  const fingerprint = hashOf({ scenario, seed, keepOpen, kinds: opening.agents.map(({ kind }) => kind) });
+  const { store } = muster;
+  const kinds = domain.roster(scenario).map((role) => scenario.agents[role.id]?.kind ?? agents);
+  const fingerprint = hashOf({ scenario, seed, keepOpen, kinds });
   const brief = { incidentId: id, bounds: scenario.limits, keepOpen, paceMs };
-  const created = await muster.store.incidents.create({ opening, name: scenario.name, fingerprint, brief });
+  const create = async (): Promise<boolean> => {
+    const remotes = await seatRemoteAgents(muster, request);
+    const terms = { incidentId: id, domain, scenario, seed, agentKind: agents, remotes, by };
+    return store.incidents.create({
+      opening: describeOpening(terms, store.keys),
+      name: scenario.name,
+      fingerprint,
+      brief,
+    });
+  };
+  // One that is resumed keeps the remote agents that it opened with, whoever is registered now.
+  const created = !(await store.incidents.find(id)) && (await create());
 
   const incident = await requireIncident(muster, id);
   if (incident.fingerprint !== fingerprint || (request.samePace && incident.brief.paceMs !== paceMs)) {

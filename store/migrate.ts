@@ -3,6 +3,7 @@ import * as record from './migrations/001-record.ts';
 import * as telemetry from './migrations/002-telemetry.ts';
 import * as service from './migrations/004-service.ts';
 import * as evaluation from './migrations/005-evaluation.ts';
+import * as remoteAgents from './migrations/008-remote-agents.ts';
 import type { Database } from './tables.ts';
 
 /** Add to the end. A released migration never changes. */
@@ -11,6 +12,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '002-telemetry': telemetry,
   '004-service': service,
   '005-evaluation': evaluation,
+  '008-remote-agents': remoteAgents,
 };
 
 export async function migrate(db: Database): Promise<void> {

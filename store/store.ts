@@ -9,6 +9,7 @@ import { Lookups } from './lookups.ts';
 import { PlanMentions } from './plan-mentions.ts';
 import { Pruning } from './pruning.ts';
 import { Records } from './records.ts';
+import { RemoteAgents } from './remote-agents.ts';
 import { Requests } from './requests.ts';
 import { Situations } from './situations.ts';
 import { SpanFigures } from './span-figures.ts';
@@ -35,6 +36,7 @@ export interface Store {
   pruning: Pruning;
   spanFigures: SpanFigures;
   tokens: Tokens;
+  remoteAgents: RemoteAgents;
   writes: Writes;
   webhook: WebhookOutbox;
   lookups: Lookups;
@@ -60,6 +62,7 @@ export async function storeOn(db: Database, domains: readonly Domain[]): Promise
     pruning: new Pruning(db),
     spanFigures: new SpanFigures(db),
     tokens: new Tokens(db),
+    remoteAgents: new RemoteAgents(db),
     writes: new Writes(db),
     webhook: new WebhookOutbox(db),
     lookups: new Lookups(db),

@@ -40,6 +40,8 @@ export const entryDataSchemas = {
         objective: z.string(),
         kind: z.string(),
         publicKey: publicKeySchema,
+        /** Of a remote agent: the name under which it was registered. */
+        remote: z.string().optional(),
       }),
     ),
     serviceKey: publicKeySchema,

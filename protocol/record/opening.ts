@@ -10,6 +10,8 @@ export interface OpeningRequest {
   seed: number;
   /** The kind of every agent for which the scenario names none. */
   agentKind: string;
+  /** By seat, the remote agents that were found for it. Their keys are pinned from here on. */
+  remotes?: ReadonlyMap<string, { name: string; publicKey: string }>;
   by: string;
 }
 
@@ -23,13 +25,12 @@ export function describeOpening(request: OpeningRequest, keys: Keyring): DataOf<
     domainVersion: domain.version,
     scenario,
     seed,
-    agents: domain.roster(scenario).map(({ id, name, objective }) => ({
-      id,
-      name,
-      objective,
-      kind: scenario.agents[id]?.kind ?? request.agentKind,
-      publicKey: keys.agent(id).publicKey,
-    })),
+    agents: domain.roster(scenario).map(({ id, name, objective }) => {
+      const remote = request.remotes?.get(id);
+      if (remote) return { id, name, objective, kind: 'remote', publicKey: remote.publicKey, remote: remote.name };
+      const kind = scenario.agents[id]?.kind ?? request.agentKind;
+      return { id, name, objective, kind, publicKey: keys.agent(id).publicKey };
+    }),
     serviceKey: keys.service.publicKey,
     by,
   };

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '../../protocol/limits.ts';
-import { AGENT_KINDS, idSchema, seedSchema } from '../../protocol/scenario.ts';
+import { AGENT_KINDS, idSchema, remoteChoiceSchema, seedSchema } from '../../protocol/scenario.ts';
 
 const reasonSchema = z.string().trim().min(1).max(LIMITS.textLength);
 
@@ -16,6 +16,10 @@ export const startBodySchema = z.strictObject({
     .describe('An uploaded YAML or JSON scenario. The name is used only in error messages.'),
   seed: seedSchema.optional(),
   agents: z.enum(AGENT_KINDS).optional(),
+  remote: z
+    .record(idSchema, remoteChoiceSchema)
+    .optional()
+    .describe('By the id of an agent, the registered remote agent that takes its seat, whatever the scenario says.'),
   paceMs: z.int().min(0).max(LIMITS.paceMs).optional(),
   keepOpen: z.boolean().optional().describe('Wait for outside evidence after the script ends.'),
 });

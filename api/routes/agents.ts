@@ -1,0 +1,27 @@
+import { z } from 'zod';
+import { listRemoteAgents, registerAgent, removeAgent } from '../../service/remote-agents.ts';
+import { registrationSchema, remoteAgentListSchema, remoteAgentSchema } from '../../service/shapes/remote-agents.ts';
+import type { Services } from '../context.ts';
+import type { Router } from '../router.ts';
+
+export function addAgentRoutes(router: Router, { archive }: Services): void {
+  const changes = { needs: 'administer', result: remoteAgentSchema } as const;
+
+  router.add(
+    'GET /agents',
+    { name: 'listAgents', summary: 'The remote agents.', needs: 'read', result: remoteAgentListSchema },
+    async () => ({ agents: await listRemoteAgents(archive) }),
+  );
+
+  router.add(
+    'POST /agents',
+    { name: 'registerAgent', summary: 'Register a remote agent.', body: registrationSchema, status: 201, ...changes },
+    ({ body, session }) => registerAgent(archive, body, session.name),
+  );
+
+  router.add(
+    'DELETE /agents/{name}',
+    { name: 'removeAgent', summary: 'Remove a remote agent.', params: z.object({ name: z.string() }), ...changes },
+    ({ params, session }) => removeAgent(archive, params.name, session.name),
+  );
+}
