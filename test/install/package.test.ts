@@ -19,16 +19,8 @@ const env = Object.fromEntries(
 
 const SOURCES = {
   async 'npm pack'(folder) {
-    const { stdout } = await run(
-      packagePath(),
-      'npm',
-      'pack',
-      '--ignore-scripts',
-      '--silent',
-      '--pack-destination',
-      folder,
-    );
-    return join(folder, stdout.trim());
+    const { stdout } = await run(packagePath(), 'npm', 'pack', '--silent', '--pack-destination', folder);
+    return join(folder, stdout.trim().split('\n').at(-1));
   },
   'a git URL': async () => `git+${pathToFileURL(packagePath())}`,
 };
@@ -109,6 +101,13 @@ describe.each(Object.keys(SOURCES))('installed from %s into an empty folder', (s
     await eventually(async () =>
       expect(await client.summary('served')).toMatchObject({ outcome: { wardsWithEnough: 1 } }),
     );
+  });
+
+  it('ships the medical example, whose agent can be registered', async () => {
+    const child = spawn('node', ['node_modules/muster/dist/examples/medical/agent.js', '--port', '0'], { cwd: folder });
+    onTestFinished(() => child.kill());
+    const [url] = String(await once(child.stdout, 'data')).match(/http[^,]+/);
+    expect(await muster('agent', 'add', 'county', url)).toMatchObject({ skills: ['wildfire-medical'] });
   });
 
   it('has types that accept the tutorial and refuse a mistake', async () => {
