@@ -1,5 +1,5 @@
 import type { OpenTelemetryPlugin } from '@temporalio/interceptors-opentelemetry-v2';
-import { NativeConnection, Runtime, Worker } from '@temporalio/worker';
+import { NativeConnection, Runtime, Worker, type WorkerOptions } from '@temporalio/worker';
 import type { Activities } from '../activities/index.ts';
 import type { Telemetry } from '../otel/telemetry.ts';
 import { WORKFLOW_BUNDLE_PATH } from './bundle.ts';
@@ -22,6 +22,16 @@ export interface RunningWorker {
   /** Steps in flight are aborted, and Temporal gives them to the next worker. */
   stop(): Promise<void>;
 }
+
+export const WORKER_TUNING = {
+  maxEagerActivityReservationsPerWorkflowTask: 7,
+  // A step hears of a bump only through a heartbeat.
+  maxHeartbeatThrottleInterval: '100ms',
+  // How long work waits for a worker that has died before another may take it.
+  stickyQueueScheduleToStartTimeout: '1s',
+  maxCachedWorkflows: 200,
+  shutdownGraceTime: 0,
+} as const satisfies Partial<WorkerOptions>;
 
 let runtime: Runtime | undefined;
 
@@ -52,13 +62,7 @@ export async function startWorker({
     activities,
     plugins: [plugin, workflowSpans(telemetry), observeActivities(telemetry)],
     workflowBundle: { codePath: WORKFLOW_BUNDLE_PATH },
-    maxEagerActivityReservationsPerWorkflowTask: 7,
-    // A step hears of a bump only through a heartbeat.
-    maxHeartbeatThrottleInterval: '100ms',
-    // How long work waits for a worker that has died before another may take it.
-    stickyQueueScheduleToStartTimeout: '1s',
-    maxCachedWorkflows: 200,
-    shutdownGraceTime: 0,
+    ...WORKER_TUNING,
   }).catch(async (error: unknown) => {
     await connection.close();
     throw error;

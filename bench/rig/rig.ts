@@ -1,0 +1,76 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import getPort from 'get-port';
+import type { Entry, EntryType } from '../../protocol/record/entry.ts';
+import { openArchive } from '../../service/archive.ts';
+import { connectMuster, type Muster } from '../../service/muster.ts';
+import { setRetention } from '../../temporal/client.ts';
+import { packagePath } from '../../temporal/package-path.ts';
+import { obtainTemporal } from '../../temporal/program.ts';
+import { awaitListening, spawnServer, stopServer, TUNING } from '../../temporal/server-process.ts';
+import { spawnWorker, type WorkerProcess } from './processes.ts';
+
+const PATIENCE_MS = 900_000;
+
+/** A Temporal server and a store of their own. This process only sends and reads: workers are other processes. */
+export interface Rig {
+  muster: Muster;
+  serverPid: number;
+  /** The built `muster worker`. */
+  worker(env?: NodeJS.ProcessEnv): Promise<WorkerProcess>;
+  bareWorker(taskQueue: string): Promise<WorkerProcess>;
+  /** The incident's first entry of this type, once there is one. */
+  entry(incidentId: string, type: EntryType): Promise<Entry>;
+}
+
+export async function withRig<Result>(use: (rig: Rig) => Promise<Result>, tuning = TUNING): Promise<Result> {
+  const folder = await mkdtemp(join(tmpdir(), 'muster-bench-'));
+  const [databaseFile, logFile] = [join(folder, 'temporal.db'), join(folder, 'temporal.log')];
+  const [program, port] = [await obtainTemporal(process.env), await getPort({ host: '127.0.0.1' })];
+  const server = await spawnServer({ program, databaseFile, logFile, port, tuning });
+  const env = { PATH: process.env.PATH, MUSTER_DATA: folder, TEMPORAL_ADDRESS: `127.0.0.1:${port}` };
+  const workers: WorkerProcess[] = [];
+  const start = async (args: string[], more: NodeJS.ProcessEnv = {}): Promise<WorkerProcess> => {
+    const worker = await spawnWorker(args, { ...env, ...more });
+    workers.push(worker);
+    return worker;
+  };
+
+  let opened: Muster | undefined;
+  try {
+    await awaitListening(server, logFile);
+    const muster = await connectMuster(await openArchive(env), { ...env, OTEL_SDK_DISABLED: 'true' });
+    opened = muster;
+    await setRetention(muster.client, 1);
+    return await use({
+      muster,
+      serverPid: server.pid,
+      worker: (more) => start([packagePath('dist', 'cli', 'main.js'), 'worker'], more),
+      bareWorker: (taskQueue) => start(['--import', 'tsx', packagePath('bench', 'bare', 'worker.ts'), taskQueue]),
+      entry: (id, type) => until(async () => (await muster.store.records.read(id, { types: [type], limit: 1 }))[0]),
+    });
+  } finally {
+    await Promise.all(workers.map((worker) => worker.kill()));
+    await opened?.close();
+    await stopServer(server, databaseFile);
+    await rm(folder, { recursive: true });
+  }
+}
+
+/** Polls until `probe` gives something. */
+export async function until<Found>(
+  probe: () => Found | undefined | false | Promise<Found | undefined | false>,
+  pollMs = 50,
+): Promise<Found> {
+  for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline; await sleep(pollMs)) {
+    const found = await probe();
+    if (found) return found;
+  }
+  throw new Error(`Nothing came of ${probe} in ${PATIENCE_MS / 1000} s.`);
+}
+
+export function ids(prefix: string, count: number): string[] {
+  return Array.from({ length: count }, (_none, index) => `${prefix}-${index}`);
+}
