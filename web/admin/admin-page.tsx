@@ -8,12 +8,14 @@ import { Page } from '../shell/page.tsx';
 import { Scroll } from '../ui/layout.tsx';
 import { Empty } from '../ui/states.tsx';
 import { Tabs } from '../ui/tabs.tsx';
+import { AgentsTab } from './agents-tab.tsx';
 import { TokensTab } from './tokens-tab.tsx';
 import { WebhookTab } from './webhook-tab.tsx';
 
 const TABS = [
-  { value: 'tokens', label: 'Access tokens' },
-  { value: 'webhook', label: 'Webhook' },
+  { value: 'tokens', label: 'Access tokens', content: <TokensTab /> },
+  { value: 'agents', label: 'Remote agents', content: <AgentsTab /> },
+  { value: 'webhook', label: 'Webhook', content: <WebhookTab /> },
 ];
 
 const tabParser = parseAsStringLiteral(TABS.map(({ value }) => value)).withDefault('tokens');
@@ -26,7 +28,7 @@ export function AdminPage(): ReactNode {
       {administers ? (
         <>
           <Tabs label="Settings" look="line" tabs={TABS} value={tab} onChange={setTab} />
-          <Scroll>{tab === 'tokens' ? <TokensTab /> : <WebhookTab />}</Scroll>
+          <Scroll>{TABS.find(({ value }) => value === tab)?.content}</Scroll>
         </>
       ) : (
         <Empty icon={Lock} title="Only an admin can see this page">
