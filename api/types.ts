@@ -6,6 +6,8 @@ export type { Envelope, MessageKind } from '../protocol/message.ts';
 export type { DataOf, Entry, EntryType } from '../protocol/record/entry.ts';
 export type { Status } from '../protocol/record/head.ts';
 export type { Control } from '../protocol/request.ts';
+export type { Score, Verdict } from '../protocol/score.ts';
+export type { AgentView } from '../protocol/view.ts';
 export type * from '../service/shapes/access.ts';
 export type * from '../service/shapes/board.ts';
 export type * from '../service/shapes/catalogue.ts';

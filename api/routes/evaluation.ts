@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { idSchema } from '../../protocol/scenario.ts';
+import { readCaseSet } from '../../service/evaluation/cases/read.ts';
 import { openJudging } from '../../service/evaluation/grader.ts';
-import { addToCaseSet, describeOutput, labelOutput } from '../../service/evaluation/review.ts';
+import { addToCaseSet, describeOutput, labelOutput, removeFromCaseSet } from '../../service/evaluation/review.ts';
 import { Runs } from '../../service/evaluation/runs.ts';
 import * as shapes from '../../service/shapes/evaluation.ts';
 import type { Services } from '../context.ts';
@@ -127,5 +128,25 @@ export function addEvaluationRoutes(router: Router, { archive }: Services): void
       status: 204,
     },
     ({ params: { id }, body, session }) => addToCaseSet(store, id, body, session.name),
+  );
+
+  router.add(
+    'GET /evaluation/sets/{id}',
+    { name: 'getCaseSet', summary: "A set's cases, with their labels.", needs, params, result: shapes.caseSetSchema },
+    async ({ params: { id } }) => ({
+      cases: (await readCaseSet(store, id)).map(({ subject, ...kept }) => ({ ...kept, output: subject.output })),
+    }),
+  );
+
+  router.add(
+    'DELETE /evaluation/sets/{id}/cases/{outputId}',
+    {
+      name: 'removeCase',
+      summary: 'Take an output out of a case set. The set ends with its last case.',
+      needs: 'evaluate',
+      params: params.extend({ outputId: z.string() }),
+      status: 204,
+    },
+    ({ params: { id, outputId } }) => removeFromCaseSet(store, id, outputId),
   );
 }

@@ -93,7 +93,16 @@ export async function addToCaseSet(
   if (!subject) throw new Refusal('conflict', "This version of the simulator cannot rebuild the agent's view.");
   await claim(store, 'case', id, { set, outputId }, by);
   // Pruning spares the spans and transcripts of a round that is held.
-  if (output.turn) await store.spans.hold(`case-set:${set}`, output.turn.incidentId, output.turn.round);
+  if (output.turn) await store.spans.hold(holderOf(set, outputId), output.turn.incidentId, output.turn.round);
   const name = output.source === INCIDENTS ? output.name : `${output.name}@${outputId.slice(0, 6)}`;
   await store.evaluation.caseSets.add(set, outputId, { ...subject, id: name }, by);
+}
+
+export async function removeFromCaseSet(store: Store, set: string, outputId: string): Promise<void> {
+  await store.evaluation.caseSets.remove(set, outputId);
+  await store.spans.release(holderOf(set, outputId));
+}
+
+function holderOf(set: string, outputId: string): string {
+  return `case:${set}/${outputId}`;
 }

@@ -153,6 +153,17 @@ export const caseSetListSchema = z.object({
   sets: z.array(z.object({ name: z.string(), cases: z.int(), at: z.string() })),
 });
 
+export const caseSetSchema = z.object({
+  cases: z.array(
+    z.object({
+      id: z.string(),
+      outputId: z.string(),
+      output: z.string(),
+      labels: z.record(z.string(), labelVerdictSchema),
+    }),
+  ),
+});
+
 export const comparisonQuerySchema = runQuerySchema.extend({
   toSource: name.default('incidents'),
   toPolicy: name.optional(),
@@ -193,4 +204,5 @@ export type LabelSample = z.infer<typeof sampleSchema>;
 export type LabelRequest = z.infer<typeof labelRequestSchema>;
 export type CaseRequest = z.infer<typeof caseRequestSchema>;
 export type CaseSetList = z.infer<typeof caseSetListSchema>;
+export type CaseSet = z.infer<typeof caseSetSchema>;
 export type RunComparison = z.infer<typeof comparisonSchema>;

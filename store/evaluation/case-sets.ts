@@ -27,6 +27,10 @@ export class CaseSets {
       .execute();
   }
 
+  async remove(set: string, outputId: string): Promise<void> {
+    await this.#db.deleteFrom('cases').where('case_set', '=', set).where('output_id', '=', outputId).execute();
+  }
+
   /** Oldest first. */
   async read(set: string): Promise<{ outputId: string; kept: KeptCase }[]> {
     const rows = await this.#db

@@ -1,4 +1,4 @@
-import { Activity, KeyRound, ListTree, type LucideIcon, Siren } from 'lucide-react';
+import { Activity, KeyRound, ListTree, type LucideIcon, Scale, Siren } from 'lucide-react';
 import type { Permission } from '../../api/types.ts';
 
 interface Destination {
@@ -15,5 +15,6 @@ export const NAVIGATION: Destination[] = [
   { href: '/', label: 'Incidents', icon: Siren, needs: 'read', also: ['/incident'] },
   { href: '/health', label: 'Health', icon: Activity, needs: 'read' },
   { href: '/spans', label: 'Spans', icon: ListTree, needs: 'read', also: ['/trace'] },
+  { href: '/evaluation', label: 'Evaluation', icon: Scale, needs: 'read' },
   { href: '/admin', label: 'Admin', icon: KeyRound, needs: 'administer' },
 ];

@@ -26,11 +26,16 @@ export async function readCaseFile(file: string, criteria: string[]): Promise<{ 
 }
 
 /** With the labels as they stand now. */
-export async function readCaseSet({ evaluation }: Store, name: string): Promise<Case[]> {
-  const cases: Case[] = [];
+export async function readCaseSet({ evaluation }: Store, name: string): Promise<(Case & { outputId: string })[]> {
+  const cases = [];
   for (const { outputId, kept } of await evaluation.caseSets.read(name)) {
     const { id, ...subject } = kept;
-    cases.push({ id, subject, labels: standingLabels(await evaluation.labels.ofOutput(outputId)).get(outputId) ?? {} });
+    cases.push({
+      id,
+      outputId,
+      subject,
+      labels: standingLabels(await evaluation.labels.ofOutput(outputId)).get(outputId) ?? {},
+    });
   }
   if (cases.length > 0) return cases;
   const names = (await evaluation.caseSets.list()).map((set) => set.name);

@@ -1,0 +1,3 @@
+import { reviewSuite } from '../judge/review-suite.ts';
+
+reviewSuite(() => ({}));

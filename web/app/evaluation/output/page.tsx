@@ -1,0 +1,1 @@
+export { OutputPage as default } from '../../../evaluation/output-page.tsx';

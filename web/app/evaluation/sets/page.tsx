@@ -1,0 +1,1 @@
+export { SetsPage as default } from '../../../evaluation/sets-page.tsx';

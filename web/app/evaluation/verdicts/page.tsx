@@ -1,0 +1,1 @@
+export { VerdictsPage as default } from '../../../evaluation/verdicts-page.tsx';
