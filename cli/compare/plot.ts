@@ -13,7 +13,7 @@ const ROW = 26;
 /** A panel's height above its rows, and below them. */
 const [ABOVE, BELOW] = [74, 34];
 const LOSSES = { left: 150, right: 500 };
-const DIFFERENCES = { left: 610, right: 810 };
+const DIFFERENCES = { left: 604, right: 796 };
 const TICKS = 4;
 const MOST_DOTS = 200;
 const NAME_LENGTH = 80;
@@ -53,7 +53,7 @@ export function plotOf(scenarios: ScenarioComparison[]): string {
 <style>${STYLE}</style>
 <rect class="paper" fill="#fff" width="${WIDTH}" height="${height}"/>
 <text class="heading" x="${MARGIN}" y="30">Muster beside its baselines, in simulation</text>
-<text class="faint" x="${MARGIN}" y="50">Left: a dot for each seed and a bar at the mean. Right: the paired difference with its 95% interval, green where Muster is better and red where it is worse.</text>
+<text class="faint" x="${MARGIN}" y="50">Left: each seed, and the mean. Right: the paired difference and its 95% interval, green if Muster is better and red if worse.</text>
 ${panels}</svg>\n`;
   // XML has no way to write these, escaped or not.
   return String(picture).replace(/(?!\n)[\p{Cc}\p{Cs}\ufffe\uffff]/gu, ' ');

@@ -1,78 +1,126 @@
-import { dangerOf } from './figures.ts';
+import { dangerOf, waitingAt } from './figures.ts';
 import { spread } from './fire.ts';
 import { Forecaster } from './forecast.ts';
 import { startOf } from './orders.ts';
-import { Dispatcher, type Rota, stopAt } from './rota.ts';
+import { Dispatcher, type Job, type Rota, stopAt } from './rota.ts';
 import type { Plan } from './schema.ts';
 import { routesOn } from './search.ts';
-import { withEvacuation } from './shuttle.ts';
-import { UNLIT, type WildfireView } from './state.ts';
+import { type Field, peopleMoved, UNLIT, type Unit, type WildfireView } from './state.ts';
+import { Traffic } from './traffic.ts';
 
-const ROUTES_TRIED = 3;
+/** Each pair picks a route to the community and one from it, counting from the quickest. */
+const ROUTES = [0, 1, 2].flatMap((out) => [0, 1, 2].map((back) => [out, back]));
 
 /**
  * A duty officer's fixed rules, on one forecast of where the fire is heading. Engines take the first line in its path
- * that they can reach ahead of it, vehicles empty the communities in the order that it threatens them and then call again at each, and no
- * order goes out that the simulator says would fail.
+ * that they can reach ahead of it. The vehicle that is free first goes to the most threatened community where people
+ * wait, and on to the nearest shelter with room. No order goes out that the simulator says would fail.
  */
 export function standingOrders(view: WildfireView): Plan {
-  const forecaster = new Forecaster(view);
-  const { conditions } = forecaster;
-  const dispatcher = new Dispatcher(conditions, (from, to) => routesOn(view, from, to));
-  const { litAt } = spread(conditions, view.field.cuts, view.forecastSeed, view.site.minutes);
-  const { nearCommunity } = dangerOf(conditions.land, litAt, [], view.site.minutes);
-  const threatened = view.site.communities
-    .map(({ id }) => id)
-    .sort((a, b) => (nearCommunity.get(a) ?? UNLIT) - (nearCommunity.get(b) ?? UNLIT));
-
-  const evacuation = withEvacuation(dispatcher, lineWork(dispatcher, litAt), threatened);
-  const wanted = withSweep(dispatcher, evacuation, threatened);
-  return dispatcher.planOf(workable(dispatcher, forecaster, wanted));
+  const officer = new DutyOfficer(view);
+  officer.sendEngines();
+  officer.evacuate();
+  officer.sweep();
+  return officer.plan;
 }
 
-/** Lives come first, so no vehicle leaves the evacuation to carry a crew. */
-function lineWork(dispatcher: Dispatcher, litAt: ArrayLike<number>): Rota {
-  const { view, land, crews } = dispatcher.conditions;
-  const unfinished = [...land.lineCells]
-    .filter(([id, cells]) => cells.length > view.field.cuts.filter(({ line }) => line === id).length)
-    .map(([id, cells]) => ({ id, reached: Math.min(...cells.map((cell) => litAt[cell] ?? UNLIT)) }))
-    .sort((a, b) => a.reached - b.reached);
-  return dispatcher.units.map((unit) => {
-    if (!crews.has(unit.id)) return [];
-    const from = startOf(unit);
-    const freeAt = Math.max(view.minute, unit.readyAt) + dispatcher.minutesBetween(unit.at, from);
-    const ahead = unfinished.filter(({ id, reached }) => freeAt + dispatcher.minutesBetween(from, id) < reached);
-    return ahead.slice(0, 1).map(({ id }) => [stopAt(id)]);
-  });
-}
+class DutyOfficer {
+  readonly #view: WildfireView;
+  readonly #forecaster: Forecaster;
+  readonly #dispatcher: Dispatcher;
+  readonly #litAt: ArrayLike<number>;
+  /** The most threatened first. */
+  readonly #communities: string[];
+  #rota: Rota;
 
-/** Lists of people are never complete, so a vehicle that has finished calls once more at a community. */
-function withSweep(dispatcher: Dispatcher, rota: Rota, communities: string[]): Rota {
-  const { vehicles, places } = dispatcher.conditions;
-  const left = [...communities];
-  return dispatcher.units.map((unit, index) => {
-    const jobs = rota[index] ?? [];
-    const nearest = (from: string, among: string[]): string | undefined =>
-      among.toSorted((a, b) => dispatcher.minutesBetween(from, a) - dispatcher.minutesBetween(from, b))[0];
-    const community = vehicles.has(unit.id) && nearest(jobs.at(-1)?.at(-1)?.to ?? startOf(unit), left);
-    const shelter = community && nearest(community, [...places.keys()]);
-    if (!shelter) return jobs;
-    left.splice(left.indexOf(community), 1);
-    return [...jobs, [stopAt(community), stopAt(shelter)]];
-  });
-}
+  constructor(view: WildfireView) {
+    this.#view = view;
+    this.#forecaster = new Forecaster(view);
+    const { conditions } = this.#forecaster;
+    this.#dispatcher = new Dispatcher(conditions, (from, to) => routesOn(view, from, to));
+    this.#rota = this.#dispatcher.units.map(() => []);
+    this.#litAt = spread(conditions, view.field.cuts, view.forecastSeed, view.site.minutes).litAt;
+    const { nearCommunity } = dangerOf(conditions.land, this.#litAt, [], view.site.minutes);
+    this.#communities = [...nearCommunity].sort(([, a], [, b]) => a - b).map(([id]) => id);
+  }
 
-/** Takes the jobs in turn, each by the first routes on which it works, and drops one that works on none. */
-function workable(dispatcher: Dispatcher, forecaster: Forecaster, wanted: Rota): Rota {
-  let rota: Rota = wanted.map(() => []);
-  const works = (tried: Rota): boolean => forecaster.forecast(dispatcher.planOf(tried)).violations.length === 0;
-  for (let turn = 0; wanted.some((jobs) => turn < jobs.length); turn++) {
-    for (const [index, jobs] of wanted.entries()) {
-      const job = jobs[turn];
-      if (!job) continue;
-      const ways = Array.from({ length: ROUTES_TRIED }, (_none, route) => job.map((stop) => ({ ...stop, route })));
-      rota = ways.map((way) => rota.with(index, [...(rota[index] ?? []), way])).find(works) ?? rota;
+  get plan(): Plan {
+    return this.#dispatcher.planOf(this.#rota);
+  }
+
+  /** Lives come first, so no vehicle leaves the evacuation to carry a crew. */
+  sendEngines(): void {
+    const dispatcher = this.#dispatcher;
+    const { land, crews } = dispatcher.conditions;
+    const unfinished = [...land.lineCells]
+      .filter(([id, cells]) => cells.length > this.#view.field.cuts.filter(({ line }) => line === id).length)
+      .map(([id, cells]) => ({ id, reached: Math.min(...cells.map((cell) => this.#litAt[cell] ?? UNLIT)) }))
+      .sort((a, b) => a.reached - b.reached);
+    for (const unit of dispatcher.units.filter(({ id }) => crews.has(id))) {
+      const from = startOf(unit);
+      const freeAt = Math.max(this.#view.minute, unit.readyAt) + dispatcher.minutesBetween(unit.at, from);
+      const ahead = unfinished.filter(({ id, reached }) => freeAt + dispatcher.minutesBetween(from, id) < reached);
+      ahead.some(({ id }) => this.#order(unit, [stopAt(id)]));
     }
   }
-  return rota;
+
+  evacuate(): void {
+    const finished = new Set<string>();
+    for (;;) {
+      const field = this.#fieldAtEnd();
+      const vehicle = this.#vehicles(field).find(({ id }) => !finished.has(id));
+      if (!vehicle) return;
+      const waiting = this.#communities.filter((id) => waitingAt(this.#dispatcher.conditions, field, id) > 0);
+      const starts = vehicle.aboard > 0 ? [[]] : waiting.map((id) => [id]);
+      const runs = starts.flatMap((stops) => this.#runsVia(vehicle, stops, field));
+      const before = this.#forecaster.forecast(this.plan).metrics.unsheltered ?? 0;
+      if (!runs.some((run) => this.#order(vehicle, run, before - 1))) finished.add(vehicle.id);
+    }
+  }
+
+  /** Lists of people are never complete, so each vehicle that has finished calls once more at a community. */
+  sweep(): void {
+    let unswept = this.#communities;
+    const field = this.#fieldAtEnd();
+    for (const vehicle of this.#vehicles(field)) {
+      const swept = this.#nearestFirst(vehicle.at, unswept).find((id) =>
+        this.#runsVia(vehicle, [id], field).some((run) => this.#order(vehicle, run)),
+      );
+      unswept = unswept.filter((id) => id !== swept);
+    }
+  }
+
+  /** Adds the job by the first routes on which it works and leaves no more than this many unsheltered, if any do. */
+  #order({ id }: Unit, job: Job, mostUnsheltered = Infinity): boolean {
+    const index = this.#dispatcher.units.findIndex((unit) => unit.id === id);
+    const rota = ROUTES.map((routes) => job.map((stop, leg) => ({ ...stop, route: routes[leg] ?? 0 })))
+      .map((routed) => this.#rota.with(index, [...(this.#rota[index] ?? []), routed]))
+      .find((tried) => {
+        const { violations, metrics } = this.#forecaster.forecast(this.#dispatcher.planOf(tried));
+        return violations.length === 0 && (metrics.unsheltered ?? 0) <= mostUnsheltered;
+      });
+    this.#rota = rota ?? this.#rota;
+    return rota !== undefined;
+  }
+
+  #runsVia(vehicle: Unit, stops: string[], { arrivals }: Field): Job[] {
+    const open = [...this.#dispatcher.conditions.places].filter(([id, places]) => peopleMoved(arrivals, id) < places);
+    const shelters = open.map(([id]) => id);
+    return this.#nearestFirst(stops[0] ?? vehicle.at, shelters).map((shelter) => [...stops, shelter].map(stopAt));
+  }
+
+  #nearestFirst(from: string, places: string[]): string[] {
+    const minutesTo = (place: string): number => this.#dispatcher.minutesBetween(from, place);
+    return places.filter((place) => minutesTo(place) < Infinity).sort((a, b) => minutesTo(a) - minutesTo(b));
+  }
+
+  /** In the order in which they come free. */
+  #vehicles({ units }: Field): Unit[] {
+    const { vehicles } = this.#dispatcher.conditions;
+    return units.filter(({ id, inService }) => inService && vehicles.has(id)).sort((a, b) => a.readyAt - b.readyAt);
+  }
+
+  #fieldAtEnd(): Field {
+    return new Traffic(this.#dispatcher.conditions, this.plan, this.#view.site.minutes).field;
+  }
 }
