@@ -51,3 +51,8 @@ export function fixedRule<View, Plan>(description: string, plan: (view: View) =>
 export function ceiling<View, Plan>(description: string, plan: (view: View) => Plan): Planner<View, Plan> {
   return { id: CEILING, label: 'Ceiling', description, hears: () => true, plan };
 }
+
+/** For targets that are better lower. One that the outcome does not have is not counted. */
+export function countOverFloors(outcome: Record<string, number>, targets: Record<string, { floor: number }>): number {
+  return Object.entries(targets).filter(([id, { floor }]) => (outcome[id] ?? 0) > floor).length;
+}

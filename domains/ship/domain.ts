@@ -1,5 +1,6 @@
 import type { Domain, Role } from '../../protocol/domain.ts';
 import { commitPlan } from './board.ts';
+import { comparison } from './comparison.ts';
 import { applyEvidence } from './evidence.ts';
 import { forecastPlan } from './forecast.ts';
 import { newsOf, nextNewsSeconds } from './news.ts';
@@ -95,6 +96,7 @@ export const ship: Domain<{
   },
   findRoutes: routesOn,
   nearestMisses: nearestPlans,
+  comparison,
 
   news: newsOf,
   nextNewsSeconds,

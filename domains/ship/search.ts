@@ -1,7 +1,7 @@
 import type { SearchRequest } from '../../protocol/domain.ts';
 import type { Forecast } from '../../protocol/forecast.ts';
 import { type Cost, compromise, costAlone, costFor } from '../wildfire/costs.ts';
-import { dieFrom } from '../wildfire/draws.ts';
+import { type Die, dieFrom } from '../wildfire/draws.ts';
 import { type Conditions, conditionsOf } from './conditions.ts';
 import { forecastOn } from './forecast.ts';
 import { HOLD } from './orders.ts';
@@ -27,9 +27,10 @@ export class Explorer {
   readonly #conditions: Conditions;
   readonly #sketcher: Sketcher;
   readonly #trials = new Map<string, Trial>();
-  readonly #die = dieFrom(1);
+  readonly #die: Die;
 
-  constructor(view: ShipView) {
+  constructor(view: ShipView, seed = 1) {
+    this.#die = dieFrom(seed);
     this.#conditions = conditionsOf(view);
     this.#sketcher = new Sketcher(this.#conditions);
     const current = this.#sketcher.current();

@@ -8,7 +8,7 @@ import { Simulation } from './simulation.ts';
 import { at, hazardKey, type ShipTask, type ShipWorld } from './state.ts';
 import { truthOf } from './views.ts';
 
-/** What one unit of each figure adds to an outcome's loss. It is for comparisons: nothing that plans may read it. */
+/** What one unit of each figure adds to an outcome's loss. It is for comparisons: no agent may decide by it. */
 const LOSS_WEIGHTS = {
   unmustered: 20,
   exposure: 1,
@@ -101,7 +101,10 @@ export function nextMinute(world: ShipWorld): ShipWorld {
 /** The realised figures so far. */
 export function outcomeOf(world: ShipWorld): Omit<Figures, 'unchecked'> & { tasksDone: number; loss: number } {
   const { unchecked: _ofBeliefs, ...figures } = new Simulation(truthOf(world), []).figures();
-  const weighed = Object.keys(LOSS_WEIGHTS) as (keyof typeof LOSS_WEIGHTS)[];
-  const loss = Math.round(weighed.reduce((sum, id) => sum + LOSS_WEIGHTS[id] * figures[id], 0));
+  const loss = Math.round(lossOf(figures));
   return { ...figures, tasksDone: world.tasks.filter(({ status }) => status === 'done').length, loss };
+}
+
+export function lossOf(figures: Record<string, number>): number {
+  return Object.entries(LOSS_WEIGHTS).reduce((sum, [id, weight]) => sum + weight * (figures[id] ?? 0), 0);
 }

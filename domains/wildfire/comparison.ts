@@ -1,4 +1,4 @@
-import { type Comparison, ceiling, fixedRule } from '../../protocol/comparison.ts';
+import { type Comparison, ceiling, countOverFloors, fixedRule } from '../../protocol/comparison.ts';
 import { leastLoss } from './ceiling.ts';
 import { DISRUPTIONS, generateScenario } from './generate.ts';
 import type { Plan } from './schema.ts';
@@ -22,9 +22,6 @@ export const comparison: Comparison<{ world: WildfireWorld; view: WildfireView; 
     ceiling('Knows every observation, and searches at length for the least loss.', leastLoss),
   ],
   singleAgent: 'evacuation',
-  floorsMissed(world) {
-    const realised: Record<string, number> = outcomeOf(world);
-    return Object.entries(world.known.site.targets).filter(([id, { floor }]) => (realised[id] ?? 0) > floor).length;
-  },
+  floorsMissed: (world) => countOverFloors(outcomeOf(world), world.known.site.targets),
   generate: (seed) => generateScenario(seed, DISRUPTIONS[seed % DISRUPTIONS.length]),
 };

@@ -1,0 +1,70 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { ship } from '../../domains/ship/domain.ts';
+import { wildfire } from '../../domains/wildfire/domain.ts';
+import { compareScenario } from '../../service/compare/compare.ts';
+import { runSolo } from '../../service/compare/solo.ts';
+import { loadSubject } from '../../service/compare/subject.ts';
+import { packagePath } from '../../temporal/package-path.ts';
+import { preset, presetNames } from '../domains/incidents.ts';
+
+const ruleOf = (domain) => domain.comparison.baselines.find(({ id }) => id === 'fixed-rule');
+
+/** The outcome under the fixed rule, and each view that it saw with the plan that it gave. */
+function underRule(domain, scenario) {
+  const decisions = [];
+  const plan = (view) => decisions[decisions.push({ view, plan: ruleOf(domain).plan(view) }) - 1].plan;
+  const world = runSolo({ domain, scenario, seed: 1, baseline: { ...ruleOf(domain), plan } });
+  return { outcome: domain.outcome(world), decisions };
+}
+
+describe('the fixed rule', () => {
+  const presets = [wildfire, ship].flatMap((domain) => presetNames(domain).map((name) => [name, domain]));
+  test.each(presets)('gives only feasible orders in %s, on public news alone', (name, domain) => {
+    const { decisions } = underRule(domain, preset(domain, name));
+    expect(decisions.length).toBeGreaterThan(0);
+    for (const { view, plan } of decisions) {
+      expect(view.facts).toEqual([]);
+      expect(domain.forecast(view, domain.normalise(view, plan)).violations).toEqual([]);
+    }
+  });
+
+  test('shelters everyone when nothing is hidden from it, and plans again when a road closes', () => {
+    const script = [{ atSeconds: 300, evidence: { id: 'tree', kind: 'road-closed', road: 'creek-bridge' } }];
+    const { outcome, decisions } = underRule(wildfire, preset(wildfire, 'normal', { observations: [], script }));
+    expect(outcome).toMatchObject({ sheltered: 140, unsheltered: 0 });
+    expect(decisions.map(({ plan }) => JSON.stringify(plan).includes('creek-bridge'))).toEqual([true, false]);
+  });
+
+  test('keeps the vehicles at work when the most threatened community cannot be reached', () => {
+    expect(underRule(wildfire, preset(wildfire, 'compound-failure')).outcome.sheltered).toBeGreaterThanOrEqual(90);
+  });
+
+  test('fights a fire aboard that somebody denies, and musters all who are listed', () => {
+    const { outcome, decisions } = underRule(ship, preset(ship, 'flood-and-fire', { observations: [] }));
+    const jobs = decisions.flatMap(({ plan }) => plan.teams.flatMap((team) => team.jobs));
+    expect(jobs).toContainEqual({ action: 'smother', compartment: 'generator-room' });
+    expect(outcome.unmustered).toBe(0);
+  });
+});
+
+test('on a generated map, more knowledge gives less loss, and only the rule misses a floor', async () => {
+  const subject = await loadSubject('Wildfire/Generated', [wildfire]);
+  const { contenders, closed, seeds } = await compareScenario(subject, 1, { from: 13 });
+  const [muster, single, rule, ceiling] = contenders.map(({ runs }) => runs[0]);
+  expect(seeds).toEqual([13]);
+  expect(contenders.map(({ id }) => id)).toEqual(['muster', 'single-agent', 'fixed-rule', 'ceiling']);
+  expect(ceiling.loss).toBeLessThanOrEqual(muster.loss);
+  expect(muster.loss).toBeLessThan(Math.min(single.loss, rule.loss));
+  expect(closed.value).toBeCloseTo((rule.loss - muster.loss) / (rule.loss - ceiling.loss), 3);
+  expect([muster, rule, ceiling].map(({ floorsMissed }) => floorsMissed > 0)).toEqual([false, true, false]);
+  expect([muster, single, rule, ceiling].map(({ disclosedPercent }) => disclosedPercent)).toEqual([100, null, 0, 100]);
+});
+
+test.each([
+  ['wildfire', ['ceiling.ts', 'world.ts']],
+  ['ship', ['comparison.ts', 'world.ts']],
+])('in %s, only the outcome and the ceiling read the loss figure', (domain, readers) => {
+  const reads = (file) => /lossOf|LOSS_WEIGHTS/.test(readFileSync(packagePath('domains', domain, file), 'utf8'));
+  expect(readdirSync(packagePath('domains', domain)).filter(reads)).toEqual(readers);
+});
