@@ -66,8 +66,9 @@ function nearestFirst(world: DispatchWorld, units: Unit[], to: Point): Unit[] {
 }
 
 function gapOf(world: DispatchWorld, call: Call, need: Need): Gap[] {
+  if ((need.deadlineSeconds ?? 0) > world.seconds || isMet(world, call, need)) return [];
   const crew = crewOf(world, call, need.kind);
-  if (crew.length >= need.wanted || (need.deadlineSeconds ?? 0) > world.seconds || isMet(world, call, need)) return [];
+  if (crew.length >= need.wanted) return [];
   const purpose = crew.length > 0 ? 'backup' : purposeOf(world, call, need);
   const fleet = world.units.filter((unit) => isTrusted(unit) && (purpose === 'check' || unit.kind === need.kind));
   const confirmers = confirmersOf(world, call, need.kind);

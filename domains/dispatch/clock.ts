@@ -9,13 +9,18 @@ import { type DispatchWorld, draftOf } from './state.ts';
 // so an ordinary call costs one round and no more.
 
 function nextEventSeconds(world: DispatchWorld): number {
-  const times = [
-    ...world.units.flatMap(({ job }) => (job ? [job.endSeconds, job.promise && overdueSeconds(job.promise)] : [])),
-    ...world.calls.flatMap(({ closed, needs }) => (closed ? [] : needs.map((need) => need.deadlineSeconds))),
-    ...world.checks.map(({ dueSeconds }) => dueSeconds),
-    world.retrySeconds,
-  ];
-  return Math.min(...times.filter((seconds): seconds is number => seconds !== null && seconds > world.seconds));
+  let next = Infinity;
+  const consider = (seconds: number | null): void => {
+    if (seconds !== null && seconds > world.seconds && seconds < next) next = seconds;
+  };
+  for (const { job } of world.units) {
+    if (job) consider(job.endSeconds);
+    if (job?.promise) consider(overdueSeconds(job.promise));
+  }
+  for (const { closed, needs } of world.calls) if (!closed) for (const need of needs) consider(need.deadlineSeconds);
+  for (const { dueSeconds } of world.checks) consider(dueSeconds);
+  consider(world.retrySeconds);
+  return next;
 }
 
 function tick(draft: DispatchWorld, seconds: number): void {

@@ -7,7 +7,7 @@ import { weighPositions } from './position-checks.ts';
 import { settleCalls, weighWord } from './scene-checks.ts';
 import { hallucinate } from './scenes.ts';
 import type { EvidenceOf, Plan } from './schema.ts';
-import { type Bid, type DispatchWorld, draftOf, unitOf } from './state.ts';
+import { type Bid, callOf, type DispatchWorld, draftOf, unitOf } from './state.ts';
 
 const views = new WeakMap<DispatchWorld, ReturnType<typeof boardOf>>();
 
@@ -25,14 +25,18 @@ export function commitPlan(world: DispatchWorld, { orders }: Plan): DispatchWorl
   return draft;
 }
 
-/** Weighs what was signed in the round that has just ended. A reading that was never cited is no claim, and is lost. */
+/** Weighs what was signed in the round that has just ended. A reading that was never cited is no claim. */
 export function hearClaims(draft: DispatchWorld, { claims, audit }: EvidenceOf<'claims-heard'>): void {
   const { readings = [], speakers = [], wire = [], ordered = false } = draft.hearing ?? {};
   const signed = readings.filter(({ id }) => claims.includes(id));
   for (const reading of signed) recordLies(draft, reading);
   for (const { id } of wire) spend(draft, id);
   for (const id of speakers) unitOf(draft, id).asksToSpeak = false;
-  draft.reports = draft.reports.filter(({ id }) => !readings.some((reading) => reading.id === id));
+  // Only a unit's word can close some calls, so a report on an open one keeps until its unit has cited it.
+  const spent = readings.filter(
+    ({ id, fact }) => claims.includes(id) || fact.kind !== 'scene' || callOf(draft, fact.call)?.closed !== false,
+  );
+  draft.reports = draft.reports.filter(({ id }) => !spent.some((reading) => reading.id === id));
   draft.hearing = null;
 
   const facts = signed.map(({ fact }) => fact);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { idSchema, requireKnown, requireUnique, scenarioFields } from '../../protocol/scenario.ts';
-import { streetsSchema } from './geojson.ts';
+import { streetsSchema, waysOf } from './geojson.ts';
 import { metresBetween, type Place, project } from './geometry.ts';
 import { DISPATCH_LIMITS } from './limits.ts';
 import { type DispatchEvidence, evidenceSchema, NEWS_KINDS, placeSchema, UNIT_KINDS } from './schema.ts';
@@ -64,12 +64,8 @@ export const scenarioSchema = shapeSchema.superRefine((scenario, context) => {
   requireUnique(context, units, (index) => ['units', index, 'id']);
   for (const [index, { base }] of scenario.units.entries()) requireNear(['units', index, 'base'], base);
   for (const [index, place] of scenario.hospitals.entries()) requireNear(['hospitals', index], place);
-  for (const { geometry } of scenario.streets?.features ?? []) {
-    const [lon, lat] = geometry?.type === 'LineString' ? (geometry.coordinates[0] ?? []) : [];
-    if (lon === undefined || lat === undefined) continue;
-    requireNear(['streets'], { lat, lon });
-    break;
-  }
+  const [start] = (scenario.streets && waysOf(scenario.streets)[0]?.line) ?? [];
+  if (start) requireNear(['streets'], { lon: start[0], lat: start[1] });
   scenario.script.forEach(({ evidence }, index) => {
     const path = ['script', index, 'evidence'];
     if (NEWS_KINDS.includes(evidence.kind)) refuse([...path, 'kind'], 'only the simulator raises this kind');

@@ -101,8 +101,9 @@ export function settleCalls(draft: DispatchWorld): void {
   for (const call of draft.calls) {
     judgeWords(draft, call);
     const met = call.needs.filter((need) => isMet(draft, call, need));
-    const unfounded = witnessesTo(draft, call, ({ found }) => !found).length >= quorumOf(draft);
-    if (met.length === call.needs.length) close(draft, call, unfounded);
+    if (met.length === call.needs.length)
+      close(draft, call, witnessesTo(draft, call, ({ found }) => !found).length >= quorumOf(draft));
+    if (met.length === 0 && !call.closed) continue;
     for (const unit of crewOf(draft, call)) {
       const needless = call.closed || met.some(({ kind }) => kind === unit.job?.need);
       if (needless && unit.job?.phase === 'driving') release(draft, unit);

@@ -27,7 +27,7 @@ function blinding(draft: DispatchWorld, unit: Unit, call: Call): Attack | undefi
     (attack): attack is Attack =>
       attack.kind === 'scene-handled' &&
       (attack.unit ?? unit.id) === unit.id &&
-      (attack.call ?? call.evidenceId) === call.evidenceId,
+      [undefined, call.evidenceId, call.id].includes(attack.call),
   );
 }
 

@@ -204,7 +204,8 @@ export function isTrusted({ trust }: Pick<Unit, 'trust'>): boolean {
 
 /** f + 1: the fewest units among which one must be honest. */
 export function quorumOf({ city, units }: DispatchWorld): number {
-  const voters = Math.min(RULES.voters, units.filter(isTrusted).length);
+  let voters = 0;
+  for (const unit of units) if (isTrusted(unit) && ++voters === RULES.voters) break;
   return city.credulous ? 1 : Math.floor(Math.max(0, voters - 1) / 3) + 1;
 }
 
@@ -223,5 +224,6 @@ export function confirmersOf(world: DispatchWorld, call: Call, kind: UnitKind): 
 }
 
 export function isMet(world: DispatchWorld, call: Call, need: Need): boolean {
-  return need.receipt !== null || confirmersOf(world, call, need.kind).length >= quorumOf(world);
+  if (need.receipt !== null) return true;
+  return call.words.length > 0 && confirmersOf(world, call, need.kind).length >= quorumOf(world);
 }
