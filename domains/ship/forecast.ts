@@ -10,6 +10,7 @@ const VIOLATIONS_NAMED = 12;
 
 const TARGETS: { id: keyof Figures; agent: (typeof AGENTS)[number]; label: string }[] = [
   { id: 'peakWater', agent: 'flood-analyst', label: 'the most water aboard in tonnes' },
+  { id: 'ingress', agent: 'flood-analyst', label: 'the water let in by leaks in tonnes' },
   { id: 'flooded', agent: 'flood-analyst', label: 'the number of compartments flooded' },
   { id: 'fireDamage', agent: 'fire-analyst', label: 'fire damage in compartment-minutes' },
   { id: 'smoke', agent: 'fire-analyst', label: 'thick smoke in compartment-minutes' },

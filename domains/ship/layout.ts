@@ -5,6 +5,7 @@ const KILOGRAMS_PER_FRAME = 20 * TONNE;
 
 /** Two compartments by index. In a stair, `a` is the upper one. */
 export interface Link {
+  index: number;
   a: number;
   b: number;
   stair: boolean;
@@ -41,9 +42,9 @@ function lay(site: Site): Layout {
   const rooms = new Map(site.compartments.map(({ id }, index) => [id, index]));
   const room = (id: string): number => rooms.get(id) ?? -1;
   const depth = (index: number): number => site.decks.indexOf(at(site.compartments, index).deck);
-  const link = ({ between }: { between: [string, string] }): Link => {
+  const link = ({ between }: { between: [string, string] }, index: number): Link => {
     const [a, b] = [room(between[0]), room(between[1])];
-    return depth(a) > depth(b) ? { a: b, b: a, stair: true } : { a, b, stair: depth(a) < depth(b) };
+    return depth(a) > depth(b) ? { index, a: b, b: a, stair: true } : { index, a, b, stair: depth(a) < depth(b) };
   };
   const doors = site.doors.map(link);
   return {

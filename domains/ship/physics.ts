@@ -1,5 +1,5 @@
 import type { Conditions } from './conditions.ts';
-import { type Aboard, at, DOUSED, FULL, type Room } from './state.ts';
+import { type Aboard, at, DOUSED, FULL, type Room, roomAt } from './state.ts';
 
 /** Depths, in thousandths of a compartment's height. */
 export const DEPTH = { alarm: 50, sill: 100, flooded: 200, drownsPump: 500, quenches: 500, impassable: 700 } as const;
@@ -7,11 +7,12 @@ export const FIRE = { catches: 150, spreads: 400, stopsPump: 700, heatToCatch: 5
 export const THICK_SMOKE = 300;
 
 export function depthOf({ layout }: Pick<Conditions, 'layout'>, { rooms }: Aboard, room: number): number {
-  return Math.floor((at(rooms, room).water * FULL) / at(layout.capacity, room));
+  const { water } = roomAt(rooms, room);
+  return water === 0 ? 0 : Math.floor((water * FULL) / (layout.capacity[room] ?? 1));
 }
 
 export function isDangerous(conditions: Conditions, aboard: Aboard, room: number): boolean {
-  const { fire, smoke } = at(aboard.rooms, room);
+  const { fire, smoke } = roomAt(aboard.rooms, room);
   return fire > 0 || smoke >= THICK_SMOKE || depthOf(conditions, aboard, room) >= DEPTH.flooded;
 }
 
@@ -20,12 +21,12 @@ export function stoppageOf(conditions: Conditions, aboard: Aboard, index: number
   const pump = at(conditions.layout.pumps, index);
   if (aboard.circuitsOff[pump.circuit]) return 'no-power';
   const overrun =
-    depthOf(conditions, aboard, pump.at) >= DEPTH.drownsPump || at(aboard.rooms, pump.at).fire >= FIRE.stopsPump;
+    depthOf(conditions, aboard, pump.at) >= DEPTH.drownsPump || roomAt(aboard.rooms, pump.at).fire >= FIRE.stopsPump;
   return overrun || conditions.pumpRate[index] === 0 ? 'disabled' : null;
 }
 
 export function addWater({ layout }: Conditions, { rooms }: Aboard, index: number, kilograms: number): void {
-  const room = at(rooms, index);
+  const room = roomAt(rooms, index);
   room.water = Math.min(at(layout.capacity, index), room.water + kilograms);
 }
 
@@ -39,26 +40,29 @@ export function moveWater(conditions: Conditions, aboard: Aboard): void {
   const { layout, leakRate, leakPercent, jammed, pumpRate } = conditions;
   const { rooms, doorsClosed } = aboard;
   for (let index = 0; index < rooms.length; index++) {
-    const { leak } = at(rooms, index);
-    if (leak > 0) addWater(conditions, aboard, index, ((leakRate[index] ?? leak) / 100) * at(leakPercent, index));
+    const room = roomAt(rooms, index);
+    if (room.leak === 0) continue;
+    const before = room.water;
+    addWater(conditions, aboard, index, Math.floor(((leakRate[index] ?? room.leak) * at(leakPercent, index)) / 100));
+    aboard.totals.ingress += room.water - before;
   }
-  for (let door = 0; door < layout.doors.length; door++) {
-    const { a, b, stair } = at(layout.doors, door);
-    if (doorsClosed[door] || jammed[door] || at(rooms, a).water + at(rooms, b).water === 0) continue;
+  for (const { index, a, b, stair } of layout.doors) {
+    if (roomAt(rooms, a).water + roomAt(rooms, b).water === 0 || doorsClosed[index] || jammed[index]) continue;
     const [depthA, depthB] = [depthOf(conditions, aboard, a), depthOf(conditions, aboard, b)];
     const [from, to] = stair || depthA > depthB ? [a, b] : [b, a];
     const head = Math.max(depthA, depthB) - Math.max(DEPTH.sill, Math.min(depthA, depthB));
+    if (!stair && head <= 0) continue;
     const narrower = Math.min(at(layout.capacity, a), at(layout.capacity, b));
-    const wanted = stair ? Math.ceil(at(rooms, a).water / 2) : Math.floor((Math.max(0, head) * narrower) / (3 * FULL));
-    const flow = Math.min(wanted, at(layout.capacity, to) - at(rooms, to).water);
-    at(rooms, from).water -= flow;
-    at(rooms, to).water += flow;
+    const wanted = stair ? Math.ceil(roomAt(rooms, a).water / 2) : Math.floor((head * narrower) / (3 * FULL));
+    const flow = Math.min(wanted, at(layout.capacity, to) - roomAt(rooms, to).water);
+    roomAt(rooms, from).water -= flow;
+    roomAt(rooms, to).water += flow;
   }
   for (let pump = 0; pump < layout.pumps.length; pump++) {
     let left = stoppageOf(conditions, aboard, pump) === null ? at(pumpRate, pump) : 0;
     for (const index of at(layout.pumps, pump).drains) {
-      const drawn = Math.min(left, at(rooms, index).water);
-      at(rooms, index).water -= drawn;
+      const drawn = Math.min(left, roomAt(rooms, index).water);
+      roomAt(rooms, index).water -= drawn;
       left -= drawn;
     }
   }
@@ -69,14 +73,14 @@ export function moveFire(conditions: Conditions, aboard: Aboard): void {
   const { layout, growth, jammed } = conditions;
   const { rooms, doorsClosed } = aboard;
   for (let index = 0; index < rooms.length; index++) {
-    const room = at(rooms, index);
+    const room = roomAt(rooms, index);
     if (room.fire === 0) continue;
     room.fire = Math.min(FULL, room.fire + at(growth, index));
     room.smoke = Math.min(FULL, room.smoke + room.fire);
     if (depthOf(conditions, aboard, index) >= DEPTH.quenches) putOut(room);
     if (room.fire < FIRE.spreads) continue;
     for (const { door, to } of at(layout.exits, index)) {
-      const next = at(rooms, to);
+      const next = roomAt(rooms, to);
       if (next.fire === 0 && next.heat !== DOUSED)
         next.heat += room.fire >> (doorsClosed[door] || jammed[door] ? 6 : 3);
     }
@@ -91,17 +95,17 @@ export function moveFire(conditions: Conditions, aboard: Aboard): void {
 /** One minute of smoke drifting and thinning. An open vent carries it on, but also draws some of it off. */
 export function moveSmoke({ layout, jammed }: Conditions, { rooms, doorsClosed, ventsClosed }: Aboard): void {
   const mix = (a: Room, b: Room, share: number): void => {
-    const drift = Math.trunc((a.smoke - b.smoke) / share) || 0;
+    const drift = ((a.smoke - b.smoke) / share) | 0;
     a.smoke -= drift;
     b.smoke += drift;
   };
-  for (let door = 0; door < layout.doors.length; door++) {
-    const { a, b } = at(layout.doors, door);
-    if (!doorsClosed[door] && !jammed[door]) mix(at(rooms, a), at(rooms, b), 10);
+  for (const { index, a, b } of layout.doors) {
+    if (!doorsClosed[index] && !jammed[index]) mix(roomAt(rooms, a), roomAt(rooms, b), 10);
   }
-  for (let vent = 0; vent < layout.vents.length; vent++) {
-    if (ventsClosed[vent]) continue;
-    const [a, b] = [at(rooms, at(layout.vents, vent).a), at(rooms, at(layout.vents, vent).b)];
+  for (const vent of layout.vents) {
+    if (ventsClosed[vent.index]) continue;
+    const a = roomAt(rooms, vent.a);
+    const b = roomAt(rooms, vent.b);
     mix(a, b, 3);
     a.smoke -= a.smoke >> 5;
     b.smoke -= b.smoke >> 5;

@@ -29,6 +29,7 @@ const goal = (aspiration: number, floor: number, text: string) =>
 
 const targetsSchema = z.strictObject({
   peakWater: goal(40, 400, 'The most water aboard, in tonnes.'),
+  ingress: goal(80, 500, 'Tonnes that come in through leaks.'),
   flooded: goal(1, 5, 'Compartments that flood.'),
   fireDamage: goal(2, 40, 'Minutes of one compartment fully alight.'),
   smoke: goal(10, 200, 'Compartment-minutes in smoke.'),

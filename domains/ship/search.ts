@@ -4,13 +4,13 @@ import { type Cost, compromise, costAlone, costFor } from '../wildfire/costs.ts'
 import { type Die, dieFrom } from '../wildfire/draws.ts';
 import { type Conditions, conditionsOf } from './conditions.ts';
 import { forecastOn } from './forecast.ts';
-import { HOLD } from './orders.ts';
+import { HOLD, normalisePlan } from './orders.ts';
 import { type Plan, VOTERS } from './schema.ts';
 import type { ShipView } from './state.ts';
 import { type Sketch, Sketcher } from './variations.ts';
 
 /** The work of a search is counted, never timed, so that every machine finds the same plans. */
-const TRIES = { compromise: 300, own: 100 } as const;
+const TRIES = { compromise: 220, own: 80 } as const;
 
 /** Of two plans with the same figures, the one with fewer orders is better. */
 const COST_PER_ORDER = 1e-4;
@@ -35,21 +35,26 @@ export class Explorer {
     this.#sketcher = new Sketcher(this.#conditions);
     const current = this.#sketcher.current();
     this.#try(current, HOLD);
-    for (const sketch of [current, this.#sketcher.greedy('hose'), this.#sketcher.greedy('smother')]) this.#try(sketch);
+    for (const sketch of [current, ...this.#sketcher.openings()]) this.#try(sketch);
   }
 
   climb(cost: Cost, tries: number): void {
     let here = this.#best(cost);
+    let price = priceOf(here, cost);
     for (let tried = 0; tried < tries; tried++) {
       const once = this.#sketcher.vary(here.sketch, this.#die);
       const next = this.#try(tried % 3 === 2 ? this.#sketcher.vary(once, this.#die) : once);
-      if (priceOf(next, cost) <= priceOf(here, cost)) here = next;
+      const nextPrice = priceOf(next, cost);
+      if (nextPrice <= price) [here, price] = [next, nextPrice];
     }
   }
 
   /** The best feasible plan by each cost, without repeats. */
   choose(costs: Cost[]): { plan: Plan; forecast: Forecast }[] {
-    return [...new Set(costs.map((cost) => this.#best(cost)))];
+    const best = costs
+      .map((cost) => this.#best(cost))
+      .map(({ plan, forecast }) => ({ plan: normalisePlan(this.#conditions.view, plan), forecast }));
+    return [...new Map(best.map((one) => [JSON.stringify(one.plan), one])).values()];
   }
 
   /** To carry on is always feasible, so there always is one. */

@@ -15,7 +15,7 @@ import {
 } from './physics.ts';
 import { wayBetween } from './routes.ts';
 import type { Figures } from './scenario.ts';
-import { type Aboard, at, FULL, type Order, TONNE, workOf } from './state.ts';
+import { type Aboard, at, FULL, type Order, roomAt, TONNE, workOf } from './state.ts';
 
 const PATCH_MINUTES = 8;
 const PEOPLE_PER_MINUTE = 12;
@@ -101,7 +101,7 @@ export class Simulation {
       return;
     }
     if (!aboard.finished.includes(work)) aboard.finished.push(work);
-    const here = at(aboard.rooms, room);
+    const here = roomAt(aboard.rooms, room);
     if (order.action === 'patch') here.leak = 0;
     else if (order.action === 'muster') {
       here.people = 0;
@@ -110,18 +110,24 @@ export class Simulation {
   }
 
   peopleIn(room: number): number {
-    return room === this.#conditions.layout.station ? 0 : at(this.aboard.rooms, room).people + at(this.#unlisted, room);
+    return room === this.#conditions.layout.station
+      ? 0
+      : roomAt(this.aboard.rooms, room).people + (this.#unlisted[room] ?? 0);
   }
 
   figures(): Figures {
     const { totals, rooms } = this.aboard;
     const { doubts, layout } = this.#conditions;
     return {
-      ...totals,
       peakWater: Math.round(totals.peakWater / TONNE),
-      fireDamage: Math.round((10 * totals.fireDamage) / FULL) / 10,
+      ingress: Math.round(totals.ingress / TONNE),
       flooded: rooms.filter(({ everFlooded }) => everFlooded).length,
+      fireDamage: Math.round((10 * totals.fireDamage) / FULL) / 10,
+      smoke: totals.smoke,
+      teamRisk: totals.teamRisk,
+      exposure: totals.exposure,
       unmustered: rooms.reduce((sum, _room, index) => sum + this.peopleIn(index), 0),
+      blackout: totals.blackout,
       unchecked: doubts.filter(({ compartment }) => this.visitors[roomOf(layout, compartment)] === undefined).length,
     };
   }
@@ -176,7 +182,7 @@ export class Simulation {
     const { aboard } = this;
     const { layout } = this.#conditions;
     const { action, target, team } = job.order;
-    const room = at(aboard.rooms, job.room);
+    const room = roomAt(aboard.rooms, job.room);
     const circuit = at(layout.circuit, job.room);
     if (action === 'hose' && room.fire > 0 && circuit >= 0 && !aboard.circuitsOff[circuit]) {
       const live = layout.site.circuits[circuit];
@@ -191,7 +197,7 @@ export class Simulation {
   /** Whether that minute's work ends the job. */
   #spendMinute({ order: { action }, work, room: index }: Effort): boolean {
     const { rooms, worked } = this.aboard;
-    const room = at(rooms, index);
+    const room = roomAt(rooms, index);
     if (action === 'hose' || action === 'smother') {
       if (action === 'hose' && room.fire > 0) addWater(this.#conditions, this.aboard, index, HOSE_KILOGRAMS);
       if (room.fire <= KNOCKDOWN[action]) return true;
@@ -220,7 +226,7 @@ export class Simulation {
     const { rooms, totals, teams, circuitsOff } = aboard;
     let water = 0;
     for (let index = 0; index < rooms.length; index++) {
-      const room = at(rooms, index);
+      const room = roomAt(rooms, index);
       water += room.water;
       totals.fireDamage += room.fire;
       if (room.smoke >= THICK_SMOKE) totals.smoke++;

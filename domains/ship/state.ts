@@ -40,7 +40,7 @@ export interface Aboard {
   /** The work that is done, and has not been undone by new damage. */
   finished: string[];
   /** Running totals. Water is in kilograms, and fire damage in thousandths. */
-  totals: Pick<Figures, 'peakWater' | 'fireDamage' | 'smoke' | 'teamRisk' | 'exposure' | 'blackout'>;
+  totals: Pick<Figures, 'peakWater' | 'ingress' | 'fireDamage' | 'smoke' | 'teamRisk' | 'exposure' | 'blackout'>;
 }
 
 /** One job of a team, or with no team one control. */
@@ -104,4 +104,9 @@ export function workOf(action: Order['action'], target: string): string {
 /** For an index that the layout has vouched for. */
 export function at<Item>(items: readonly Item[], index: number): Item {
   return items[index] as Item;
+}
+
+/** The same for the simulator's inner loops, which run far quicker through a function that sees one kind of list. */
+export function roomAt(rooms: readonly Room[], index: number): Room {
+  return rooms[index] as Room;
 }

@@ -2,7 +2,7 @@ import { isOpen } from '../../protocol/tasks.ts';
 import type { Die } from '../wildfire/draws.ts';
 import type { Conditions } from './conditions.ts';
 import { roomOf } from './layout.ts';
-import { isBarred, normalisePlan } from './orders.ts';
+import { isBarred } from './orders.ts';
 import { wayBetween } from './routes.ts';
 import { type Control, type ControlAction, type Job, type JobAction, type Plan, SHIP_LIMITS } from './schema.ts';
 import { at, workOf } from './state.ts';
@@ -49,11 +49,22 @@ export class Sketcher {
     ].filter((control) => !isBarred(view, { ...control, team: null }));
   }
 
-  /** Each need goes to the team that could start it first, with fires fought one way or the other. */
-  greedy(method: 'hose' | 'smother'): Sketch {
+  /** Where a search begins: fires or leaks first, by hose or extinguisher, with and without the vents closed. */
+  openings(): Sketch[] {
+    const leaksFirst = this.#needs.toSorted((a, b) => Number(b.action === 'patch') - Number(a.action === 'patch'));
+    const vents = this.#switches
+      .filter(({ action }) => action === 'close-vent')
+      .map((vent) => ({ ...vent, after: null }));
+    return [this.#needs, leaksFirst]
+      .flatMap((needs) => [this.#greedy(needs, 'hose'), this.#greedy(needs, 'smother')])
+      .flatMap((sketch) => [sketch, { ...sketch, controls: vents }]);
+  }
+
+  /** Each need goes to the team that could start it first. */
+  #greedy(needs: Job[], method: 'hose' | 'smother'): Sketch {
     const { start, layout, view } = this.#conditions;
     const crews = start.teams.map((room) => ({ room, busy: 0, jobs: [] as Job[] }));
-    for (const need of this.#needs) {
+    for (const need of needs) {
       const job = need.action === 'hose' ? { ...need, action: method } : need;
       const room = roomOf(layout, job.compartment);
       const [best] = this.#teams
@@ -110,38 +121,49 @@ export class Sketcher {
     if (move === 4)
       return { ...sketch, jobs: sketch.jobs.with(one, at(sketch.jobs, other)).with(other, at(sketch.jobs, one)) };
 
-    const work = workOf(need.action, need.compartment);
-    const jobs = sketch.jobs.map((list) => list.filter((job) => workOf(job.action, job.compartment) !== work));
+    const jobs = sketch.jobs.map((list) => list.filter((job) => !isSameWork(job, need)));
     const job: Job = need.action === 'hose' && die(2) ? { ...need, action: 'smother' } : need;
     if (move > 5) at(jobs, one).splice(die(at(jobs, one).length + 1), 0, job);
     return { ...sketch, jobs };
   }
 
-  /** Adds what a hose needs: the power off once the team's job before is done, and on again after the last such fire. */
+  /** Not yet in normal form. */
   planOf(sketch: Sketch): Plan {
-    const { view, layout } = this.#conditions;
-    const jobs = sketch.jobs.map((list) => list.slice(0, SHIP_LIMITS.jobsPerTeam));
-    const power = view.site.circuits.flatMap((target, circuit): Control[] => {
-      const hoses = jobs
-        .flatMap((list) => list.map((job, place) => ({ job, place, before: list[place - 1] ?? null })))
-        .filter(({ job }) => job.action === 'hose' && layout.circuit[roomOf(layout, job.compartment)] === circuit)
-        .sort((a, b) => a.place - b.place);
-      const restore: Control = { action: 'restore', target, after: hoses.at(-1)?.job ?? null };
-      const isolate: Control[] =
-        hoses[0] && !view.aboard.circuitsOff[circuit] ? [{ action: 'isolate', target, after: hoses[0].before }] : [];
-      return isBarred(view, { ...restore, team: null }) ? isolate : [...isolate, restore];
-    });
-    const all = jobs.flat();
-    const controls = sketch.controls.flatMap((control) => {
-      const { after } = control;
-      const awaited =
-        after && all.find((job) => workOf(job.action, job.compartment) === workOf(after.action, after.compartment));
-      return awaited === undefined ? [] : [{ ...control, after: awaited }];
-    });
-    return normalisePlan(view, {
-      carryOn: false,
-      teams: view.site.teams.map(({ id }, team) => ({ team: id, jobs: at(jobs, team) })),
-      controls: [...power, ...controls].slice(0, SHIP_LIMITS.controls),
-    });
+    const { site } = this.#conditions.view;
+    const teams = site.teams.map(({ id }, team) => ({
+      team: id,
+      jobs: at(sketch.jobs, team).slice(0, SHIP_LIMITS.jobsPerTeam),
+    }));
+    const controls = this.#powerFor(teams);
+    for (const { action, target, after } of sketch.controls) {
+      const awaited = after && teams.map(({ jobs }) => jobs.find((job) => isSameWork(job, after))).find(Boolean);
+      if (awaited !== undefined) controls.push({ action, target, after: awaited });
+    }
+    return { carryOn: false, teams, controls: controls.slice(0, SHIP_LIMITS.controls) };
   }
+
+  /** A hose needs the power off once its team's job before is done. It goes on again after the last such fire. */
+  #powerFor(teams: Plan['teams']): Control[] {
+    const { view, layout } = this.#conditions;
+    const hoses: { job: Job; place: number; before: Job | null }[] = [];
+    for (const { jobs } of teams) {
+      for (const [place, job] of jobs.entries())
+        if (job.action === 'hose') hoses.push({ job, place, before: jobs[place - 1] ?? null });
+    }
+    hoses.sort((a, b) => a.place - b.place);
+    const controls: Control[] = [];
+    for (const [circuit, target] of view.site.circuits.entries()) {
+      const own = hoses.filter(({ job }) => layout.circuit[roomOf(layout, job.compartment)] === circuit);
+      const isOff = view.aboard.circuitsOff[circuit];
+      if (own[0] && !isOff) controls.push({ action: 'isolate', target, after: own[0].before });
+      if ((own[0] || isOff) && !isBarred(view, { action: 'restore', target, team: null })) {
+        controls.push({ action: 'restore', target, after: own.at(-1)?.job ?? null });
+      }
+    }
+    return controls;
+  }
+}
+
+function isSameWork(a: Job, b: Job): boolean {
+  return a.compartment === b.compartment && workOf(a.action, '') === workOf(b.action, '');
 }

@@ -65,6 +65,7 @@ teams:
 
 targets:
   peakWater: { aspiration: 60, floor: 260 }
+  ingress: { aspiration: 150, floor: 500 }
   flooded: { aspiration: 1, floor: 5 }
   fireDamage: { aspiration: 2, floor: 16 }
   smoke: { aspiration: 10, floor: 90 }
