@@ -14,6 +14,7 @@ import { addHistoryRoutes } from './routes/history.ts';
 import { addIncidentRoutes } from './routes/incidents.ts';
 import { addProbeRoutes } from './routes/probes.ts';
 import { addRecordRoutes } from './routes/record.ts';
+import { addReportRoutes } from './routes/reports.ts';
 import { addSearchRoutes } from './routes/search.ts';
 import { addSessionRoutes } from './routes/session.ts';
 import { addTokenRoutes } from './routes/tokens.ts';
@@ -30,6 +31,7 @@ const ROUTE_GROUPS: ((router: Router, services: Services) => void)[] = [
   addAgentRoutes,
   addIncidentRoutes,
   addActionRoutes,
+  addReportRoutes,
   addRecordRoutes,
   addEvaluationRoutes,
   addEventRoutes,

@@ -3,8 +3,8 @@ import type { Exchange } from './context.ts';
 import { HTTP_LIMITS } from './limits.ts';
 import { refuse } from './problem.ts';
 
-/** An empty body counts as `{}`. Reading stops at the limit, whatever length the request declares. */
-export async function readJson(c: Exchange, limitBytes: number): Promise<unknown> {
+/** Reading stops at the limit, whatever length the request declares. */
+export async function readBytes(c: Exchange, limitBytes: number): Promise<Buffer> {
   const tooLarge = (): Error => refuse(413, `The body may have ${limitBytes} bytes at most.`);
   if (Number(c.req.header('Content-Length')) > limitBytes) throw tooLarge();
   const chunks: Uint8Array[] = [];
@@ -19,7 +19,12 @@ export async function readJson(c: Exchange, limitBytes: number): Promise<unknown
     throw refuse(400, 'The body was cut off.');
   }
   if (bytes > limitBytes) throw tooLarge();
-  const value = parse(Buffer.concat(chunks));
+  return Buffer.concat(chunks);
+}
+
+/** An empty body counts as `{}`. */
+export async function readJson(c: Exchange, limitBytes: number): Promise<unknown> {
+  const value = parse(await readBytes(c, limitBytes));
   if (nestsDeeperThan(HTTP_LIMITS.nestingDepth, value)) {
     throw refuse(422, `The body may be nested ${HTTP_LIMITS.nestingDepth} levels deep at most.`);
   }

@@ -13,6 +13,7 @@ export const HTTP_LIMITS = {
   readsPerMinute: 12_000,
   writesPerMinute: 3_000,
   verificationsPerMinute: 30,
+  transcriptsPerMinute: 30,
   browserErrorsPerMinute: 20,
   /** From one address. Once it is reached, no token is tried from there until the minute is over. */
   wrongTokensPerMinute: 300,

@@ -23,6 +23,8 @@ interface Route<Params, Query, Body, Result> {
   query?: z.ZodObject & z.ZodType<Query>;
   body?: z.ZodType<Body>;
   bodyBytes?: number;
+  /** The media type of a body that is not JSON, which the handler reads for itself. */
+  takes?: string;
   status?: 200 | 201 | 202 | 204;
   /** Without it, the handler gives a `Response` of `mediaType`, or nothing for 204. */
   result?: z.ZodType<Result>;
@@ -79,6 +81,9 @@ function parse<Value>(schema: z.ZodType<Value> | undefined, value: unknown): Val
 
 function describe(method: string, path: string, route: Route<unknown, unknown, unknown, unknown>): RouteConfig {
   const { name, summary, needs, params, query, body, status = 200, result, mediaType = 'application/json' } = route;
+  const bytes = route.takes
+    ? { content: { [route.takes]: { schema: z.string().meta({ format: 'binary' }) } } }
+    : undefined;
   const content = status === 204 ? undefined : { [mediaType]: { schema: result ?? z.string() } };
   return {
     method: method.toLowerCase() as RouteConfig['method'],
@@ -86,7 +91,7 @@ function describe(method: string, path: string, route: Route<unknown, unknown, u
     operationId: name,
     summary,
     description: `Needs the permission "${needs}".`,
-    request: { params, query, body: body && { content: { 'application/json': { schema: body } } } },
+    request: { params, query, body: body ? { content: { 'application/json': { schema: body } } } : bytes },
     responses: {
       [status]: { description: summary, content },
       default: {

@@ -20,6 +20,8 @@ const settingsSchema = z.object({
   MUSTER_VOTE_MODEL: modelSchema.default('claude-haiku-5-5'),
   MUSTER_PROMPTS: z.string().optional(),
   MUSTER_MODEL_CONCURRENCY: z.coerce.number().int().min(1).max(1000).default(8),
+  DEEPGRAM_API_KEY: z.string().trim().optional(),
+  DEEPGRAM_BASE_URL: z.url({ protocol: /^https?$/ }).optional(),
   ...evaluationVariables.shape,
   OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT: z.string().optional(),
 });
@@ -34,6 +36,8 @@ export interface Settings {
   evaluation: EvaluationSettings;
   /** It holds the API key, so never print or serve it. */
   model: ModelSettings;
+  /** It holds a key too. */
+  speech: { apiKey: string | undefined; baseUrl: string | undefined };
   claude: { model: string; voteModel: string; promptsFolder: string | undefined };
 }
 
@@ -47,6 +51,7 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
     historyDays: parsed.data.MUSTER_HISTORY_DAYS,
     pricesFile: parsed.data.MUSTER_PRICES,
     evaluation: evaluationSettings(parsed.data),
+    speech: { apiKey: parsed.data.DEEPGRAM_API_KEY, baseUrl: parsed.data.DEEPGRAM_BASE_URL },
     claude: {
       model: parsed.data.MUSTER_MODEL,
       voteModel: parsed.data.MUSTER_VOTE_MODEL,

@@ -2,6 +2,8 @@ import type { DomainTypes } from '../domain.ts';
 import type { ReportedEvent } from './events.ts';
 import type { Claim, Vocabulary } from './reading.ts';
 
+type Types = Pick<DomainTypes, 'scenario' | 'world' | 'view' | 'evidence'>;
+
 /** A person's report, typed or spoken, once it has been read. */
 export interface WordedReport extends Claim {
   id: string;
@@ -10,7 +12,7 @@ export interface WordedReport extends Claim {
 }
 
 /** What a domain supplies to take reports in people's own words, and to show them merged. */
-export interface ReportDesk<T extends Pick<DomainTypes, 'scenario' | 'world' | 'view' | 'evidence'> = DomainTypes> {
+export interface ReportDesk<T extends Types = Types> {
   vocabulary(scenario: T['scenario']): Vocabulary;
   /** It reads the scenario and not the world, so that a retry makes the same evidence. */
   evidence(scenario: T['scenario'], report: WordedReport): T['evidence'];

@@ -3,6 +3,7 @@ import { hashSchema } from '../../protocol/message.ts';
 import { entryDataSchemas } from '../../protocol/record/entry.ts';
 import { boardSchema, evidenceLinkSchema } from './board.ts';
 import { ordinalSchema } from './paging.ts';
+import { reportFeedSchema, taskBoardSchema } from './reports.ts';
 import { openEscalationSchema, standingSchema, summarySchema } from './summary.ts';
 
 export const stateQuerySchema = z.object({
@@ -45,6 +46,8 @@ export const incidentStateSchema = standingSchema
     agents: z.array(agentCardSchema),
     escalations: z.array(openEscalationSchema),
     queuedEvidence: z.array(evidenceLinkSchema).describe('Held back until the protected round ends.'),
+    reports: reportFeedSchema,
+    tasks: taskBoardSchema,
     outcome: summarySchema.shape.outcome,
     picture: z.unknown().describe("The domain's own drawing data or, if it has none, `{ world, sharedView }`."),
     picturedPlanHash: z.string().nullable(),

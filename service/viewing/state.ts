@@ -4,6 +4,7 @@ import { sharedView } from '../../protocol/view.ts';
 import type { StoredIncident } from '../../store/incidents.ts';
 import type { Archive } from '../archive.ts';
 import { Refusal } from '../refusal.ts';
+import { feedOf } from '../reports/desk.ts';
 import type { AgentCard, IncidentState, StateQuery } from '../shapes/state.ts';
 import { evidenceIn, type RoundReading, readRounds } from './board.ts';
 import { RecordCache } from './cache.ts';
@@ -61,6 +62,8 @@ async function describe(
     agents: cardsOf(situation, current),
     escalations: openEscalations(situation),
     queuedEvidence: latest?.board.outcome === null ? evidenceIn(latest.entries, 'evidence.queued') : [],
+    reports: feedOf(setting, world, shared),
+    tasks: setting.domain.tasks?.(world) ?? null,
     outcome: situation.outcome,
     picture: setting.domain.picture?.(world, shared, pictured?.plan ?? null) ?? { world, sharedView: shared },
     picturedPlanHash: planHash ?? plan?.planHash ?? null,
