@@ -38,8 +38,11 @@ interface Sending {
 export async function request<Answer>(path: string, { method, query, body, headers }: Sending = {}): Promise<Answer> {
   const response = await fetch(apiUrl(path, query), {
     method,
-    headers: { ...(body !== undefined && { 'content-type': 'application/json' }), ...headers },
-    body: JSON.stringify(body),
+    headers: {
+      ...(body !== undefined && { 'content-type': body instanceof Blob ? body.type : 'application/json' }),
+      ...headers,
+    },
+    body: body instanceof Blob ? body : JSON.stringify(body),
     signal: AbortSignal.timeout(PATIENCE_MS),
   }).catch(() => {
     throw new RequestError(0, 'The server does not answer. Check that Muster is running, and try again.');

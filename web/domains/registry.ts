@@ -1,8 +1,10 @@
+import { shipView } from './ship/view.ts';
 import { tableView } from './table/view.ts';
 import type { DomainView } from './view.ts';
 import { wildfireView } from './wildfire/view.ts';
 
 const VIEWS = new Map<string, DomainView>([
+  ['ship', shipView],
   ['table', tableView],
   ['wildfire', wildfireView],
 ]);

@@ -6,6 +6,8 @@ import { useIncident } from './context.ts';
 import { DecisionTab } from './decision/decision-tab.tsx';
 import { ProposalsTab } from './plans/proposals-tab.tsx';
 import { RecordTab } from './record/record-tab.tsx';
+import { ReportsTab } from './reports/reports-tab.tsx';
+import { TasksTab } from './tasks/tasks-tab.tsx';
 import { TimelineTab } from './timeline/timeline-tab.tsx';
 import { useView } from './view.tsx';
 import { WorkflowTab } from './workflow/workflow-tab.tsx';
@@ -27,6 +29,9 @@ const LEADING: IncidentTab[] = [
   { value: 'decision', label: 'Decision', Body: DecisionTab },
 ];
 
+const REPORTS: IncidentTab = { value: 'reports', label: 'Reports', Body: ReportsTab };
+const TASKS: IncidentTab = { value: 'tasks', label: 'Tasks', Body: TasksTab };
+
 const TRAILING: IncidentTab[] = [
   { value: 'workflow', label: 'Workflow', Body: WorkflowTab },
   { value: 'record', label: 'Record', Body: RecordTab },
@@ -35,7 +40,13 @@ const TRAILING: IncidentTab[] = [
 export const IncidentTabs = memo(function IncidentTabs(): ReactNode {
   const { state } = useIncident();
   const [view, setView] = useView();
-  const tabs = [...LEADING, ...(domainView(state.domain).tabs ?? []), ...TRAILING];
+  const tabs = [
+    ...LEADING,
+    ...(state.reports ? [REPORTS] : []),
+    ...(state.tasks ? [TASKS] : []),
+    ...(domainView(state.domain).tabs ?? []),
+    ...TRAILING,
+  ];
   const { value, Body } = tabs.find((tab) => tab.value === view.tab) ?? { value: 'world', Body: WorldTab };
   const open = state.escalations.length > 0 ? <Badge tone="warn">{state.escalations.length}</Badge> : undefined;
   return (
