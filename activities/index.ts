@@ -2,6 +2,7 @@ import type { Finding } from '../protocol/checks/findings.ts';
 import type { Batch } from '../protocol/record/entry.ts';
 import type { StepFact } from '../protocol/reducers/turn.ts';
 import type { Move } from '../protocol/tally.ts';
+import { type DraftFact, type DraftRequest, draftAdvisory } from './advisory/draft.ts';
 import { type CheckRequest, check } from './check.ts';
 import type { Dependencies } from './dependencies.ts';
 import { createEvaluationActivities, type EvaluationActivities } from './evaluation/index.ts';
@@ -26,6 +27,7 @@ export interface Activities extends EvaluationActivities {
   concludeIncident: CheckActivity;
   takeStep(request: StepRequest): Promise<StepFact>;
   recordExchange(request: ExchangeRequest): Promise<Move[] | null>;
+  draftAdvisory(request: DraftRequest): Promise<DraftFact>;
   writeRecord(request: { incidentId: string; batch: Batch }): Promise<void>;
 }
 
@@ -42,6 +44,7 @@ export function createActivities(dependencies: Dependencies): Activities {
     concludeIncident: runCheck,
     takeStep: (request) => withHeartbeat(STEP_HEARTBEAT_MS, () => takeStep(dependencies, request)),
     recordExchange: (request) => withHeartbeat(HEARTBEAT_MS, () => recordExchange(dependencies, request)),
+    draftAdvisory: (request) => withHeartbeat(STEP_HEARTBEAT_MS, () => draftAdvisory(dependencies, request)),
     async writeRecord({ incidentId, batch }) {
       await withHeartbeat(HEARTBEAT_MS, () => dependencies.store.records.append(incidentId, batch));
     },

@@ -1,3 +1,5 @@
+import type { Attributes } from '@opentelemetry/api';
+import type { Notice } from '../protocol/advisory.ts';
 import type { AgentSettings } from '../protocol/scenario.ts';
 import type { Step } from '../protocol/step.ts';
 import type { AgentView } from '../protocol/view.ts';
@@ -25,10 +27,23 @@ export interface StepContext {
   journal?: Journal;
 }
 
+export interface Assignment {
+  audience: string;
+  notice: Notice;
+  /** The agent's first draft, if that failed the safety policy. */
+  failed: { text: string; reason: string } | null;
+}
+
+export type DraftContext = Pick<StepContext, 'signal' | 'settings'> & { journal: Journal; attributes: Attributes };
+
+export type Drafted = { text: string } | { problem: string };
+
 /** A way of taking turns. One object serves every agent of its kind, so it keeps nothing between steps. */
 export interface Agent {
   /** Makes one model call at most. Throwing asks for another attempt; a `failed` outcome ends the turn. */
   step(view: AgentView, transcript: unknown[], context: StepContext): Promise<Step>;
+  /** Words an advisory, in one model call at most. Throwing asks for another attempt. */
+  draft?(assignment: Assignment, context: DraftContext): Promise<Drafted>;
 }
 
 /** An outside service needs longer to recover than Temporal's own backoff for a step gives it. */

@@ -6,6 +6,7 @@ import { Guard } from './guard.ts';
 import { answerError, refuse } from './problem.ts';
 import { API_ROOT, Router } from './router.ts';
 import { addActionRoutes } from './routes/actions.ts';
+import { addAdvisoryRoutes } from './routes/advisories.ts';
 import { addAgentRoutes } from './routes/agents.ts';
 import { addEvaluationRoutes } from './routes/evaluation.ts';
 import { addEventRoutes } from './routes/events.ts';
@@ -40,6 +41,7 @@ const ROUTE_GROUPS: ((router: Router, services: Services) => void)[] = [
   addTraceRoutes,
   addHealthRoutes,
   addWebhookRoutes,
+  addAdvisoryRoutes,
 ];
 
 /** The console's pages replace the first two. */

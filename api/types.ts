@@ -9,6 +9,7 @@ export type { Control } from '../protocol/request.ts';
 export type { Score, Verdict } from '../protocol/score.ts';
 export type { AgentView } from '../protocol/view.ts';
 export type * from '../service/shapes/access.ts';
+export type * from '../service/shapes/advisories.ts';
 export type * from '../service/shapes/board.ts';
 export type * from '../service/shapes/catalogue.ts';
 export type * from '../service/shapes/entries.ts';

@@ -118,6 +118,18 @@ function eventLines(entry: Entry): string[] {
       return event('Decided', colour.green, `${entry.data.by} chose ${entry.data.choice}: ${entry.data.reason}`);
     case 'escalation.withdrawn':
       return event('Escalation withdrawn', colour.dim, entry.data.reason);
+    case 'advisory.drafted':
+      return event('Advisory drafted', colour.cyan, `for ${entry.data.audience}: ${entry.data.text.split('\n')[0]}`);
+    case 'advisory.held':
+      return event('Advisory held', colour.red, `for ${entry.data.audience}: ${entry.data.reason}`);
+    case 'advisory.edited':
+    case 'advisory.approved':
+    case 'advisory.rejected':
+      return event(
+        entry.type.replace('advisory.', 'Advisory '),
+        colour.cyan,
+        `${entry.data.advisoryId}, by ${entry.data.by}`,
+      );
     default:
       return [];
   }

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { Advising } from './advisory.ts';
 import type { Electorate } from './agreement.ts';
 import type { Comparison } from './comparison.ts';
 import type { Forecast } from './forecast.ts';
@@ -137,6 +138,8 @@ export interface Domain<T extends DomainTypes = DomainTypes> {
   reports?: ReportDesk<{ scenario: T['scenario']; world: T['world']; view: T['view']; evidence: T['evidence'] }>;
   /** The task board, in the order of work. A domain that has one takes `task-status` evidence. */
   tasks?(world: T['world']): Task[];
+  /** Who is told what, once a plan has taken effect. */
+  advisories?: Advising<T['view'], T['plan']>;
 
   describePlan(view: T['view'], plan: T['plan']): string;
   /** For people only: it may give away what the evidence keeps from the agents. */

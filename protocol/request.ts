@@ -16,4 +16,6 @@ export type Request = { by: string } & (
   | { kind: 'evidence'; evidence: Evidence }
   | { kind: 'control'; control: Control }
   | { kind: 'decision'; decision: Decision; reason: string }
+  /** It goes straight to the store. Only its id and body are kept here. */
+  | { kind: 'advisory'; advisoryId: string; action: unknown }
 );

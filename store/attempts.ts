@@ -3,6 +3,9 @@ import { CALL_COLUMNS, countTokensWithin } from './spending.ts';
 import type { StepKey } from './steps.ts';
 import type { Database, Tables } from './tables.ts';
 
+/** The calls that draft an advisory are filed under this exchange of the latest round, with its id as their agent. */
+export const DRAFTING_EXCHANGE = 0;
+
 /** `attempt` is Temporal's count, from 1. */
 export type AttemptKey = StepKey & { attempt: number };
 

@@ -3,6 +3,7 @@ import * as record from './migrations/001-record.ts';
 import * as telemetry from './migrations/002-telemetry.ts';
 import * as service from './migrations/004-service.ts';
 import * as evaluation from './migrations/005-evaluation.ts';
+import * as advisories from './migrations/007-advisories.ts';
 import * as remoteAgents from './migrations/008-remote-agents.ts';
 import type { Database } from './tables.ts';
 
@@ -12,6 +13,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '002-telemetry': telemetry,
   '004-service': service,
   '005-evaluation': evaluation,
+  '007-advisories': advisories,
   '008-remote-agents': remoteAgents,
 };
 

@@ -65,17 +65,21 @@ export class Records {
   }
 }
 
-export async function appendWithin(tx: Database, incidentId: string, batch: Batch): Promise<Entry[] | null> {
-  // Starting with a write takes the write lock in SQLite and the row's lock in PostgreSQL, so appends queue in both.
+/** Starting with a write takes the write lock in SQLite and the row's lock in PostgreSQL, so appends queue in both. */
+export async function lockRecord(tx: Database, incidentId: string): Promise<Tip> {
   const row = await tx
     .updateTable('incidents')
     .set((column) => ({ seq: column.ref('seq') }))
     .where('id', '=', incidentId)
     .returning(['seq', 'hash', 'head'])
     .executeTakeFirstOrThrow();
+  return { ...row, head: JSON.parse(row.head) };
+}
+
+export async function appendWithin(tx: Database, incidentId: string, batch: Batch): Promise<Entry[] | null> {
+  const from = await lockRecord(tx, incidentId);
   const first = await readBatch(tx, incidentId, batch.id);
   if (first) return first;
-  const from: Tip = { ...row, head: JSON.parse(row.head) };
   if (isRefused(from, batch)) return null;
 
   const at = new Date().toISOString();
@@ -122,7 +126,7 @@ async function takeContent(tx: Database, incidentId: string, batch: Batch): Prom
   return new Map(rows.map(({ ref, body }) => [ref, JSON.parse(body)]));
 }
 
-async function readBatch(db: Database, incidentId: string, batchId: string): Promise<Entry[] | null> {
+export async function readBatch(db: Database, incidentId: string, batchId: string): Promise<Entry[] | null> {
   const batch = await db
     .selectFrom('batches')
     .select(['first_seq', 'last_seq'])

@@ -6,6 +6,7 @@ import type { Database, Tables } from './tables.ts';
 export const CALL_COLUMNS = [
   'incident_id',
   'round',
+  'exchange',
   'model',
   'input_tokens',
   'output_tokens',
@@ -36,7 +37,8 @@ export async function countTokensWithin(
     .select('head')
     .where('id', '=', call.incident_id)
     .executeTakeFirst();
-  if (incident && (JSON.parse(incident.head) as Head).openRound !== call.round) {
+  const isTurn = call.exchange > 0;
+  if (isTurn && incident && (JSON.parse(incident.head) as Head).openRound !== call.round) {
     counts.push({ name: METRIC.discardedTokens, labels: {}, value: input_tokens + output_tokens });
   }
   await countWithin(tx, counts);

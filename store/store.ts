@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Domain } from '../protocol/domain.ts';
 import { deriveKeyring, type Keyring } from '../protocol/signature.ts';
+import { Advisories } from './advisories.ts';
 import { Attempts } from './attempts.ts';
 import { Counters } from './counters.ts';
 import { type EvaluationStore, evaluationStoreOn } from './evaluation/index.ts';
@@ -41,6 +42,7 @@ export interface Store {
   webhook: WebhookOutbox;
   lookups: Lookups;
   planMentions: PlanMentions;
+  advisories: Advisories;
   evaluation: EvaluationStore;
   close(): Promise<void>;
 }
@@ -68,6 +70,7 @@ export async function storeOn(db: Database, domains: readonly Domain[]): Promise
     lookups: new Lookups(db),
     planMentions: new PlanMentions(db, records),
     evaluation: evaluationStoreOn(db, new Situations(db, records, domains)),
+    advisories: new Advisories(db),
     close: () => db.destroy(),
   };
 }

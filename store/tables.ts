@@ -1,4 +1,5 @@
 import type { Kysely } from 'kysely';
+import type { AdvisoryTables } from './advisories.ts';
 import type { EvaluationTables } from './evaluation/tables.ts';
 import type { ServiceTables } from './service-tables.ts';
 import type { TelemetryTables } from './telemetry-tables.ts';
@@ -18,7 +19,7 @@ interface UsageColumns {
   output_tokens: number;
 }
 
-export interface Tables extends EvaluationTables, ServiceTables, TelemetryTables {
+export interface Tables extends AdvisoryTables, EvaluationTables, ServiceTables, TelemetryTables {
   secrets: { name: string; value: string };
   incidents: {
     id: string;

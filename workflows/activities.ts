@@ -29,6 +29,9 @@ const endless = proxyActivities<Activities>({ ...boundedOptions, retry: backoff 
 
 export const { writeRecord, recordExchange } = endless;
 
+/** It keeps its own deadlines, for the author and for the judge. */
+export const { draftAdvisory } = proxyActivities<Activities>({ ...boundedOptions, startToCloseTimeout: '2 hours' });
+
 const CHECKS = {
   intake: endless.assessEvidence,
   agenda: bounded.prepareRound,

@@ -19,6 +19,7 @@ import {
 } from '../protocol/reducers/incident/state.ts';
 import type { Decision } from '../protocol/request.ts';
 import { runCheck, writeRecord } from './activities.ts';
+import { Advisories } from './advisories.ts';
 import { Evaluations } from './evaluations.ts';
 import { explain } from './failure.ts';
 import { controlSignal, cueSignal, DECISION_REFUSED, decideUpdate, evidenceSignal, progressQuery } from './messages.ts';
@@ -38,6 +39,7 @@ export async function incident(carried: IncidentState): Promise<void> {
   const answers = new Map<string, string | null>();
   const rounds = new Rounds();
   const evaluations = new Evaluations();
+  const advisories = new Advisories();
 
   function feed(input: IncidentInput): void {
     const next = reduceIncident(state, input);
@@ -57,6 +59,8 @@ export async function incident(carried: IncidentState): Promise<void> {
   function carryOut(effect: IncidentEffect): void {
     if (effect.type === 'answer') answers.set(effect.decisionId, effect.refusal);
     else if (effect.type === 'order-round') rounds.order(effect.round, effect.order);
+    else if (effect.type === 'draft') void advisories.draft(state.brief.incidentId, effect).then(feed);
+    else if (effect.type === 'stop-drafting') advisories.stop();
     else void perform(effect, state.brief.incidentId, rounds, evaluations).then(feed);
   }
 
@@ -88,7 +92,7 @@ export async function incident(carried: IncidentState): Promise<void> {
 }
 
 async function perform(
-  effect: Exclude<IncidentEffect, { type: 'answer' | 'order-round' }>,
+  effect: Exclude<IncidentEffect, { type: 'answer' | 'order-round' | 'draft' | 'stop-drafting' }>,
   incidentId: string,
   rounds: Rounds,
   evaluations: Evaluations,

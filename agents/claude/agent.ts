@@ -7,6 +7,7 @@ import { type Agent, type StepContext, TryAgain } from '../agent.ts';
 import type { Toolbox } from '../toolbox.ts';
 import { brief, CACHED } from './briefing.ts';
 import { Desk } from './desk.ts';
+import { claudeDrafter } from './drafter.ts';
 import type { CallModel, CallOptions, ModelCall } from './model.ts';
 import type { Prompts } from './prompts.ts';
 import { cut, section } from './quote.ts';
@@ -37,6 +38,7 @@ interface Progress {
 /** An agent whose turns a Claude model takes. It knows no domain, and no other kind of agent ever answers for it. */
 export function claudeAgent(setup: ClaudeSetup): Agent {
   return {
+    draft: claudeDrafter(setup),
     async step(_view, transcript, context) {
       const { tools, journal } = context;
       const earlier = transcript as Progress[];

@@ -10,6 +10,7 @@ const PLACEHOLDERS = {
   turn: [...SITUATION, 'shortlist'],
   vote: SITUATION,
   repair: ['problems'],
+  advisory: ['notice', 'failed'],
 } as const;
 
 export type PromptName = keyof typeof PLACEHOLDERS;

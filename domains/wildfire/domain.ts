@@ -1,4 +1,5 @@
 import type { Domain, Role } from '../../protocol/domain.ts';
+import { advisories } from './advisory.ts';
 import { proveShortfall } from './bound.ts';
 import { comparison } from './comparison.ts';
 import { applyEvidence } from './evidence.ts';
@@ -73,6 +74,7 @@ export const wildfire: Domain<{
   proveNoPlan: proveShortfall,
   nearestMisses: nearestPlans,
   comparison,
+  advisories,
 
   describePlan: (_view, plan) => describePlan(plan),
   describeEvidence,

@@ -1,3 +1,4 @@
+import { alertsAfter } from '../../protocol/alert.ts';
 import { sameJson } from '../../protocol/canonical.ts';
 import type { EvidenceResult, Observation } from '../../protocol/domain.ts';
 import { cellAt, landOf } from './land.ts';
@@ -43,6 +44,10 @@ export function applyEvidence(world: WildfireWorld, evidence: WildfireEvidence):
       const shelters = site.shelters.map((old) => (old.id === shelter ? { ...old, places } : old));
       const overruled = (fact: Fact): boolean => fact.kind === 'shelter-limit' && fact.shelter === shelter;
       return revise(world, { site: { ...site, shelters } }, overruled);
+    }
+    case 'official-alert': {
+      const change = alertsAfter(world.known.alerts, evidence);
+      return 'reason' in change ? { result: 'noted', ...change } : revise(world, change);
     }
     case 'observation':
       return learn(world, observe(evidence));

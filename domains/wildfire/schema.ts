@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { alertSchema } from '../../protocol/alert.ts';
 import { idSchema } from '../../protocol/scenario.ts';
 
 export const WILDFIRE_LIMITS = {
@@ -122,6 +123,7 @@ export const evidenceSchema = z.discriminatedUnion('kind', [
     places: amount('Its places in all, counting those already taken.'),
   }),
   news('observation', 'One agent learns something in private.', observationFields),
+  alertSchema,
 ]);
 
 const tripSchema = z.strictObject({

@@ -1,3 +1,4 @@
+import type { AlertInForce } from '../../protocol/alert.ts';
 import type { Observation } from '../../protocol/domain.ts';
 import type { Site } from './scenario.ts';
 import type { Fact, Plan, Trip, Wind } from './schema.ts';
@@ -68,6 +69,8 @@ export interface WildfireView {
   minute: number;
   wind: Wind;
   closedRoads: string[];
+  /** Agents and advisories read these. The simulator does not. */
+  alerts?: AlertInForce[];
   fire: Fire;
   field: Field;
   /** Seeds the draws that every forecast shares. */

@@ -1,6 +1,7 @@
+import { describeAlertEvidence } from '../../protocol/alert.ts';
 import type { Fact, WildfireEvidence, Wind } from './schema.ts';
 
-const blowing = ({ from, kph }: Wind): string => `from the ${from} at ${kph} km/h`;
+export const blowing = ({ from, kph }: Wind): string => `from the ${from} at ${kph} km/h`;
 
 export function describeFact(fact: Fact): string {
   switch (fact.kind) {
@@ -39,6 +40,8 @@ export function describeEvidence(evidence: WildfireEvidence): string {
       return `${evidence.unit} is back in service.`;
     case 'shelter-capacity':
       return `${evidence.shelter} now has ${evidence.places} places.`;
+    case 'official-alert':
+      return describeAlertEvidence(evidence);
     case 'observation':
       return `Only ${evidence.agent} learns this: ${describeFact(evidence.fact)}`;
   }

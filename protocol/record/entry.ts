@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { advisoryDataSchemas } from '../advisory.ts';
 import { escalationSchema } from '../escalation.ts';
 import { forecastSchema, violationSchema } from '../forecast.ts';
 import { DROP_REASONS, envelopeSchema, hashSchema } from '../message.ts';
@@ -117,6 +118,8 @@ export const entryDataSchemas = {
     reason: z.string(),
   }),
   'escalation.withdrawn': z.object({ escalationId: z.string(), reason: z.string() }),
+
+  ...advisoryDataSchemas,
 
   'record.sealed': z.strictObject({ signature: z.string() }),
 };

@@ -1,9 +1,11 @@
 import { sameJson } from '../canonical.ts';
 import type { Domain } from '../domain.ts';
+import { type Advisory, isAdvisory } from '../record/advisories.ts';
 import { type Entry, requestAnsweredBy } from '../record/entry.ts';
 import { FIRST_LEDGER, ledgerAfter } from '../record/ledger.ts';
 import { openSituation, type Situation, situationAfter } from '../record/situation.ts';
 import { isSignedBy } from '../signature.ts';
+import { checkAdvisory } from './advisories.ts';
 import { type Before, beforeNext } from './before.ts';
 import { checkConsent } from './consent.ts';
 import { BadEntry, demand } from './failure.ts';
@@ -66,6 +68,7 @@ class Inspector {
   situation: Situation | null = null;
   sealed = false;
   readonly #answered = new Set<string>();
+  readonly #advisories = new Map<string, Advisory>();
   readonly #options: VerifyOptions;
 
   constructor(options: VerifyOptions) {
@@ -102,6 +105,10 @@ class Inspector {
   #follow(entry: Entry, before: Before): void {
     checkOrder(entry, before);
     checkConsent(entry, before);
+    if (isAdvisory(entry)) {
+      const { advisoryId } = entry.data;
+      this.#advisories.set(advisoryId, checkAdvisory(entry, this.#advisories.get(advisoryId), before, this.situation));
+    }
     const request = requestAnsweredBy(entry);
     if (request !== null) {
       demand(!this.#answered.has(request), `"${request}" has already had its result`);

@@ -8,6 +8,7 @@ const requestSchema = z
     exchange: z.int(),
     agent: z.string(),
     step: z.int(),
+    audience: z.string(),
     batch: z.object({ drafts: z.array(z.object({ type: z.string() })) }),
     check: z.object({ ids: z.array(z.string()).optional(), planHash: z.string().optional() }),
   })
@@ -26,6 +27,7 @@ const WORK: Record<string, (request: Request) => string> = {
   weighDecision: () => "weighing a person's decision",
   frameEscalation: () => 'laying out the trade-off for a person',
   advanceTime: () => 'moving simulated time on',
+  draftAdvisory: ({ audience, step }) => `draft ${step} of the advisory for ${audience}`,
   concludeIncident: () => 'reading the outcome',
 };
 

@@ -34,6 +34,7 @@ export const incidentStateSchema = standingSchema
     seed: z.int(),
     description: z.string().nullable(),
     keepOpen: z.boolean(),
+    audiences: z.array(z.string()).describe('Those for whom advisories are drafted.'),
     headline: z.string().describe('Where things stand, in a sentence.'),
     plan: entryDataSchemas['plan.committed']
       .extend({ stateVersion: z.int(), round: z.int().nullable() })

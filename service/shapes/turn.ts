@@ -17,7 +17,7 @@ const turnAttemptSchema = z.object({
   spanId: z.string().nullable(),
 });
 
-const turnStepSchema = z.object({
+export const turnStepSchema = z.object({
   step: z.int(),
   outcome: z.enum(['continue', 'messages', 'failed']).nullable().describe('Null if no attempt has finished it.'),
   failure: z.string().nullable(),

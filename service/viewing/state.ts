@@ -53,6 +53,7 @@ async function describe(
     seed: setting.opening.seed,
     description: setting.scenario.description ?? null,
     keepOpen: incident.brief.keepOpen,
+    audiences: [...(incident.brief.audiences ?? [])],
     headline: headlineOf(situation, current, blockers),
     plan,
     roundCount: marks.length,

@@ -1,5 +1,5 @@
 import { OPERATION } from '../../otel/names.ts';
-import type { Attempt } from '../../store/attempts.ts';
+import { type Attempt, DRAFTING_EXCHANGE } from '../../store/attempts.ts';
 import type { StoredStep, TurnKey } from '../../store/steps.ts';
 import type { Archive } from '../archive.ts';
 import { Refusal } from '../refusal.ts';
@@ -30,6 +30,16 @@ export async function readTurn(archive: Archive, key: TurnKey): Promise<Turn> {
     steps: numbers.map((number) => stepOf(number, finished, attempts)),
     entries,
   };
+}
+
+/** The model calls behind an advisory: a step for each draft. */
+export async function readDraftingSteps(
+  { store }: Archive,
+  incidentId: string,
+  advisoryId: string,
+): Promise<TurnStep[]> {
+  const attempts = await store.attempts.list({ incidentId, exchange: DRAFTING_EXCHANGE, agent: advisoryId });
+  return [...new Set(attempts.map(({ step }) => step))].map((number) => stepOf(number, [], attempts));
 }
 
 function stepOf(number: number, finished: StoredStep[], attempts: Attempt[]): TurnStep {

@@ -29,8 +29,11 @@ describe('incidents', () => {
 
     for (const [index, loaded] of scenarios.entries()) {
       const alone = await new InProcessIncident(loaded).run();
-      await rig.until(`i${index}`, { seq: alone.entries.length });
-      expect(story(await rig.entries(`i${index}`))).toEqual(story(alone.entries));
+      // A run inside one process drafts no advisories.
+      const negotiated = async () =>
+        (await rig.entries(`i${index}`)).filter(({ type }) => !type.startsWith('advisory.'));
+      await eventually(async () => expect(await negotiated()).toHaveLength(alone.entries.length));
+      expect(story(await negotiated())).toEqual(story(alone.entries));
       await rig.expectValid(`i${index}`);
     }
   });

@@ -26,6 +26,8 @@ export const speech = (kind, fields = {}) => ({
  * the others know, and then for a person.
  */
 export function chooseSensibly(body) {
+  const [notice] = section(body, 'notice');
+  if (notice) return { text: `${notice.headline}\n\n${[...notice.facts, ...notice.instructions].join(' ')}` };
   const [you] = section(body, 'you');
   if (!you) throw new Error("This is no agent's prompt, so script its reply.");
   const secrets = section(body, 'observations').flatMap(({ id, secret }) => (secret ? [id] : []));

@@ -61,6 +61,13 @@ const CHECKS = {
     const shown = [...forecast.violations.map(({ code }) => code), ...missed.map(({ id }) => id)];
     expect(shown.includes(envelope.grounds), 'ungrounded challenge');
   },
+  'advisory.approved'({ data, stateVersion }, { past, expect }) {
+    const own = past.filter((entry) => entry.data.advisoryId === data.advisoryId);
+    expect(own[0]?.stateVersion === stateVersion, 'a stale advisory was approved');
+    const { text, scores = [] } = own.at(-1)?.data ?? {};
+    const passed = scores.length > 0 && scores.every(({ verdict }) => verdict !== 'fail');
+    expect(passed && sha256(text) === data.textHash, 'an approval is not of the last text that passed');
+  },
   'state.bumped'(_entry, { round, next, expect }) {
     if (round.length === 0) return;
     expect(!round[0].data.protected, 'a bump in a protected round');

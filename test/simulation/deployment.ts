@@ -7,6 +7,7 @@ import { reduceIncident } from '../../protocol/reducers/incident/reduce.ts';
 import { canContinueAsNew, isFinished, startIncident } from '../../protocol/reducers/incident/state.ts';
 import { reduceRound } from '../../protocol/reducers/round.ts';
 import { deriveKeyring } from '../../protocol/signature.ts';
+import { draftAdvisories } from './advisories.ts';
 import { RoundRun } from './round-run.ts';
 
 export const KEYS = deriveKeyring('simulation');
@@ -38,12 +39,21 @@ export class Deployment {
   finished = false;
   rollovers = 0;
 
-  constructor({ domain, scenario, takeTurn, keepOpen = false, happens = (_fault) => false, parts = {} }) {
+  constructor({
+    domain,
+    scenario,
+    takeTurn,
+    keepOpen = false,
+    advises = false,
+    happens = (_fault) => false,
+    parts = {},
+  }) {
     Object.assign(this, { takeTurn, happens, parts: { ...SOUND_PARTS, ...parts } });
     const incidentId = 'simulated';
     const opening = describeOpening({ incidentId, domain, scenario, seed: 1, agentKind: 'rules', by: 'ana' }, KEYS);
     this.record = new MemoryRecord(domain, opening, AT);
-    this.state = startIncident({ incidentId, bounds: scenario.limits, keepOpen, paceMs: 0 });
+    const audiences = advises ? domain.advisories?.audiences : [];
+    this.state = startIncident({ incidentId, bounds: scenario.limits, keepOpen, paceMs: 0, audiences });
     this.feed({ type: 'started' });
   }
 
@@ -117,6 +127,8 @@ export class Deployment {
       case 'order-round':
         if (effect.order === 'void' && this.happens('lost void order')) return;
         return this.rounds.get(effect.round).post({ type: 'ordered', order: effect.order });
+      case 'draft':
+        return draftAdvisories(this, effect);
       case 'answer':
         this.answers.set(effect.decisionId, effect.refusal);
         if (effect.refusal !== null) return;

@@ -122,6 +122,15 @@ export const levee = {
     return [{ subject: 'sluice', reason: 'Which gate opens?', options: [option(alarm), option(alarm + 1)] }];
   },
 
+  advisories: {
+    author: 'a',
+    audiences: ['town'],
+    notice: ({ water }, { height }) => ({
+      topic: { event: 'Flood', category: 'Met', urgency: 'Past', severity: 'Minor', certainty: 'Likely', area: 'Town' },
+      ...{ headline: 'Flood', facts: [`Water ${water}, levee ${height}.`], instructions: [], unverified: [] },
+    }),
+  },
+
   describePlan: (_view, { height }) => `a levee of ${height}`,
   describeEvidence: ({ kind, value }) => `${kind} ${value}`,
 };

@@ -21,7 +21,7 @@ export async function simulate(seed, parts = {}) {
   const agents = unrulyAgents(domain, random, (id) => (happens('bad temper') ? tempers.get(id) : 'honest'));
   const takeTurn = (view) => agents(withoutSecrets(view, deployment.record.entries));
   const keepOpen = random.chance(0.7);
-  const deployment = new Deployment({ domain, scenario, takeTurn, keepOpen, happens, parts });
+  const deployment = new Deployment({ domain, scenario, takeTurn, keepOpen, advises: true, happens, parts });
   const operator = new Operator(deployment, random, drawEvidence);
 
   const problems = [];

@@ -1,4 +1,6 @@
 import { type ComponentType, memo, type ReactNode } from 'react';
+import { AdvisoriesTab } from '../advisories/advisories-tab.tsx';
+import { useOpenAdvisories } from '../advisories/queue.tsx';
 import { domainView } from '../domains/registry.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Tabs } from '../ui/tabs.tsx';
@@ -31,6 +33,7 @@ const LEADING: IncidentTab[] = [
 
 const REPORTS: IncidentTab = { value: 'reports', label: 'Reports', Body: ReportsTab };
 const TASKS: IncidentTab = { value: 'tasks', label: 'Tasks', Body: TasksTab };
+const ADVISORIES: IncidentTab = { value: 'advisories', label: 'Advisories', Body: AdvisoriesTab };
 
 const TRAILING: IncidentTab[] = [
   { value: 'workflow', label: 'Workflow', Body: WorkflowTab },
@@ -40,21 +43,25 @@ const TRAILING: IncidentTab[] = [
 export const IncidentTabs = memo(function IncidentTabs(): ReactNode {
   const { state } = useIncident();
   const [view, setView] = useView();
+  const advises = state.audiences.length > 0;
+  const drafts = useOpenAdvisories(state.id, advises).data?.advisories.length;
   const tabs = [
     ...LEADING,
     ...(state.reports ? [REPORTS] : []),
     ...(state.tasks ? [TASKS] : []),
     ...(domainView(state.domain).tabs ?? []),
+    ...(advises ? [ADVISORIES] : []),
     ...TRAILING,
   ];
   const { value, Body } = tabs.find((tab) => tab.value === view.tab) ?? { value: 'world', Body: WorldTab };
-  const open = state.escalations.length > 0 ? <Badge tone="warn">{state.escalations.length}</Badge> : undefined;
+  const waiting: Record<string, number | undefined> = { decision: state.escalations.length, advisories: drafts };
+  const badgeOf = (tab: string): ReactNode => (waiting[tab] ? <Badge tone="warn">{waiting[tab]}</Badge> : undefined);
   return (
     <>
       <Tabs
         label="Views of the incident"
         look="line"
-        tabs={tabs.map((tab) => ({ ...tab, badge: tab.value === 'decision' ? open : undefined }))}
+        tabs={tabs.map((tab) => ({ ...tab, badge: badgeOf(tab.value) }))}
         value={value}
         onChange={(tab) => setView({ tab, entry: null, round: null }, { history: 'push' })}
       />

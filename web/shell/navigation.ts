@@ -1,4 +1,4 @@
-import { Activity, KeyRound, ListTree, type LucideIcon, Scale, Siren } from 'lucide-react';
+import { Activity, KeyRound, ListTree, type LucideIcon, Megaphone, Scale, Siren } from 'lucide-react';
 import type { Permission } from '../../api/types.ts';
 
 interface Destination {
@@ -13,6 +13,7 @@ interface Destination {
 /** The sidebar and the search box both list these. */
 export const NAVIGATION: Destination[] = [
   { href: '/', label: 'Incidents', icon: Siren, needs: 'read', also: ['/incident'] },
+  { href: '/advisories', label: 'Advisories', icon: Megaphone, needs: 'read' },
   { href: '/health', label: 'Health', icon: Activity, needs: 'read' },
   { href: '/spans', label: 'Spans', icon: ListTree, needs: 'read', also: ['/trace'] },
   { href: '/evaluation', label: 'Evaluation', icon: Scale, needs: 'read' },

@@ -1,5 +1,6 @@
 import type { AdvanceFinding, Changes, Conclusion, ControlFact, EvidenceFact } from '../../checks/findings.ts';
 import { LIMITS } from '../../limits.ts';
+import { stopDrafting } from './drafting.ts';
 import { syncQuestions, withdraw } from './escalations.ts';
 import { voidRound } from './rounds.ts';
 import type { Transition } from './transition.ts';
@@ -25,6 +26,7 @@ function applyEvidence(t: Transition, { id, result, outside, content }: Evidence
   t.record('state.bumped', {}, content);
   const reason = `Evidence ${id} moved the state version to ${state.stateVersion}.`;
   voidRound(t, id, { reason });
+  stopDrafting(t);
   withdraw(t, reason, (open) => open.subject === null);
   state.want = 'round';
   state.causedBy = [...state.causedBy, id].slice(-LIMITS.causesPerRound);
@@ -49,6 +51,7 @@ function applyControl(t: Transition, { id, control, by }: ControlFact): void {
   if (control === 'close') {
     const reason = `${by} closed the incident.`;
     voidRound(t, null, { reason });
+    stopDrafting(t);
     withdraw(t, reason, () => true);
     state.phase = 'closing';
     return;

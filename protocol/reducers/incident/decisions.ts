@@ -2,6 +2,7 @@ import type { DecisionFinding } from '../../checks/findings.ts';
 import type { Decision } from '../../request.ts';
 import { NO_SPEND } from '../turn.ts';
 import { applyChanges } from './changes.ts';
+import { wantAfterCommit } from './drafting.ts';
 import type { IncidentState } from './state.ts';
 import type { Transition } from './transition.ts';
 
@@ -42,7 +43,7 @@ export function applyDecision(t: Transition, decision: Decision, finding: Decisi
   switch (finding.result) {
     case 'commit':
       t.record('plan.committed', { basis: 'human', acceptedBy: [], decisionId }, finding.commit);
-      state.want = 'time';
+      state.want = wantAfterCommit(state);
       break;
     case 'renegotiate':
       state.spent = { ...NO_SPEND, rounds: 0 };

@@ -1,6 +1,7 @@
 import type { Check, Finding } from '../../checks/findings.ts';
 import { applyAdvance, applyChanges, close } from './changes.ts';
 import { answer, applyDecision } from './decisions.ts';
+import { draftingEnded } from './drafting.ts';
 import { carryOnUnattended, raise, raiseBare } from './escalations.ts';
 import { escalate, openRound, roundCued, roundReturned } from './rounds.ts';
 import { schedule } from './schedule.ts';
@@ -42,6 +43,9 @@ function receive(t: Transition, input: IncidentInput): void {
       break;
     case 'round-returned':
       roundReturned(t, input.round, input.result);
+      break;
+    case 'drafted':
+      draftingEnded(t, input.stateVersion, input.tokens);
       break;
     case 'written':
     case 'waited':

@@ -3,6 +3,7 @@ import type { Trouble } from '../../escalation.ts';
 import type { DataOf } from '../../record/entry.ts';
 import type { RoundBrief, RoundResult } from '../round.ts';
 import { addSpend } from '../turn.ts';
+import { wantAfterCommit } from './drafting.ts';
 import type { IncidentState } from './state.ts';
 import type { Transition } from './transition.ts';
 
@@ -115,7 +116,7 @@ export function applyGateVerdict(t: Transition, verdict: GateVerdict, acceptedBy
     case 'passed':
       t.record('plan.committed', { planHash: verdict.planHash, basis: 'agreement', acceptedBy }, verdict.content);
       endRound(t, { outcome: 'committed' });
-      t.state.want = 'time';
+      t.state.want = wantAfterCommit(t.state);
       break;
     case 'rejected':
       t.record('plan.rejected', { planHash: verdict.planHash }, verdict.content);

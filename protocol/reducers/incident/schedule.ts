@@ -1,6 +1,7 @@
 import type { Check } from '../../checks/findings.ts';
 import { LIMITS } from '../../limits.ts';
 import { answer, applyDecision, refusalOf } from './decisions.ts';
+import { startDrafting, stopDrafting } from './drafting.ts';
 import { applyGateVerdict, budgetTrouble, escalate } from './rounds.ts';
 import type { Verdict } from './state.ts';
 import type { Transition } from './transition.ts';
@@ -14,9 +15,12 @@ export function schedule(t: Transition): void {
 function doNext(t: Transition): boolean {
   const { state } = t;
   if (state.outbox.length > 0) return write(t);
+  if (state.historyOverflowing) stopDrafting(t);
   sendNotices(t);
   if (state.trouble) return check(t, { type: 'escalation', trouble: state.trouble });
-  if (state.historyFull && !state.round && !state.verdict && state.decisions.length === 0) return remind(t);
+  if (state.historyFull && !state.round && !state.verdict && !state.drafting && state.decisions.length === 0) {
+    return remind(t);
+  }
   if (state.historyOverflowing && state.round?.end === null) {
     escalate(t, { cause: 'budget', detail: 'So much arrived during the round that its incident ran out of history.' });
     return true;
@@ -43,7 +47,8 @@ function doOwnWork(t: Transition): boolean {
   if (decision && !state.round?.protected) return check(t, { type: 'decision', decision });
   if (state.phase !== 'open') return state.phase === 'closing' && check(t, { type: 'conclusion' });
   if (state.round) return followRound(t);
-  if (state.permits === 0 || state.want === 'nothing') return false;
+  if (state.want === 'advisories') return startDrafting(t);
+  if (state.permits === 0 || state.want === 'nothing' || state.drafting) return false;
   return state.want === 'round' ? prepareRound(t) : check(t, { type: 'advance', keepOpen: state.brief.keepOpen });
 }
 

@@ -12,6 +12,8 @@ export interface IncidentBrief {
   /** Wait for outside evidence once the script has ended, instead of closing. */
   keepOpen: boolean;
   paceMs: number;
+  /** Those for whom an advisory is drafted after each commit. */
+  audiences?: readonly string[] | undefined;
 }
 
 export type IncidentInput =
@@ -25,6 +27,7 @@ export type IncidentInput =
   | { type: 'waited' }
   | { type: 'round-cued'; round: number; exchange: number }
   | { type: 'round-returned'; round: number; result: RoundResult }
+  | { type: 'drafted'; stateVersion: number; tokens: number }
   | { type: 'history-full' }
   /** So far past full that the rollover can no longer wait for the open round. */
   | { type: 'history-overflowing' };
@@ -36,6 +39,9 @@ export type Task = { type: 'write'; batch: Batch } | { type: 'check'; check: Che
 export type Notice =
   | { type: 'start-round'; brief: RoundBrief }
   | { type: 'order-round'; round: number; order: RoundOrder }
+  /** Answered by `drafted`, however it ends. */
+  | { type: 'draft'; stateVersion: number; audiences: readonly string[] }
+  | { type: 'stop-drafting' }
   | { type: 'answer'; decisionId: string; refusal: string | null };
 
 export type IncidentEffect = Task | Notice;
@@ -68,7 +74,7 @@ export interface IncidentState {
   brief: IncidentBrief;
   stateVersion: number;
   /** What to do once nothing more pressing is left. */
-  want: 'round' | 'time' | 'nothing';
+  want: 'round' | 'advisories' | 'time' | 'nothing';
   phase: 'open' | 'closing' | 'closed';
   /** While paused, how many steps may be taken. Otherwise null. */
   permits: number | null;
@@ -87,6 +93,8 @@ export interface IncidentState {
   round: OpenRound | null;
   /** Round workflows that have not returned yet, voided ones included. */
   roundsRunning: number[];
+  /** The state version for which advisories are being drafted. */
+  drafting?: number | undefined;
   verdict: Verdict | null;
   trouble: Trouble | null;
   escalations: EscalationFact[];
@@ -131,7 +139,8 @@ export function startIncident(brief: IncidentBrief): IncidentState {
 }
 
 function isQuiet(state: IncidentState): boolean {
-  return !state.task && !state.round && !state.verdict && state.roundsRunning.length + state.decisions.length === 0;
+  const busy = state.task || state.round || state.verdict || state.drafting;
+  return !busy && state.roundsRunning.length + state.decisions.length === 0;
 }
 
 /** Nothing more will happen until a person or new evidence comes. */

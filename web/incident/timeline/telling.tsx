@@ -9,6 +9,7 @@ import {
   Gavel,
   Hand,
   type LucideIcon,
+  Megaphone,
   Pause,
   Play,
   Radio,
@@ -192,6 +193,32 @@ export function tell(entry: Entry, { nameOf }: Pick<Incident, 'nameOf'>): Tellin
       };
     case 'escalation.withdrawn':
       return { icon: Undo2, title: 'The question to a person was withdrawn', body: entry.data.reason };
+    case 'advisory.drafted':
+    case 'advisory.edited': {
+      const { advisoryId, text, scores } = entry.data;
+      const who = 'by' in entry.data ? `${entry.data.by} edited` : `${nameOf(entry.data.agent)} drafted`;
+      const failed = scores.filter(({ verdict }) => verdict === 'fail').map(({ criterion }) => criterion);
+      const verdict = failed.length > 0 ? `, and it failed ${list(failed)}` : '';
+      return { icon: Megaphone, title: `${who} the advisory ${advisoryId}${verdict}`, body: text };
+    }
+    case 'advisory.held':
+      return {
+        icon: Megaphone,
+        tone: 'bad',
+        title: `The advisory ${entry.data.advisoryId} is held`,
+        body: entry.data.reason,
+      };
+    case 'advisory.approved': {
+      const { by, advisoryId, unscored } = entry.data;
+      const body = unscored.length > 0 && `${by} checked ${list(unscored)}, which the judge did not score.`;
+      return { icon: Megaphone, tone: 'good', title: `${by} approved the advisory ${advisoryId}`, body };
+    }
+    case 'advisory.rejected':
+      return {
+        icon: Megaphone,
+        title: `${entry.data.by} rejected the advisory ${entry.data.advisoryId}`,
+        body: entry.data.reason,
+      };
     default:
       return { icon: Dot, title: words(entry.type), body: <Data value={entry.data} /> };
   }

@@ -1,0 +1,130 @@
+import { ApplicationFailure, Context } from '@temporalio/activity';
+import type { Drafted } from '../../agents/agent.ts';
+import { JudgeUnavailable } from '../../judge/judge.ts';
+import { GEN_AI, MUSTER } from '../../otel/names.ts';
+import { ADVISORY_LIMITS, advisoryIdOf, type Notice, wordingOf } from '../../protocol/advisory.ts';
+import { noticeFor } from '../../protocol/checks/notice.ts';
+import { LIMITS } from '../../protocol/limits.ts';
+import { type Advisory, criteriaWith, objectionTo } from '../../protocol/record/advisories.ts';
+import type { Situation } from '../../protocol/record/situation.ts';
+import type { AdvisoryWrite } from '../../store/advisories.ts';
+import { type AttemptKey, DRAFTING_EXCHANGE } from '../../store/attempts.ts';
+import { AttemptJournal } from '../attempt-journal.ts';
+import type { Dependencies } from '../dependencies.ts';
+import { simulate } from '../simulator-failure.ts';
+import { countFailure, totalOf } from '../step-failure.ts';
+import { TurnClock } from '../turn-clock.ts';
+import { judgeAdvisory } from './judge-text.ts';
+
+export interface DraftRequest {
+  incidentId: string;
+  stateVersion: number;
+  audience: string;
+  /** 1 for the first draft, and 2 for the redraft. */
+  step: number;
+}
+
+export interface DraftFact {
+  /** It failed the policy, and its author gets one more try. */
+  again: boolean;
+  tokens: number;
+}
+
+interface Job extends DraftRequest {
+  situation: Situation;
+  notice: Notice;
+  before: Advisory | undefined;
+  key: AttemptKey;
+}
+
+/** Drafts, judges and records one text, unless an earlier attempt has, or the world has moved on. */
+export async function draftAdvisory(dependencies: Dependencies, request: DraftRequest): Promise<DraftFact> {
+  const { store } = dependencies;
+  const { incidentId, stateVersion, audience, step } = request;
+  const advisoryId = advisoryIdOf(stateVersion, audience);
+  const viewSeq = (await store.incidents.find(incidentId))?.tip.seq ?? 0;
+  const [situation, notice] = await simulate(store, incidentId, (at) => [at, noticeFor(at, audience)] as const);
+  if (!notice || situation.head.stateVersion !== stateVersion || situation.head.closed)
+    return { again: false, tokens: 0 };
+
+  const place = { incidentId, round: situation.head.lastRound, exchange: DRAFTING_EXCHANGE, agent: advisoryId, step };
+  const before = await store.advisories.find(incidentId, advisoryId);
+  if (step === 1 ? !before : before?.stage === 'redrafting') {
+    const key = { ...place, attempt: Context.current().info.attempt };
+    const says = await draftAndJudge(dependencies, { ...request, situation, notice, before, key });
+    await store.advisories.write(incidentId, {
+      id: `advisory:${advisoryId}:${step}`,
+      advisoryId,
+      stateVersion,
+      says,
+      viewSeq,
+    });
+  }
+  const { inputTokens, outputTokens } = totalOf(await store.attempts.list(place));
+  const after = await store.advisories.find(incidentId, advisoryId);
+  return { again: after?.status === 'redrafting', tokens: inputTokens + outputTokens };
+}
+
+async function draftAndJudge(dependencies: Dependencies, job: Job): Promise<AdvisoryWrite['says']> {
+  const { notice, key, situation, audience, step } = job;
+  const about = { advisoryId: key.agent, audience, topic: notice.topic };
+  const held = (reason: string) => ({ type: 'advisory.held', data: { ...about, reason } }) as const;
+  const { agent, kind, drafted } = await draft(dependencies, job);
+  if ('problem' in drafted) return [held(`${agent} gave no ${step > 1 ? 'second ' : ''}draft. ${drafted.problem}`)];
+
+  const { cancellationSignal: signal } = Context.current();
+  const canRetry = key.attempt < situation.setting.scenario.limits.stepAttempts;
+  const judged = await judgeAdvisory(dependencies.judging.scorer, notice, drafted.text, { signal, canRetry }).catch(
+    (error: unknown) => {
+      if (!(error instanceof JudgeUnavailable)) throw error;
+      const detail = { type: 'judge-unavailable', message: error.message.slice(0, LIMITS.reasonLength) };
+      throw ApplicationFailure.create({ ...detail, nextRetryDelay: error.retryAfterMs });
+    },
+  );
+  const written = { type: 'advisory.drafted', data: { ...about, agent, kind, ...judged } } as const;
+  const objection = objectionTo(judged.scores);
+  // Rules would write the same again, and no new wording mends a judge that is down.
+  const mayRedraft =
+    kind !== 'rules' && step < ADVISORY_LIMITS.drafts && criteriaWith('fail', judged.scores).length > 0;
+  return objection === null || mayRedraft ? [written] : [written, held(objection)];
+}
+
+/** A kind of agent that cannot draft leaves it to the rules, and the record says so. */
+async function draft(
+  { store, agents }: Dependencies,
+  { situation, notice, before, key, audience, stateVersion }: Job,
+): Promise<{ agent: string; kind: string; drafted: Drafted }> {
+  const { domain, opening, scenario } = situation.setting;
+  const agent = domain.advisories?.author ?? '';
+  const kind = opening.agents.find(({ id }) => id === agent)?.kind ?? '';
+  const write = agents[kind]?.draft;
+  if (!write) return { agent, kind: 'rules', drafted: { text: wordingOf(notice) } };
+
+  const { cancellationSignal } = Context.current();
+  const { turnTimeoutMs, stepAttempts: allowed } = scenario.limits;
+  const clock = new TurnClock(turnTimeoutMs - totalOf(await store.attempts.list(key)).activeMs);
+  const journal = new AttemptJournal(store.attempts, key, clock);
+  const text = before?.revisions.at(-1)?.text;
+  const drafted = await write(
+    { audience, notice, failed: text === undefined ? null : { text, reason: before?.reason ?? '' } },
+    {
+      signal: AbortSignal.any([cancellationSignal, clock.signal]),
+      settings: scenario.agents[agent],
+      journal,
+      attributes: {
+        [GEN_AI.conversationId]: key.incidentId,
+        [GEN_AI.agentId]: agent,
+        [MUSTER.stateVersion]: stateVersion,
+      },
+    },
+  )
+    .finally(() => clock.stop())
+    .catch(async (error: unknown): Promise<Drafted> => {
+      if (cancellationSignal.aborted) throw cancellationSignal.reason;
+      if (clock.signal.aborted) return { problem: `No reply came within ${turnTimeoutMs} ms.` };
+      const failure = await countFailure(store.attempts, key, { error, activeMs: clock.activeMs, allowed });
+      if (failure.nonRetryable) return { problem: failure.message };
+      throw failure;
+    });
+  return { agent, kind, drafted };
+}

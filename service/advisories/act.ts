@@ -1,0 +1,87 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { judgeAdvisory } from '../../activities/advisory/judge-text.ts';
+import { Scorer } from '../../activities/evaluation/scorer.ts';
+import { noticeFor } from '../../protocol/checks/notice.ts';
+import { standingRefusal, textRefusal } from '../../protocol/record/advisories.ts';
+import type { AdvisoryWrite, StoredAdvisory } from '../../store/advisories.ts';
+import { progressQuery } from '../../workflows/messages.ts';
+import { type Archive, requireIncident } from '../archive.ts';
+import { claimRequest } from '../claim.ts';
+import { openGrader } from '../evaluation/grader.ts';
+import { incidentWorkflow, type Muster } from '../muster.ts';
+import { Refusal } from '../refusal.ts';
+import type { AdvisoryAction } from '../shapes/advisories.ts';
+import type { TemporalLink } from '../temporal-link.ts';
+import { requireAdvisory } from './read.ts';
+
+const INBOX_POLL_MS = 50;
+const INBOX_POLLS = 100;
+
+export type AdvisoryRequest = AdvisoryAction & { incidentId: string; advisoryId: string; by: string };
+
+/** Approves, edits or rejects, and resolves once that is in the record. A retry resolves too. */
+export async function actOnAdvisory(
+  archive: Archive,
+  temporal: Pick<TemporalLink, 'use'>,
+  request: AdvisoryRequest,
+): Promise<void> {
+  const { incidentId, advisoryId, by, ...action } = request;
+  const { id, stateVersion, textHash } = action;
+  const advisory = await requireAdvisory(archive, incidentId, advisoryId);
+  await claimRequest(archive, incidentId, id, { kind: 'advisory', advisoryId, action, by });
+  const refuseFor = async (refusal: string | null): Promise<void> => {
+    const isRecorded = refusal === null || (await archive.store.records.answers(incidentId, [id])).size > 0;
+    if (!isRecorded) throw new Refusal('conflict', `Advisory ${advisoryId} cannot take this. ${refusal}`);
+  };
+
+  // The store has the last word. Asking here first spares a hopeless request the judge and the workflow.
+  const { head } = (await requireIncident(archive, incidentId)).tip;
+  const early = standingRefusal(advisory, head, action) ?? textRefusal(advisory, textHash);
+  if (early !== null) return refuseFor(early);
+  if (request.action === 'approve') {
+    const unread = await temporal.use((muster) => unreadEvidence(muster, incidentId, stateVersion));
+    if (unread !== null) return refuseFor(unread);
+  }
+  const says = [await statementOf(archive, advisory, request)];
+  await refuseFor(
+    await archive.store.advisories.write(incidentId, { id: `request:${id}`, advisoryId, stateVersion, says }),
+  );
+}
+
+/** Evidence that was acknowledged before an approval must have its say first, though the record may not hold it yet. */
+async function unreadEvidence(muster: Muster, incidentId: string, stateVersion: number): Promise<string | null> {
+  for (let polls = 0; polls < INBOX_POLLS; polls += 1) {
+    const progress = await incidentWorkflow(muster, incidentId).query(progressQuery);
+    if (progress.stateVersion !== stateVersion) {
+      return `It is stale: it is for state version ${stateVersion}, and the incident is at ${progress.stateVersion}.`;
+    }
+    if (progress.pending === 0) return null;
+    await sleep(INBOX_POLL_MS);
+  }
+  return 'New evidence is still being read. Try again in a moment.';
+}
+
+async function statementOf(
+  archive: Archive,
+  advisory: StoredAdvisory,
+  request: AdvisoryRequest,
+): Promise<AdvisoryWrite['says'][number]> {
+  const { advisoryId, id: requestId, by, textHash } = request;
+  const person = { advisoryId, requestId, by };
+  switch (request.action) {
+    case 'approve':
+      return { type: 'advisory.approved', data: { ...person, textHash: textHash ?? '', unscored: request.unscored } };
+    case 'reject':
+      return { type: 'advisory.rejected', data: { ...person, textHash, reason: request.reason } };
+    case 'edit': {
+      const { store, settings } = archive;
+      const drafted = await store.situations.at(request.incidentId, advisory.revisions[0]?.seq ?? advisory.last.seq);
+      const notice = noticeFor(drafted, advisory.audience);
+      if (!notice)
+        throw new Refusal('conflict', `This version of the domain has no advisory for ${advisory.audience}.`);
+      const scorer = new Scorer(store, await openGrader(settings));
+      const judged = await judgeAdvisory(scorer, notice, request.text, { canRetry: false });
+      return { type: 'advisory.edited', data: { ...person, replaces: textHash, ...judged } };
+    }
+  }
+}

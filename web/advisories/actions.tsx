@@ -1,0 +1,118 @@
+import { Check, Pencil, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Advisory } from '../../api/types.ts';
+import { refresh } from '../data/client.ts';
+import { useWrite } from '../data/write.ts';
+import { Button } from '../ui/button.tsx';
+import { Checkbox, Field, TextArea } from '../ui/field.tsx';
+import { list } from '../ui/format.ts';
+import { Row, Stack } from '../ui/layout.tsx';
+import { ReasonField } from '../ui/reason-field.tsx';
+import { Notice } from '../ui/states.tsx';
+import { isOpen } from './status.ts';
+
+type Deed = { action: 'approve'; unscored: string[] } | Form;
+type Form = { action: 'edit'; text: string } | { action: 'reject'; reason: string };
+
+const hashOf = ({ revisions }: Advisory): string | null => revisions.at(-1)?.textHash ?? null;
+
+export function Actions({ advisory, path }: { advisory: Advisory; path: string }): ReactNode {
+  const latest = advisory.revisions.at(-1);
+  // The page keeps itself up to date, so a click must not land on a text that has only just replaced the one read.
+  const [readHash, setReadHash] = useState(hashOf(advisory));
+  const [checkedHash, setCheckedHash] = useState<string | null>(null);
+  const [form, setForm] = useState<Form | null>(null);
+  const write = useWrite<object, Advisory>(path, {
+    onSuccess(after) {
+      setReadHash(hashOf(after));
+      setForm(null);
+      refresh('/advisories');
+    },
+    onError: () => refresh('/advisories'),
+  });
+  const send = (deed: Deed): void => write.mutate({ ...deed, stateVersion: advisory.stateVersion, textHash: readHash });
+  const open = isOpen(advisory);
+  const refusal = write.error && <Notice tone="bad">{write.error.message}</Notice>;
+  const changed = open && readHash !== hashOf(advisory) && (
+    <Notice tone="warn" action={<Button onClick={() => setReadHash(hashOf(advisory))}>I have read it</Button>}>
+      The text has changed since this page first showed it.
+    </Notice>
+  );
+
+  if (form) {
+    return (
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          send(form);
+        }}
+      >
+        <Stack gap={2}>
+          {form.action === 'reject' ? (
+            <ReasonField value={form.reason} onChange={(reason) => setForm({ ...form, reason })} />
+          ) : (
+            <Field label="Text" hint="The first line is the headline. It is judged again before anyone can approve it.">
+              {(control) => (
+                <TextArea
+                  {...control}
+                  required
+                  rows={8}
+                  maxLength={4_000}
+                  value={form.text}
+                  onChange={(event) => setForm({ ...form, text: event.target.value })}
+                />
+              )}
+            </Field>
+          )}
+          {changed || refusal}
+          <Row>
+            <Button type="submit" variant="primary" disabled={!open || Boolean(changed)} busy={write.isPending}>
+              {form.action === 'edit' ? 'Save and judge' : 'Reject it'}
+            </Button>
+            <Button onClick={() => setForm(null)}>Cancel</Button>
+          </Row>
+        </Stack>
+      </form>
+    );
+  }
+  if (!open || changed) return changed || refusal;
+
+  const approvable = advisory.status === 'pending';
+  const unscored = latest?.scores.filter(({ verdict }) => verdict === 'unscored') ?? [];
+  const criteria = unscored.map(({ criterion }) => criterion);
+  return (
+    <Stack gap={2}>
+      {approvable && unscored.length > 0 && (
+        <Notice tone="warn">
+          <strong>The judge did not score {list(criteria)}, and that is no pass.</strong>{' '}
+          {[...new Set(unscored.map(({ explanation }) => explanation))].join(' ')}
+          <Checkbox
+            label={`I have checked ${list(criteria)} myself`}
+            checked={checkedHash === readHash}
+            onChange={(checked) => setCheckedHash(checked ? readHash : null)}
+          />
+        </Notice>
+      )}
+      {refusal}
+      <Row>
+        {approvable && (
+          <Button
+            variant="primary"
+            icon={Check}
+            disabled={unscored.length > 0 && checkedHash !== readHash}
+            busy={write.isPending}
+            onClick={() => send({ action: 'approve', unscored: criteria })}
+          >
+            Approve
+          </Button>
+        )}
+        <Button icon={Pencil} onClick={() => setForm({ action: 'edit', text: latest?.text ?? '' })}>
+          Edit
+        </Button>
+        <Button icon={X} onClick={() => setForm({ action: 'reject', reason: '' })}>
+          Reject
+        </Button>
+      </Row>
+    </Stack>
+  );
+}

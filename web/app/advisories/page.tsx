@@ -1,0 +1,1 @@
+export { AdvisoriesPage as default } from '../../advisories/advisories-page.tsx';
