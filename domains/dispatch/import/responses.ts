@@ -36,7 +36,7 @@ export function readResponses(
 ): { responses: Response[]; skipped: Skipped[]; notes: string[] } {
   const columns = findColumns(table, options.columns);
   const cellOf = ({ cells }: Row, role: Role): string => {
-    const cell = cells[columns[role] ?? -1] ?? '';
+    const cell = cells[columns[role] ?? -1]?.normalize('NFKC') ?? '';
     return isBlank(cell) ? '' : cell;
   };
   const soundRows = table.rows.filter((row) => !faultOf(row, table));
@@ -80,12 +80,8 @@ function responseOf(
   const at = placeOf(cell('lat'), cell('lon'), cell('location'));
   if (typeof at === 'string') return at;
 
-  const id = cell('id');
-  if (/^\d[.,]\d+E\+\d+$/i.test(id)) {
-    const advice = 'Export the file again with that column as text, or ignore the column with --column id=';
-    throw new ImportError(`a spreadsheet has rounded the call number to ${quoted(id)}. ${advice}`, line);
-  }
-  const name = cell('unit');
+  const id = identifierIn(cell('id'), line);
+  const name = /^\d+\.0$/.test(cell('unit')) ? cell('unit').slice(0, -2) : cell('unit');
   const unitType = cell('unit-type') || name;
   const kind = unitKindOf(unitType, unitTypes);
   if (name !== '' && !kind)
@@ -98,4 +94,14 @@ function responseOf(
     arrivedSeconds: after('on-scene'),
     leftSeconds: after('transport') ?? after('cleared'),
   };
+}
+
+/** Undoes what a spreadsheet does to a call number that it takes for a quantity, if no digit has been lost. */
+function identifierIn(cell: string, line: number): string {
+  if (/^\d{1,3}([,. ']\d{3}){2,}$/.test(cell)) return cell.replace(/\D/g, '');
+  const [, first, decimals = '', power] = /^(\d)[.,](\d+)E\+(\d+)$/i.exec(cell) ?? [];
+  if (!first) return cell.replace(/(?<=^\d+)\.0$/, '');
+  if (decimals.length === Number(power)) return first + decimals;
+  const advice = 'Export the file again with that column as text, or ignore the column with --column id=';
+  throw new ImportError(`a spreadsheet has rounded the call number to ${quoted(cell)}. ${advice}`, line);
 }

@@ -35,7 +35,10 @@ export class ImportError extends Error {
 
 /** The same for names that differ only in letter case, spacing and punctuation. */
 export function keyOf(name: string): string {
-  return name.toLowerCase().replace(/[^\p{L}\p{N}*]/gu, '');
+  return name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}*]/gu, '');
 }
 
 const QUOTED_LENGTH = 60;
@@ -46,7 +49,7 @@ export function quoted(cell: string): string {
 
 /** What spreadsheets and databases write where they have no value. */
 export function isBlank(cell: string): boolean {
-  return /^(|-+|n\/?a|#n\/a|nan|nat|null|none|\\n)$/i.test(cell);
+  return /^(|-+|n\/?a|#[a-z/0]+[!?]|#n\/a|nan|nat|null|none|\\n)$/i.test(cell);
 }
 
 /** The lower of the two middle values, so that it is one of the values. */
