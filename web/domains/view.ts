@@ -13,6 +13,8 @@ export interface WorldProps {
 export interface DomainView {
   /** `useIncident` gives it the rest of the state, and `report` to open the evidence form filled in. */
   World?: ComponentType<WorldProps>;
+  /** Goes beside the world, above the agents' cards. */
+  Aside?: ComponentType<WorldProps>;
   tabs?: IncidentTab[];
   /** By the name of a text field in the evidence form, the values to choose from. `draft` is the form so far. */
   choices?(state: IncidentState, draft: EvidenceDraft): Record<string, Choice[] | undefined>;

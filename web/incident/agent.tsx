@@ -6,6 +6,7 @@ import { useIncident } from './context.ts';
 function initials(name: string): string {
   const [first = '', ...others] = name.split(/[\s._-]+/);
   const last = others.at(-1) ?? '';
+  if (/^[A-Z]\d$/.test(last)) return last;
   return `${[...first][0] ?? ''}${last.match(/^\d{1,2}$/)?.[0] ?? [...last][0] ?? ''}`.toUpperCase();
 }
 

@@ -23,7 +23,7 @@ export function WorldTab(): ReactNode {
     { ...SETTLED, enabled: plan !== null },
   );
   const { picture, picturedPlanHash } = (plan && other.data) || state;
-  const { World = GenericWorld } = domainView(state.domain);
+  const { World = GenericWorld, Aside } = domainView(state.domain);
   const lost = other.isError || (other.data && !other.isPlaceholderData && picturedPlanHash !== plan);
   return (
     <Scroll>
@@ -40,9 +40,18 @@ export function WorldTab(): ReactNode {
             </Notice>
           )}
           <World picture={picture} />
-          <PlanPanel />
+          <div className={styles.late}>
+            <Stack>
+              <PlanPanel />
+            </Stack>
+          </div>
         </Stack>
-        <AgentCards />
+        <Stack>
+          {Aside && picture !== null && <Aside picture={picture} />}
+          <div className={styles.late}>
+            <AgentCards />
+          </div>
+        </Stack>
       </div>
     </Scroll>
   );
