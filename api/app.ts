@@ -16,6 +16,7 @@ import { addIncidentRoutes } from './routes/incidents.ts';
 import { addProbeRoutes } from './routes/probes.ts';
 import { addRecordRoutes } from './routes/record.ts';
 import { addReportRoutes } from './routes/reports.ts';
+import { addScoreboardRoutes } from './routes/scoreboard.ts';
 import { addSearchRoutes } from './routes/search.ts';
 import { addSessionRoutes } from './routes/session.ts';
 import { addTokenRoutes } from './routes/tokens.ts';
@@ -36,6 +37,7 @@ const ROUTE_GROUPS: ((router: Router, services: Services) => void)[] = [
   addRecordRoutes,
   addEvaluationRoutes,
   addEventRoutes,
+  addScoreboardRoutes,
   addSearchRoutes,
   addHistoryRoutes,
   addTraceRoutes,

@@ -14,6 +14,7 @@ export const HTTP_LIMITS = {
   writesPerMinute: 3_000,
   verificationsPerMinute: 30,
   transcriptsPerMinute: 30,
+  scoreboardsPerMinute: 600,
   browserErrorsPerMinute: 20,
   /** From one address. Once it is reached, no token is tried from there until the minute is over. */
   wrongTokensPerMinute: 300,

@@ -1,8 +1,10 @@
-import { metresBetween } from './geometry.ts';
-import { outcomeOf } from './outcome.ts';
+import { metresBetween, project } from './geometry.ts';
+import { outcomeOf, realCalls, responsesOf } from './outcome.ts';
 import { isElsewhere } from './physics.ts';
-import type { DispatchPicture, UnitPicture } from './picture-types.ts';
+import type { CallFate, DispatchPicture, UnitPicture } from './picture-types.ts';
 import { bidOf } from './planning.ts';
+import { whoWaits } from './questions.ts';
+import type { Plan } from './schema.ts';
 import { truePosition } from './sensors.ts';
 import { type DispatchWorld, isMet, isTrusted, type Unit } from './state.ts';
 import { type StreetGraph, travelMs } from './streets.ts';
@@ -32,35 +34,61 @@ function streetsOf({ nodes, links }: StreetGraph): DispatchPicture['streets'] {
 }
 
 function unitPicture(world: DispatchWorld, shared: DispatchView, unit: Unit): UnitPicture {
-  const { id, kind, trust, job, trip, losses } = unit;
+  const { id, kind, base, trust, job, trip, losses } = unit;
   const at = truePosition(world, unit);
   const claimed = bidOf(shared, id)?.at;
   const ahead = job ? trip.filter(({ ms }) => ms > world.seconds * 1000).map(({ x, y }) => ({ x, y })) : [];
   return {
-    ...{ id, kind, trust, at, removed: !isTrusted(unit), compromised: world.compromised.includes(id) },
+    ...{ id, kind, base, trust, at, removed: !isTrusted(unit), compromised: world.compromised.includes(id) },
+    attacks: [...new Set(world.attacks.filter((attack) => attack.unit === id).map((attack) => attack.kind))],
     claimedAt: claimed && isElsewhere(claimed, at) ? claimed : null,
     doing: job?.phase ?? 'free',
     call: job?.call ?? null,
     route: ahead.length > 0 ? [at, ...ahead] : [],
-    losses: losses.map(({ claim, seconds, proof, reason }) => ({ claim, seconds, proof, reason })),
+    losses: losses.map(({ id, claim, seconds, proof, reason }) => ({ id, claim, seconds, proof, reason })),
   };
 }
 
-export function pictureOf(world: DispatchWorld, shared: DispatchView): DispatchPicture {
-  const { city, seconds, units, callers } = world;
+export function pictureOf(world: DispatchWorld, shared: DispatchView, plan: Plan | null): DispatchPicture {
+  const { city, seconds, units, callers, hearing } = world;
+  const { origin, hospitals, districtMetres } = city;
+  const contested = whoWaits(world)
+    .flatMap(({ options }) => options)
+    .flatMap(({ evidence }) => (evidence.kind === 'who-waits' ? [evidence.first] : []));
   return {
-    ...{ seconds, callers, origin: city.origin, hospitals: city.hospitals },
+    ...{ seconds, callers, origin, hospitals, districtMetres },
+    metresPerDegree: project(origin, { lat: origin.lat + 1, lon: origin.lon + 1 }),
     streets: city.graph ? streetsOf(city.graph) : [],
-    bases: units.map(({ base }) => base),
     units: units.map((unit) => unitPicture(world, shared, unit)),
     calls: world.calls
       .filter(({ closed }) => !closed)
       .map((call) => ({
         ...{ id: call.id, label: call.label, at: call.at, severity: call.severity, real: call.real },
+        evidenceId: call.evidenceId,
         needs: call.needs.filter((need) => !isMet(world, call, need)).map(({ kind }) => kind),
         waitedSeconds: seconds - call.receivedSeconds,
+        reached: responsesOf(call).length > 0,
+        contested: contested.includes(call.id),
       })),
+    past: [...world.past, ...world.calls].filter(({ closed }) => closed).map(({ at }) => at),
+    orders: plan && hearing && !hearing.ordered ? plan.orders : [],
     disputes: world.disputes.map(({ by, against, call }) => ({ by, against, call })),
     score: outcomeOf(world),
   };
+}
+
+/** In the order in which they came. */
+export function fatesOf(world: DispatchWorld): CallFate[] {
+  const fates = realCalls(world).map((call): CallFate => {
+    const { evidenceId, label, severity, receivedSeconds, needs, closed } = call;
+    const responses = responsesOf(call);
+    const done = needs.every(({ doneSeconds }) => doneSeconds !== null);
+    return {
+      ...{ evidenceId, label, severity, receivedSeconds, recordedSeconds: call.recordedResponseSeconds },
+      fate: closed ? (done ? 'served' : 'abandoned') : 'open',
+      firstSeconds: responses.length > 0 ? Math.min(...responses) : null,
+      allSeconds: responses.length === needs.length ? Math.max(...responses) : null,
+    };
+  });
+  return fates.sort((a, b) => a.receivedSeconds - b.receivedSeconds);
 }

@@ -1,0 +1,25 @@
+import { scoreboardAt } from '../../service/scoreboard/scoreboard.ts';
+import { scoreboardQuerySchema, scoreboardSchema } from '../../service/shapes/scoreboard.ts';
+import type { Services } from '../context.ts';
+import { HTTP_LIMITS } from '../limits.ts';
+import { RateLimit } from '../rate.ts';
+import { incidentParams, type Router } from '../router.ts';
+
+export function addScoreboardRoutes(router: Router, { archive }: Services): void {
+  const scoreboards = new RateLimit(HTTP_LIMITS.scoreboardsPerMinute, 'scoreboards');
+  router.add(
+    'GET /incidents/{id}/scoreboard',
+    {
+      name: 'getScoreboard',
+      summary: 'A dispatch fleet beside a single dispatcher who believes every report.',
+      needs: 'read',
+      params: incidentParams,
+      query: scoreboardQuerySchema,
+      result: scoreboardSchema,
+    },
+    ({ params: { id }, query, session, c }) => {
+      scoreboards.spend(c, session.tokenId);
+      return scoreboardAt(archive, id, query.seq);
+    },
+  );
+}

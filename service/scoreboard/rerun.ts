@@ -1,0 +1,39 @@
+import { dispatch } from '../../domains/dispatch/domain.ts';
+import { outcomeOf } from '../../domains/dispatch/outcome.ts';
+import { fatesOf } from '../../domains/dispatch/picture.ts';
+import type { DispatchWorld } from '../../domains/dispatch/state.ts';
+import type { Domain } from '../../protocol/domain.ts';
+import type { Scenario } from '../../protocol/scenario.ts';
+import { runSolo } from '../compare/solo.ts';
+import type { Score } from '../shapes/scoreboard.ts';
+
+/** An incident as far as it has got, for the single dispatcher to live through. */
+export interface Rerun {
+  /** Its script is the evidence that the incident applied, at the times at which it did. */
+  scenario: Scenario;
+  seed: number;
+  /** No call comes in and no unit is sent after this time. Null lets the run go to its own end. */
+  lastSeconds: number | null;
+  /** Whether what is under way then runs its course, as it does when an incident closes. */
+  finishes: boolean;
+}
+
+export function scoreOf(world: DispatchWorld): Score {
+  return { outcome: outcomeOf(world), calls: fatesOf(world) };
+}
+
+export function scoreRerun({ scenario, seed, lastSeconds, finishes }: Rerun): Score {
+  const whole: Domain = dispatch;
+  const last = lastSeconds ?? Infinity;
+  const domain: Domain = {
+    ...whole,
+    nextNewsSeconds(world) {
+      const next = whole.nextNewsSeconds?.(world) ?? null;
+      return next !== null && next <= last ? next : null;
+    },
+    endSeconds: (world) => (finishes ? whole.endSeconds(world) : last),
+  };
+  const baseline = whole.comparison?.baselines.find(({ id }) => id === 'single-dispatcher');
+  if (!baseline) throw new Error('The dispatch domain has no single dispatcher.');
+  return scoreOf(runSolo({ domain, scenario, seed, baseline }) as DispatchWorld);
+}

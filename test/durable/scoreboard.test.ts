@@ -1,0 +1,48 @@
+import { describe, expect, it } from 'vitest';
+import { runSolo } from '../../service/compare/solo.ts';
+import { loadScenario } from '../../service/scenario/load.ts';
+import { openServer } from '../harness/server.ts';
+
+const at = { lat: 44, lon: -30 };
+const call = (id) => ({ id, kind: 'call', severity: 'urgent', needs: ['ambulance'], at: { lat: 44.005, lon: -30 } });
+const fates = ({ calls }) => calls.map(({ evidenceId, fate }) => `${evidenceId} ${fate}`);
+
+const FLEET = {
+  domain: 'dispatch',
+  name: 'Four ambulances',
+  units: ['A1', 'A2', 'A3', 'A4'].map((id) => ({ id, kind: 'ambulance', base: at })),
+};
+
+describe('the scoreboard', () => {
+  it('gives the dispatcher the evidence that was sent live, and only what had come by that entry', async () => {
+    const api = await openServer();
+    await api.start('live', FLEET, {}, { keepOpen: true });
+    await api.post('/incidents/live/evidence', { id: 'blind', kind: 'scene-handled', call: 'crash' });
+    await api.post('/incidents/live/evidence', call('crash'));
+
+    const board = await api.until('/incidents/live/scoreboard', { fleet: { outcome: { served: 1 } } });
+    expect([fates(board.fleet), fates(board.dispatcher)]).toEqual([['crash served'], ['crash abandoned']]);
+
+    const [{ seq }] = (await api.read('/incidents/live/entries?type=state.bumped&limit=1')).entries;
+    expect(fates((await api.read(`/incidents/live/scoreboard?seq=${seq}`)).dispatcher)).toEqual(['crash open']);
+    expect(fates((await api.read(`/incidents/live/scoreboard?seq=${seq - 1}`)).dispatcher)).toEqual([]);
+  });
+
+  it('stops drawn calls at the time of the entry, and ends as muster compare does', async () => {
+    const api = await openServer();
+    const scenario = { ...FLEET, demand: { calls: 3, meanGapSeconds: 600 } };
+    const { outcome } = await api.start('drawn', scenario, { status: 'closed' }, { seed: 5 });
+    const { domain } = await loadScenario('dispatch/honest');
+    const [baseline] = domain.comparison.baselines;
+    const solo = runSolo({ domain, scenario: domain.scenarioSchema.parse(scenario), seed: 5, baseline });
+
+    const end = await api.read('/incidents/drawn/scoreboard');
+    expect([end.fleet.outcome, end.dispatcher.outcome]).toEqual([outcome, domain.outcome(solo)]);
+    const [{ seq }] = (await api.read('/incidents/drawn/entries?type=plan.committed&limit=1')).entries;
+    const early = await api.read(`/incidents/drawn/scoreboard?seq=${seq}`);
+    expect(fates(early.dispatcher)).toEqual(['system:call-1 open']);
+
+    await api.start('clinic', 'table/clinic');
+    expect((await api.get('/incidents/clinic/scoreboard')).status).toBe(404);
+  });
+});
