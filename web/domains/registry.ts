@@ -1,9 +1,11 @@
+import { dispatchView } from './dispatch/view.ts';
 import { shipView } from './ship/view.ts';
 import { tableView } from './table/view.ts';
 import type { DomainView } from './view.ts';
 import { wildfireView } from './wildfire/view.ts';
 
 const VIEWS = new Map<string, DomainView>([
+  ['dispatch', dispatchView],
   ['ship', shipView],
   ['table', tableView],
   ['wildfire', wildfireView],
