@@ -62,6 +62,22 @@ describe('Sentry', () => {
     expect(sentry.events).toMatchObject([{ tags: { incident: 'i', activity: 'writeRecord', error_class: 'fault' } }]);
   });
 
+  it('hears once of a workflow that throws on every try', async () => {
+    const sentry = await watchedBySentry();
+    const { client, taskQueue } = (await openMuster()).muster;
+    // Temporal lets every failure but the first run into the task's timeout.
+    const options = { workflowId: `${taskQueue}/i/round-4`, taskQueue, workflowTaskTimeout: '1s' };
+    const round = await client.workflow.start('round', { args: [{}], ...options });
+    await eventually(async () => {
+      const { raw } = await round.describe();
+      expect(raw.pendingWorkflowTask?.attempt).toBeGreaterThan(2);
+      expect(sentry.events).not.toEqual([]);
+    });
+    await round.terminate();
+    await flushFaults();
+    expect(sentry.events).toMatchObject([{ tags: { incident: 'i', round: 4 } }]);
+  });
+
   it('hears nothing of a cancellation, a shutdown or an escalation', async () => {
     const sentry = await watchedBySentry();
     const held = heldAgent();
