@@ -1,0 +1,86 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const POLL_MS = 500;
+
+/** Runs one incident through the API, and notes all that the API told it, to be held against the record. */
+export class Operator {
+  /** `{ kind, id, status }` for each answer to a write. */
+  answers = [];
+  /** The latest summary. */
+  seen = null;
+  started = false;
+  #tools;
+
+  constructor({ start, moves }, tools) {
+    this.id = start.id;
+    this.start = start;
+    this.moves = moves;
+    this.#tools = tools;
+  }
+
+  async run() {
+    const { line, killer } = this.#tools;
+    await killer.beforeMove();
+    const { status, text } = await line.send('POST', '/incidents', this.start);
+    if (status !== 201) throw new Error(`${this.id} did not start: ${text}`);
+    this.started = true;
+    for (const move of this.moves) {
+      await this.#sleep(move.waitMs);
+      await killer.beforeMove();
+      await this.#make(move);
+    }
+    await this.seeOut();
+  }
+
+  async #make({ type, id, twice, evidence, picks }) {
+    if (type === 'evidence') return this.#write('evidence', evidence, twice);
+    if (type === 'pause') {
+      await this.#write('pause', { id }, twice);
+      return this.#write('resume', { id: `${id}-resume` });
+    }
+    const { escalations, stateVersion } = await this.#until(({ status }) => status !== 'negotiating');
+    const [open] = escalations;
+    if (!open) return;
+    // Two picks are two people who answer at once.
+    const decisions = picks.map((pick, person) => ({
+      id: `${id}-${person + 1}`,
+      escalationId: open.id,
+      stateVersion,
+      choice: open.options[pick % open.options.length].id,
+      reason: 'Drawn by lot.',
+    }));
+    await Promise.all(decisions.map((decision) => this.#write('decisions', decision, twice)));
+  }
+
+  /** Only an incident that has agreed is closed from here, so that a close never rescues one that is stuck. */
+  async seeOut() {
+    const { status } = await this.#until(
+      ({ status }) => status !== 'negotiating' && (status !== 'agreed' || this.start.keepOpen),
+    );
+    if (status !== 'agreed') return;
+    await this.#write('close', { id: 'end' });
+    await this.#until(({ status }) => status === 'closed');
+  }
+
+  async #write(kind, body, twice = false) {
+    for (let times = twice ? 2 : 1; times > 0; times -= 1) {
+      const { status } = await this.#tools.line.send('POST', `/incidents/${this.id}/${kind}`, body);
+      this.answers.push({ kind, id: body.id, status });
+      this.#tools.onProgress();
+    }
+  }
+
+  async #until(holds) {
+    for (;;) {
+      const summary = JSON.parse((await this.#tools.line.send('GET', `/incidents/${this.id}`)).text);
+      if (summary.seq !== this.seen?.seq) this.#tools.onProgress();
+      this.seen = summary;
+      if (summary.status && holds(summary)) return summary;
+      await this.#sleep(POLL_MS);
+    }
+  }
+
+  #sleep(ms) {
+    return sleep(ms, undefined, { signal: this.#tools.signal });
+  }
+}
