@@ -10,6 +10,7 @@ import { viewFor } from '../protocol/view.ts';
 import type { StepKey } from '../store/steps.ts';
 import { AttemptJournal } from './attempt-journal.ts';
 import type { Dependencies } from './dependencies.ts';
+import { awaitLoopShare } from './loop-share.ts';
 import { simulate } from './simulator-failure.ts';
 import { countFailure, totalOf } from './step-failure.ts';
 import { TurnClock } from './turn-clock.ts';
@@ -90,6 +91,10 @@ async function askInTime(
   if (!agent) throw new Error(`This worker has no agents of the kind "${seat?.kind}".`);
 
   const { cancellationSignal, cancelled } = Context.current();
+  const share = awaitLoopShare();
+  clock.pauseFor(share);
+  await share;
+  cancellationSignal.throwIfAborted();
   const view = viewFor(situation, request.agent);
   const overdue = new Promise<null>((resolve) => clock.signal.addEventListener('abort', () => resolve(null)));
   const reply = agent.step(view, transcript, {

@@ -1,5 +1,7 @@
 import type { MessageCreateParamsNonStreaming, MessageParam } from '@anthropic-ai/sdk/resources/messages';
+import { LRUCache } from 'lru-cache';
 import { GEN_AI, MUSTER } from '../../otel/names.ts';
+import { hashOf } from '../../protocol/canonical.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import type { SignedMessage } from '../../protocol/message.ts';
 import type { Step } from '../../protocol/step.ts';
@@ -16,6 +18,7 @@ import { answerFormatFor, TOOLS } from './schemas.ts';
 /** An answer takes a few hundred. The rest is room to think. */
 const MAX_OUTPUT_TOKENS = 8_192;
 const PROBLEM_LENGTH = 600;
+const OPENINGS_KEPT = 200;
 
 export interface ClaudeSetup {
   callModel: CallModel;
@@ -37,12 +40,17 @@ interface Progress {
 
 /** An agent whose turns a Claude model takes. It knows no domain, and no other kind of agent ever answers for it. */
 export function claudeAgent(setup: ClaudeSetup): Agent {
+  // A briefing costs a search, which another attempt at the same step must not pay for again.
+  const openings = new LRUCache<string, Progress, Toolbox>({
+    max: OPENINGS_KEPT,
+    memoMethod: (_key, _stale, { context }) => begin(context, setup.prompts),
+  });
   return {
     draft: claudeDrafter(setup),
-    async step(_view, transcript, context) {
+    async step(view, transcript, context) {
       const { tools, journal } = context;
       const earlier = transcript as Progress[];
-      const turn = earlier.at(-1) ?? begin(tools, setup.prompts);
+      const turn = earlier.at(-1) ?? structuredClone(openings.memo(hashOf(view), { context: tools }));
       tools.resume(turn.submitted);
       const request = requestFor(setup, context, earlier.length > 0 ? earlier : [turn], earlier.length + 1);
       const callModel = journal?.around(setup.callModel) ?? setup.callModel;
