@@ -42,7 +42,9 @@ const attackSchemas = [
     unit: idSchema.optional().describe('The unit whose sensors lie. By default, the first to reach the call.'),
     call: idSchema
       .optional()
-      .describe("The id of a call's evidence or, live, its number, such as C3. By default, the next scene that the unit reaches."),
+      .describe(
+        "The id of a call's evidence or, live, its number, such as C3. By default, the next scene that the unit reaches.",
+      ),
   }),
   z.strictObject({
     ...corruption,

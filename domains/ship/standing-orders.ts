@@ -1,6 +1,7 @@
 import { believing, type Conditions, conditionsOf } from './conditions.ts';
 import { forecastOn } from './forecast.ts';
 import { layoutOf } from './layout.ts';
+import { normalisePlan } from './orders.ts';
 import type { Control, Plan } from './schema.ts';
 import { at, type ShipView } from './state.ts';
 import { type Sketch, Sketcher } from './variations.ts';
@@ -18,13 +19,13 @@ export function standingOrders(view: ShipView): Plan {
   let sketch: Sketch = { jobs: jobs.map(() => []), controls: [] };
   const order = (change: Partial<Sketch>): void => {
     const tried = { ...sketch, ...change };
-    if (forecastOn(conditions, sketcher.planOf(tried)).violations.length === 0) sketch = tried;
+    if (forecastOn(conditions, normalisePlan(view, sketcher.planOf(tried))).violations.length === 0) sketch = tried;
   };
   for (const [team, list] of jobs.entries()) {
     for (const job of list) order({ jobs: sketch.jobs.with(team, [...at(sketch.jobs, team), job]) });
   }
   for (const control of ventsOfFires(conditions)) order({ controls: [...sketch.controls, control] });
-  return sketcher.planOf(sketch);
+  return normalisePlan(view, sketcher.planOf(sketch));
 }
 
 function ventsOfFires({ layout, start }: Conditions): Control[] {

@@ -56,12 +56,12 @@ export class Sketcher {
       .filter(({ action }) => action === 'close-vent')
       .map((vent) => ({ ...vent, after: null }));
     return [this.#needs, leaksFirst]
-      .flatMap((needs) => [this.#greedy(needs, 'hose'), this.#greedy(needs, 'smother')])
+      .flatMap((needs) => [this.greedy('hose', needs), this.greedy('smother', needs)])
       .flatMap((sketch) => [sketch, { ...sketch, controls: vents }]);
   }
 
   /** Each need goes to the team that could start it first. */
-  #greedy(needs: Job[], method: 'hose' | 'smother'): Sketch {
+  greedy(method: 'hose' | 'smother', needs: Job[] = this.#needs): Sketch {
     const { start, layout, view } = this.#conditions;
     const crews = start.teams.map((room) => ({ room, busy: 0, jobs: [] as Job[] }));
     for (const need of needs) {
