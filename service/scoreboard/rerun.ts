@@ -5,7 +5,7 @@ import type { DispatchWorld } from '../../domains/dispatch/state.ts';
 import type { Domain } from '../../protocol/domain.ts';
 import type { Scenario } from '../../protocol/scenario.ts';
 import { runSolo } from '../compare/solo.ts';
-import type { Score } from '../shapes/scoreboard.ts';
+import type { FleetScore } from '../shapes/scoreboard.ts';
 
 /** An incident as far as it has got, for the single dispatcher to live through. */
 export interface Rerun {
@@ -18,11 +18,11 @@ export interface Rerun {
   finishes: boolean;
 }
 
-export function scoreOf(world: DispatchWorld): Score {
+export function scoreOf(world: DispatchWorld): FleetScore {
   return { outcome: outcomeOf(world), calls: fatesOf(world) };
 }
 
-export function scoreRerun({ scenario, seed, lastSeconds, finishes }: Rerun): Score {
+export function scoreRerun({ scenario, seed, lastSeconds, finishes }: Rerun): FleetScore {
   const whole: Domain = dispatch;
   const last = lastSeconds ?? Infinity;
   const domain: Domain = {

@@ -8,7 +8,7 @@ import type { ScriptItem } from '../../protocol/scenario.ts';
 import { packagePath } from '../../temporal/package-path.ts';
 import type { Archive } from '../archive.ts';
 import { Refusal } from '../refusal.ts';
-import type { Score, Scoreboard } from '../shapes/scoreboard.ts';
+import type { FleetScore, Scoreboard } from '../shapes/scoreboard.ts';
 import { RecordCache } from '../viewing/cache.ts';
 import { requireSeq } from '../viewing/seq.ts';
 import { type Rerun, scoreOf } from './rerun.ts';
@@ -16,7 +16,7 @@ import { type Rerun, scoreOf } from './rerun.ts';
 const ENTRIES_PER_READ = 1_000;
 const COURSE = ['time.advanced', 'state.bumped', 'evidence.noted', 'incident.closing'] as const;
 
-const reruns = new RecordCache<Score>(100);
+const reruns = new RecordCache<FleetScore>(100);
 
 /** A dispatch incident at one entry, beside a single dispatcher who has had the same seed and evidence until then. */
 export async function scoreboardAt(archive: Archive, id: string, asked: number | undefined): Promise<Scoreboard> {
@@ -64,7 +64,7 @@ const oneAtATime = pLimit(1);
 let thread: Worker | undefined;
 
 /** A city's day takes seconds. The thread is kept, since the slider asks often, but it never holds the process open. */
-async function inThread(rerun: Rerun): Promise<Score> {
+async function inThread(rerun: Rerun): Promise<FleetScore> {
   thread ??= new Worker(packagePath('dist', 'service', 'scoreboard', 'thread.js'));
   try {
     thread.ref();

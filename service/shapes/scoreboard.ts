@@ -32,5 +32,5 @@ export const scoreboardSchema = z
   })
   .meta({ id: 'Scoreboard' });
 
-export type Score = z.infer<typeof scoreSchema>;
+export type FleetScore = z.infer<typeof scoreSchema>;
 export type Scoreboard = z.infer<typeof scoreboardSchema>;

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Score, Scoreboard } from '../../../../api/types.ts';
+import type { FleetScore, Scoreboard } from '../../../../api/types.ts';
 import { Badge } from '../../../ui/badge.tsx';
 import { count } from '../../../ui/format.ts';
 import { Panel, Scroll, Stack } from '../../../ui/layout.tsx';
@@ -66,7 +66,7 @@ function Details({ board }: { board: Scoreboard }): ReactNode {
   );
 }
 
-function BesideRecorded({ outcome: { firstOnScene } }: Pick<Score, 'outcome'>): ReactNode {
+function BesideRecorded({ outcome: { firstOnScene } }: Pick<FleetScore, 'outcome'>): ReactNode {
   if (!firstOnScene) return null;
   const { calls, simulatedSeconds, recordedSeconds } = firstOnScene;
   const rows = [

@@ -1,6 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
-import type { Score, Scoreboard } from '../../../../api/types.ts';
+import type { FleetScore, Scoreboard } from '../../../../api/types.ts';
 import { SETTLED, useRead } from '../../../data/read.ts';
 import { incidentPath } from '../../../data/request.ts';
 import { useIncident } from '../../../incident/context.ts';
@@ -33,12 +33,12 @@ export interface Measure {
   label: string;
   /** Null for one that only gives context. */
   better: 'lower' | 'higher' | null;
-  of(score: Score): number | null;
-  show?(value: number, score: Score): string;
+  of(score: FleetScore): number | null;
+  show?(value: number, score: FleetScore): string;
 }
 
 const fated =
-  (fate: Score['calls'][number]['fate']): Measure['of'] =>
+  (fate: FleetScore['calls'][number]['fate']): Measure['of'] =>
   ({ calls }) =>
     calls.filter((call) => call.fate === fate).length;
 
@@ -74,7 +74,7 @@ export const DETAILS: Measure[] = [
   { label: 'Fixed-sensor checks', better: 'lower', of: ({ outcome }) => outcome.sensorChecks },
 ];
 
-export function shown({ of, show = number }: Measure, score: Score): string {
+export function shown({ of, show = number }: Measure, score: FleetScore): string {
   const value = of(score);
   return value === null ? '–' : show(value, score);
 }
