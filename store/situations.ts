@@ -7,6 +7,8 @@ import type { Database } from './tables.ts';
 
 const ENTRIES_PER_SNAPSHOT = 500;
 const CACHED_INCIDENTS = 200;
+const TRAILED_INCIDENTS = 8;
+const TRAIL_LENGTH = 64;
 
 interface Position {
   seq: number;
@@ -24,6 +26,8 @@ export class Situations {
   readonly #records: Records;
   readonly #domains: readonly Domain[];
   readonly #cache = new LRUCache<string, Position>({ max: CACHED_INCIDENTS });
+  /** The positions last asked for. The judge follows some rounds behind, and would else start from a snapshot each time. */
+  readonly #trails = new LRUCache<string, Position[]>({ max: TRAILED_INCIDENTS });
 
   constructor(db: Database, records: Records, domains: readonly Domain[]) {
     this.#db = db;
@@ -34,15 +38,23 @@ export class Situations {
   /** As it stood once entry `toSeq` was written, or at the end of the record. */
   async at(incidentId: string, toSeq?: number): Promise<Situation> {
     const cached = this.#cache.get(incidentId);
-    const usable =
-      cached && (toSeq === undefined || (toSeq >= cached.seq && toSeq - cached.seq < ENTRIES_PER_SNAPSHOT));
-    let position = usable ? cached : await this.#restore(incidentId, cached, toSeq);
+    const known = toSeq === undefined ? cached : this.#shortlyBefore(incidentId, cached, toSeq);
+    let position = known ?? (await this.#restore(incidentId, cached, toSeq));
     for (;;) {
       const range = { afterSeq: position.seq, limit: ENTRIES_PER_SNAPSHOT, ...(toSeq !== undefined && { toSeq }) };
       const entries = await this.#records.read(incidentId, range);
       position = await this.#follow(incidentId, position, entries);
-      if (entries.length < ENTRIES_PER_SNAPSHOT) return position.situation;
+      if (entries.length < ENTRIES_PER_SNAPSHOT) break;
     }
+    const trail = this.#trails.get(incidentId) ?? [];
+    if (!trail.includes(position)) this.#trails.set(incidentId, [...trail, position].slice(-TRAIL_LENGTH));
+    return position.situation;
+  }
+
+  #shortlyBefore(incidentId: string, cached: Position | undefined, toSeq: number): Position | undefined {
+    return [...(this.#trails.get(incidentId) ?? []), ...(cached ? [cached] : [])]
+      .filter(({ seq }) => seq <= toSeq && toSeq - seq < ENTRIES_PER_SNAPSHOT)
+      .sort((a, b) => b.seq - a.seq)[0];
   }
 
   async #follow(incidentId: string, from: Position, entries: Entry[]): Promise<Position> {

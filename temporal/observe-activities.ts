@@ -62,7 +62,8 @@ function noteFailure(telemetry: Telemetry, info: Info, { incidentId, round, agen
   const classed = error instanceof ApplicationFailure ? error : undefined;
   const errorClass = classed?.type ?? 'fault';
   const labels = { activity, error_class: errorClass, ...(agent && { agent }) };
-  const isLast = classed?.nonRetryable || info.attempt === info.retryPolicy?.maximumAttempts;
+  // An ordinary activity takes over from a local one that fails.
+  const isLast = !info.isLocal && (classed?.nonRetryable || info.attempt === info.retryPolicy?.maximumAttempts);
 
   trace.getActiveSpan()?.setAttribute(ERROR_TYPE, errorClass);
   telemetry.count(METRIC.attempts, { activity });

@@ -1,7 +1,16 @@
-import { ActivityFailure, type ActivityOptions, ApplicationFailure, proxyActivities } from '@temporalio/workflow';
+import {
+  ActivityFailure,
+  type ActivityOptions,
+  ApplicationFailure,
+  proxyActivities,
+  proxyLocalActivities,
+} from '@temporalio/workflow';
 import type { Activities } from '../activities/index.ts';
+import type { ExchangeRequest } from '../activities/record-exchange.ts';
+import type { StepRequest } from '../activities/take-step.ts';
 import type { Check, Finding } from '../protocol/checks/findings.ts';
 import type { Spend, StepFact } from '../protocol/reducers/turn.ts';
+import type { Move } from '../protocol/tally.ts';
 import { explain } from './failure.ts';
 
 /** Generous, since each death of a worker costs one. Activities stop sooner on failures of their own. */
@@ -27,31 +36,54 @@ const bounded = proxyActivities<Activities>(boundedOptions);
 /** What must reach the record is retried through any outage. */
 const endless = proxyActivities<Activities>({ ...boundedOptions, retry: backoff });
 
-export const { writeRecord, recordExchange } = endless;
+/**
+ * An unattended incident tries its short work as local activities first, which spares the server most of its round
+ * trips. They hold signals back while they run, but no person waits on those. Whatever fails there goes the ordinary
+ * way, with its retries.
+ *
+ * A crash repeats every local activity since the last workflow task ended. A round's steps and exchanges give their
+ * first result again. A check does so only until the incident next writes, so that write must never be local.
+ */
+const local = proxyLocalActivities<Activities>({ startToCloseTimeout: '10s', retry: { maximumAttempts: 1 } });
 
 /** It keeps its own deadlines, for the author and for the judge. */
 export const { draftAdvisory } = proxyActivities<Activities>({ ...boundedOptions, startToCloseTimeout: '2 hours' });
 
-const CHECKS = {
-  intake: endless.assessEvidence,
-  agenda: bounded.prepareRound,
-  gate: bounded.gatePlan,
-  decision: bounded.weighDecision,
-  escalation: bounded.frameEscalation,
-  advance: bounded.advanceTime,
-  conclusion: bounded.concludeIncident,
-};
+export const { writeRecord } = endless;
 
-export function runCheck(incidentId: string, check: Check): Promise<Finding> {
-  return CHECKS[check.type]({ incidentId, check });
+export function recordExchange(request: ExchangeRequest, unattended = false): Promise<Move[] | null> {
+  const ordinary = (): Promise<Move[] | null> => endless.recordExchange(request);
+  return unattended ? local.recordExchange(request).catch(ordinary) : ordinary();
 }
 
-export const takeStep: Activities['takeStep'] = (request) => {
+const CHECKS = {
+  intake: 'assessEvidence',
+  agenda: 'prepareRound',
+  gate: 'gatePlan',
+  decision: 'weighDecision',
+  escalation: 'frameEscalation',
+  advance: 'advanceTime',
+  conclusion: 'concludeIncident',
+} as const;
+
+export function runCheck(incidentId: string, check: Check, unattended = false): Promise<Finding> {
+  const name = CHECKS[check.type];
+  const ordinary = (): Promise<Finding> => (check.type === 'intake' ? endless : bounded)[name]({ incidentId, check });
+  return unattended ? local[name]({ incidentId, check }).catch(ordinary) : ordinary();
+}
+
+export function takeStep(
+  request: StepRequest & { agentKind: string | undefined },
+  unattended = false,
+): Promise<StepFact> {
   const startToCloseTimeout = request.paceMs + request.allowedMs + STEP_GRACE_MS;
-  return proxyActivities<Activities>({ ...boundedOptions, startToCloseTimeout })
-    .takeStep(request)
-    .catch(spentInVain);
-};
+  const ordinary = (): Promise<StepFact> =>
+    proxyActivities<Activities>({ ...boundedOptions, startToCloseTimeout })
+      .takeStep(request)
+      .catch(spentInVain);
+  const isShort = request.agentKind === 'rules' && request.paceMs === 0;
+  return unattended && isShort ? local.takeStep(request).catch(ordinary) : ordinary();
+}
 
 /** A step that has used up its attempts says what they cost, which counts against the budgets like any other. */
 function spentInVain(error: unknown): StepFact {

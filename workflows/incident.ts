@@ -61,7 +61,7 @@ export async function incident(carried: IncidentState): Promise<void> {
     else if (effect.type === 'order-round') rounds.order(effect.round, effect.order);
     else if (effect.type === 'draft') void advisories.draft(state.brief.incidentId, effect).then(feed);
     else if (effect.type === 'stop-drafting') advisories.stop();
-    else void perform(effect, state.brief.incidentId, rounds, evaluations).then(feed);
+    else void perform(effect, state.brief, rounds, evaluations).then(feed);
   }
 
   feed({ type: 'started' });
@@ -93,7 +93,7 @@ export async function incident(carried: IncidentState): Promise<void> {
 
 async function perform(
   effect: Exclude<IncidentEffect, { type: 'answer' | 'order-round' | 'draft' | 'stop-drafting' }>,
-  incidentId: string,
+  { incidentId, bounds }: IncidentState['brief'],
   rounds: Rounds,
   evaluations: Evaluations,
 ): Promise<IncidentInput> {
@@ -109,7 +109,7 @@ async function perform(
       return { type: 'round-returned', round: effect.brief.round, result: await rounds.run(effect.brief) };
     case 'check':
       try {
-        return { type: 'checked', finding: await runCheck(incidentId, effect.check) };
+        return { type: 'checked', finding: await runCheck(incidentId, effect.check, bounds.unattended) };
       } catch (error) {
         if (effect.check.type === 'intake') await sleep(INTAKE_PAUSE_MS);
         return { type: 'check-failed', detail: explain(error).detail };

@@ -70,12 +70,15 @@ async function exchange(
   const turns = await Promise.all(
     brief.speakers.map(({ id }) => takeTurn({ brief, exchange: number, agent: id, allowed, onStep })),
   );
-  const moves = await recordExchange({
-    incidentId: brief.incidentId,
-    round: brief.round,
-    exchange: number,
-    turns: turns.map(({ agent, steps, failure }) => ({ agent, steps, ...(failure && { failure }) })),
-  });
+  const moves = await recordExchange(
+    {
+      incidentId: brief.incidentId,
+      round: brief.round,
+      exchange: number,
+      turns: turns.map(({ agent, steps, failure }) => ({ agent, steps, ...(failure && { failure }) })),
+    },
+    brief.unattended,
+  );
   return { type: 'exchanged', turns, moves };
 }
 

@@ -37,10 +37,12 @@ async function takeSteps(
   while (!turn.done) {
     const allowedMs = allowed.activeMs - turn.activeMs;
     const request = { incidentId, round, exchange, agent, step: turn.steps + 1, allowedMs, paceMs, ...forSpans };
-    const step: StepFact & { traced?: Attributes } = await takeStep(request).catch((error: unknown): StepFact => {
-      if (isCancellation(error)) throw error;
-      return { outcome: 'failed', failure: explain(error), ...NO_SPEND };
-    });
+    const step: StepFact & { traced?: Attributes } = await takeStep(request, brief.unattended).catch(
+      (error: unknown): StepFact => {
+        if (isCancellation(error)) throw error;
+        return { outcome: 'failed', failure: explain(error), ...NO_SPEND };
+      },
+    );
     describe(step.traced ?? {});
     onStep(step);
     turn = turnAfter(turn, step, allowed);

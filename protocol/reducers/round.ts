@@ -16,6 +16,7 @@ export interface RoundBrief extends Electorate {
   budget: Spend;
   turnTimeoutMs: number;
   paceMs: number;
+  unattended?: true;
   /** While the incident is paused, how many exchanges may be taken. Otherwise null. */
   permits: number | null;
   /** The ids of the latest evidence that made this round necessary. */

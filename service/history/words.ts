@@ -82,6 +82,8 @@ export function tell(event: Event, run: Run, requests: ReadonlyMap<string, Reque
   const { type, attributes } = unpack(event);
   const workflowId = attributes.workflowExecution?.workflowId ?? attributes.workflowId;
   const [round, judged] = [roundIn(workflowId), judgedIn(workflowId)];
+  if (event.markerRecordedEventAttributes?.markerName === 'core_local_activity')
+    return { category: 'activity', text: tellOfLocalActivity(event) };
   const fixed = FIXED[type];
   if (fixed) return { category: fixed[0], text: fixed[1], round };
   if (type.startsWith('ActivityTask')) {
@@ -91,6 +93,11 @@ export function tell(event: Event, run: Run, requests: ReadonlyMap<string, Reque
   if (judged !== null) return { category: 'other', text: tellOfJudging(type, judged) };
   if (type.includes('ChildWorkflow')) return { category: 'round', text: tellOfRound(event, type, round), round };
   return { ...(tellOfMessage(event, requests, round) ?? tellOfOther(event, type)), round };
+}
+
+function tellOfLocalActivity({ markerRecordedEventAttributes: marker }: Event): string {
+  const name = z.object({ activity_type: z.string() }).safeParse(valueIn(marker?.details?.data)).data?.activity_type;
+  return `${marker?.failure ? 'Gave up on' : 'Finished'} the local activity ${name ?? 'of a worker'}.`;
 }
 
 function tellOfRound(event: Event, type: string, round: number | null): string {

@@ -56,6 +56,7 @@ function briefOf(state: IncidentState, terms: RoundTerms, round: number): RoundB
     },
     turnTimeoutMs: bounds.turnTimeoutMs,
     paceMs,
+    ...(bounds.unattended && { unattended: true }),
     permits: state.permits,
     causedBy: state.causedBy,
   };
