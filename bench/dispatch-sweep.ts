@@ -1,8 +1,7 @@
-// What the dispatch presets must show, on every seed, through the whole protocol.
-// Usage: npx tsx bench/dispatch-sweep.ts [SEEDS]
+// What the dispatch presets must show, on every seed. The first SIGNED seeds go through the whole protocol, and must
+// end as they do unsigned (see dispatch/fleets.ts). Usage: npx tsx bench/dispatch-sweep.ts [SEEDS] [SIGNED]
 import { dispatch } from '../domains/dispatch/domain.ts';
 import { outcomeOf } from '../domains/dispatch/outcome.ts';
-import type { DispatchWorld } from '../domains/dispatch/state.ts';
 import { sameJson } from '../protocol/canonical.ts';
 import { runNegotiated } from '../service/compare/negotiated.ts';
 import { loadDispatch, runUnsigned } from './dispatch/fleets.ts';
@@ -11,7 +10,9 @@ import { Tally } from './dispatch/tally.ts';
 const PRESETS = ['honest', 'two-hacks', 'false-witnesses', 'sparse-fleet', 'hoax', 'one-ambulance'];
 const AFTER_REMOVAL_RATIO = 1.1;
 const seeds = Number(process.argv[2] ?? 200);
+const signedSeeds = Number(process.argv[3] ?? seeds);
 
+let unseen = 0;
 const misses: string[] = [];
 const rows: Record<string, object> = {};
 
@@ -19,7 +20,7 @@ for (const name of PRESETS) {
   const scenario = await loadDispatch(`dispatch/${name}`);
   const tally = new Tally();
   for (let seed = 1; seed <= seeds; seed++) {
-    const world = (await runNegotiated({ domain: dispatch, scenario, seed })).situation.world as DispatchWorld;
+    const world = runUnsigned(scenario, seed);
     const outcome = outcomeOf(world);
     const require = (holds: boolean, target: string): void => {
       if (!holds) misses.push(`${name}, seed ${seed}: ${target}`);
@@ -28,7 +29,13 @@ for (const name of PRESETS) {
     require(outcome.closedUnserved === 0, 'no real call goes unserved');
     require(name !== 'two-hacks' || outcome.hacksDetected === 2, 'both hacks are caught');
     require(name !== 'sparse-fleet' || outcome.hacksDetected === 1, 'the persistent liar is caught');
-    require(sameJson(outcome, outcomeOf(runUnsigned(scenario, seed))), 'the unsigned run gives the same outcome');
+    const unwitnessed = world.units.some(({ losses }) => losses.some(({ proof }) => proof !== 'witnesses'));
+    if (name === 'sparse-fleet') require(unwitnessed, 'the liar is caught without witnesses');
+    if (name === 'sparse-fleet' && outcome.disputes === 0) unseen += 1;
+    if (seed <= signedSeeds) {
+      const { situation } = await runNegotiated({ domain: dispatch, scenario, seed });
+      require(sameJson(outcome, situation.outcome), 'the signed run gives the same outcome');
+    }
     tally.addBesideHonest(world, scenario);
   }
   const { totals, meanDetectionSeconds, afterRemoval, wholeRun } = tally;
@@ -39,5 +46,6 @@ for (const name of PRESETS) {
 console.table(rows);
 console.log('afterRemoval: response against an honest fleet without the removed units (target: at most 1.1).');
 console.log('wholeRun: response against the whole fleet, all honest. Targets for unserved and honestPenalised: 0.');
+console.log(`In ${unseen} runs of sparse-fleet, no unit ever saw the liar elsewhere.`);
 for (const miss of misses) console.log(`Missed on ${miss}`);
 process.exitCode = misses.length > 0 ? 1 : 0;

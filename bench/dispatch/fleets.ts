@@ -13,7 +13,7 @@ export async function loadDispatch(name: string): Promise<DispatchScenario> {
 
 /**
  * The fleet without its messages: every reading is taken as cited, every check is made, and the plan is the one that
- * rule agents vote for. It is much cheaper, and the sweep confirms on every seed that its outcome is the protocol's.
+ * rule agents vote for. It is much cheaper, and the sweep confirms that its outcome is the protocol's.
  */
 export function runUnsigned(scenario: DispatchScenario, seed: number, without: string[] = []): DispatchWorld {
   const baseline = {
