@@ -1,97 +1,18 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { startServer } from '../api/server.ts';
-import { BUILT_IN_DOMAINS } from '../domains/registry.ts';
-import type { Draft } from '../protocol/record/entry.ts';
-import { describeOpening } from '../protocol/record/opening.ts';
-import { ensureAdminToken } from '../service/access.ts';
-import { type Archive, openArchive } from '../service/archive.ts';
-import { InProcessIncident } from '../service/in-process.ts';
-import { loadPreset } from '../service/scenario/load.ts';
+import { judge, median, note } from './rig/figures.ts';
+import { LONG_ENTRIES, negotiate, serve } from './rig/stores.ts';
 
 // Requests to a store of 1,000 incidents, one of them of 20,000 entries, beside the same requests to a store of 10.
 
 const TARGET_RATIO = 2;
-const LONG_ENTRIES = 20_000;
 const WARM_UP = 100;
 const SAMPLES = 300;
-const TOKEN = 'a-token-for-the-bench';
-
-const loaded = await loadPreset('table/clinic', BUILT_IN_DOMAINS);
-
-/** Real negotiations, with evidence between them until the record is long enough. */
-async function negotiate(entries: number): Promise<InProcessIncident> {
-  const scenario = { ...loaded.scenario, limits: { ...loaded.scenario.limits, rounds: 100_000 } };
-  const incident = await new InProcessIncident({ ...loaded, scenario, keepOpen: true }).run();
-  const [{ id: party = '' } = {}] = loaded.domain.roster(scenario);
-  for (let count = 1; incident.entries.length < entries; count++) {
-    const evidence = { id: `e${count}`, kind: 'threshold-changed', party, threshold: 50 + (count % 2) };
-    await incident.request(evidence.id, { kind: 'evidence', evidence, by: 'bench' });
-  }
-  return incident;
-}
-
-/** The messages keep the signatures of the run in this process, which no request here checks. */
-async function keep({ store }: Archive, incidentId: string, { entries }: InProcessIncident): Promise<void> {
-  const { scenario } = loaded;
-  const opening = describeOpening({ ...loaded, incidentId, seed: 1, agentKind: 'rules', by: 'bench' }, store.keys);
-  const brief = { incidentId, bounds: scenario.limits, keepOpen: true, paceMs: 0 };
-  await store.incidents.create({ opening, name: scenario.name, fingerprint: '', brief });
-  let drafts: Draft[] = [];
-  for (const entry of entries.slice(1)) {
-    drafts.push(entry);
-    // The store reads a round's result from what it already holds.
-    if (entry.type !== 'exchange.ended' && entry !== entries.at(-1)) continue;
-    await store.records.append(incidentId, { id: String(entry.seq), drafts });
-    drafts = [];
-    if (entry.type !== 'exchange.ended' || incidentId !== 'subject') continue;
-    for (const { id: agent } of opening.agents) {
-      const key = { incidentId, round: entry.round ?? 0, exchange: entry.data.exchange, agent, step: 1 };
-      await store.steps.finish(key, { outcome: 'messages', messages: [] }, 1);
-    }
-  }
-}
-
-async function serve(incidents: number, small: InProcessIncident, subject: InProcessIncident) {
-  const env = {
-    ...process.env,
-    MUSTER_DATA: await mkdtemp(join(tmpdir(), 'muster-bench-')),
-    MUSTER_ADMIN_TOKEN: TOKEN,
-  };
-  const archive = await openArchive(env);
-  await ensureAdminToken(archive, env);
-  for (let count = 1; count < incidents; count++) await keep(archive, `small-${count}`, small);
-  await keep(archive, 'subject', subject);
-  const server = await startServer(archive, env, { host: '127.0.0.1', port: 0 });
-  await server.temporal.tried;
-  return {
-    entries: subject.entries.length,
-    async timeMs(path: string): Promise<number> {
-      const start = performance.now();
-      const response = await fetch(`${server.origin}/api/v1${path}`, { headers: { Authorization: `Bearer ${TOKEN}` } });
-      await response.json();
-      if (!response.ok) throw new Error(`${path} answered ${response.status}.`);
-      return performance.now() - start;
-    },
-    async close(): Promise<void> {
-      await server.drain();
-      await archive.store.close();
-      await rm(env.MUSTER_DATA, { recursive: true });
-    },
-  };
-}
-
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 
 const small = await negotiate(0);
 const few = await serve(10, small, small);
 const many = await serve(1_000, small, await negotiate(LONG_ENTRIES));
 try {
-  console.log(
-    `10 incidents of ${few.entries} entries, against 1,000 with one of ${many.entries}. Medians of ${SAMPLES}.`,
-  );
-  console.log(`first reading of the long incident: ${(await many.timeMs('/incidents/subject/state')).toFixed(0)} ms`);
+  note(`10 incidents of ${few.entries} entries, against 1,000 with one of ${many.entries}. Medians of ${SAMPLES}.`);
+  note(`first reading of the long incident: ${(await many.timeMs('/incidents/subject/state')).toFixed(0)} ms`);
   for (const path of [
     '/incidents',
     '/incidents/subject',
@@ -103,15 +24,15 @@ try {
     for (let count = -WARM_UP; count < SAMPLES; count++) pairs.push([await few.timeMs(path), await many.timeMs(path)]);
     const [fewMs = 0, manyMs = 0] = [0, 1].map((side) => median(pairs.slice(WARM_UP).map((pair) => pair[side] ?? 0)));
     const ratio = manyMs / fewMs;
-    console.log(
+    judge(
+      ratio <= TARGET_RATIO,
       `${path}: ${fewMs.toFixed(2)} ms, ${manyMs.toFixed(2)} ms, ${ratio.toFixed(2)} times (target: at most ${TARGET_RATIO})`,
     );
-    if (ratio > TARGET_RATIO) process.exitCode = 1;
   }
   const jumps: number[] = [];
   for (let seq = LONG_ENTRIES; seq > 0; seq -= 397)
     jumps.push(await many.timeMs(`/incidents/subject/state?seq=${seq}`));
-  console.log(`the state at an entry not asked for before: ${median(jumps).toFixed(1)} ms (no target)`);
+  note(`the state at an entry not asked for before: ${median(jumps).toFixed(1)} ms`);
 } finally {
   await Promise.all([few.close(), many.close()]);
 }

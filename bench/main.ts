@@ -15,6 +15,7 @@ const SPEED = [
   'overhead',
   'scale',
   'api',
+  'console',
 ];
 
 const known = readdirSync(packagePath('bench')).flatMap((file) => file.match(/^(?!main\.)(.+)\.ts$/)?.[1] ?? []);
