@@ -6,6 +6,9 @@ const patience = { testTimeout: 180_000, hookTimeout: 180_000 };
 // These cost money, so no bare `vitest` may start them.
 const live = process.env.npm_lifecycle_event === 'test:live' ? ['live'] : [];
 
+// This rewrites the current release's fixtures, so the same holds for it.
+const fixtures = process.env.npm_lifecycle_event === 'fixtures' ? ['fixtures'] : [];
+
 /** `npm test` runs `pure` and `durable`. `outside` and `e2e` need other programs or public data, and skip without. */
 export default defineConfig({
   test: {
@@ -20,10 +23,10 @@ export default defineConfig({
         },
       },
       { test: { name: 'install', include: ['test/install/**/*.test.ts'], ...patience } },
-      ...['durable', 'outside', 'e2e', ...live].map((name) => ({
+      ...['durable', 'outside', 'e2e', ...live, ...fixtures].map((name) => ({
         test: {
           name,
-          include: [`test/${name}/**/*.test.ts`],
+          include: [name === 'fixtures' ? 'test/releases/make.ts' : `test/${name}/**/*.test.ts`],
           globalSetup: 'test/harness/temporal-server.ts',
           ...patience,
         },

@@ -1,0 +1,101 @@
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir, hostname, tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { historyToJSON } from '@temporalio/common/lib/proto-utils.js';
+import Sqlite from 'better-sqlite3';
+import { expect, it } from 'vitest';
+import { publicKeys } from '../../service/export.ts';
+import { parseDocument } from '../../service/scenario/document.ts';
+import { openPostgres } from '../../store/postgres.ts';
+import { openSqlite } from '../../store/sqlite.ts';
+import { packagePath } from '../../temporal/package-path.ts';
+import * as workflowTypes from '../../workflows/index.ts';
+import { scratch } from '../harness/files.ts';
+import { usePostgres } from '../harness/postgres.ts';
+import { countRows, inventory, releaseFolder } from './release.ts';
+import { presetOfEachDomain, tellStory } from './story.ts';
+
+// `npm run fixtures` runs this, as a test so that it can use the harness.
+
+const { version } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
+const postgres = usePostgres();
+const IDENTITY = `@${hostname()}`;
+const TRACES_OF_THIS_MACHINE = [IDENTITY, `"${hostname()}"`, packagePath(), `${homedir()}/`, `${tmpdir()}/`];
+
+it(`makes the fixtures of ${version}`, { timeout: 900_000 }, async () => {
+  const MUSTER_DATA = scratch();
+  const { server, client, workflows } = await tellStory({ MUSTER_DATA });
+  const served = await inventory(server);
+  const files = { 'histories.jsonl.gz': await historiesOf(client, workflows), ...(await sourceFiles()) };
+  for (const id of Object.keys(served.incidents)) {
+    files[`records/${id}.jsonl.gz`] = await server.read(`/incidents/${id}/record`);
+    files[`records/${id}.keys.json`] = json(await publicKeys(server.archive, id));
+  }
+  await server.stop();
+  const databaseFile = join(MUSTER_DATA, 'muster.db');
+  const sqlite = { ...served, rows: await countRows(await openSqlite(databaseFile)) };
+  new Sqlite(databaseFile).exec('vacuum').close();
+  files['muster.db.gz'] = readFileSync(databaseFile);
+
+  const url = await postgres.emptyDatabase();
+  const second = (await tellStory({ MUSTER_DATABASE_URL: url })).server;
+  const servedToo = await inventory(second);
+  await second.stop();
+  files['postgres.sql.gz'] = dump(url);
+  files['manifest.json'] = json({ sqlite, postgres: { ...servedToo, rows: await countRows(await openPostgres(url)) } });
+
+  for (const [name, content] of Object.entries(files)) expectNoTraces(name, String(content));
+  rmSync(releaseFolder(version), { recursive: true, force: true });
+  for (const [name, content] of Object.entries(files)) {
+    const file = join(releaseFolder(version), name);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, name.endsWith('.gz') ? gzipSync(content, { level: 9 }) : content);
+  }
+});
+
+const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
+
+/** All runs of the eventful incident and, of the others, the first of each type. */
+async function historiesOf(client, workflows) {
+  const unused = Object.keys(workflowTypes).filter((type) => !workflows.some((run) => run.type === type));
+  expect(unused, 'Make test/releases/story.ts start these workflows').toEqual([]);
+  const kindOf = ({ workflowId, type }) => `${workflowId.split('/')[1]} ${type}`;
+  const kept = workflows.filter(
+    (run) => run.workflowId.includes('/eventful') || run === workflows.find((other) => kindOf(other) === kindOf(run)),
+  );
+  const lines = [];
+  for (const { workflowId, runId } of kept) {
+    const history = JSON.parse(historyToJSON(await client.workflow.getHandle(workflowId, runId).fetchHistory()));
+    const line = JSON.stringify({ workflowId, history }, (key, value) => (key === 'stackTrace' ? undefined : value));
+    for (const [, payload] of line.matchAll(/"data":"([\w+/=]+)"/g)) expectNoTraces(workflowId, atob(payload));
+    lines.push(`${line.replaceAll(IDENTITY, '@fixture')}\n`);
+  }
+  return lines.join('');
+}
+
+async function sourceFiles() {
+  const files = { 'policy.yaml': readFileSync(packagePath('judge', 'policy.yaml')) };
+  for (const { name, domain } of await presetOfEachDomain()) {
+    const file = packagePath('scenarios', `${name}.yaml`);
+    const text = readFileSync(file, 'utf8');
+    files[`scenarios/${domain.id}.yaml`] = text;
+    const attached = (domain.attachments ?? []).map((field) => parseDocument(text, file).value[field]);
+    for (const other of attached.filter((value) => typeof value === 'string'))
+      files[`scenarios/${other}`] = readFileSync(join(dirname(file), other));
+  }
+  return files;
+}
+
+/** Plain statements, without those that only psql reads. */
+function dump(url) {
+  const file = join(scratch(), 'dump.sql');
+  postgres.run('pg_dump', '--no-owner', '--no-privileges', '--rows-per-insert=100', '--file', file, url);
+  return readFileSync(file, 'utf8').replace(/^\\(un)?restrict .*\n/gm, '');
+}
+
+function expectNoTraces(name, text) {
+  const found = TRACES_OF_THIS_MACHINE.filter((trace) => text.includes(trace));
+  const places = found.map((trace) => text.slice(Math.max(0, text.indexOf(trace) - 100)).slice(0, 200));
+  expect(places, `${name} names this machine`).toEqual([]);
+}
