@@ -11,6 +11,7 @@ import type { StepKey } from '../store/steps.ts';
 import { AttemptJournal } from './attempt-journal.ts';
 import type { Dependencies } from './dependencies.ts';
 import { awaitLoopShare } from './loop-share.ts';
+import { recall } from './recall.ts';
 import { simulate } from './simulator-failure.ts';
 import { countFailure, totalOf } from './step-failure.ts';
 import { TurnClock } from './turn-clock.ts';
@@ -91,11 +92,11 @@ async function askInTime(
   if (!agent) throw new Error(`This worker has no agents of the kind "${seat?.kind}".`);
 
   const { cancellationSignal, cancelled } = Context.current();
-  const share = awaitLoopShare();
-  clock.pauseFor(share);
-  await share;
+  const ready = Promise.all([agent.recalls ? recall(store, situation.setting, request) : [], awaitLoopShare()]);
+  clock.pauseFor(ready);
+  const [recalled] = await ready;
   cancellationSignal.throwIfAborted();
-  const view = viewFor(situation, request.agent);
+  const view = viewFor(situation, request.agent, recalled);
   const overdue = new Promise<null>((resolve) => clock.signal.addEventListener('abort', () => resolve(null)));
   const reply = agent.step(view, transcript, {
     tools: new Toolbox(domain, view, store.keys.agent(request.agent), traceTools()),

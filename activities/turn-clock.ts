@@ -19,9 +19,10 @@ export class TurnClock {
   }
 
   /** Leaves a wait out of the working time. */
-  pauseFor(wait: Promise<void>): void {
+  pauseFor(wait: Promise<unknown>): void {
     this.#halt();
-    void wait.then(() => this.#run());
+    const resume = (): void => this.#run();
+    void wait.then(resume, resume);
   }
 
   stop(): void {

@@ -40,6 +40,8 @@ export type Drafted = { text: string } | { problem: string };
 
 /** A way of taking turns. One object serves every agent of its kind, so it keeps nothing between steps. */
 export interface Agent {
+  /** Whether its view holds what memory has of other incidents. Rules do without, so that they always act alike. */
+  recalls?: boolean;
   /** Makes one model call at most. Throwing asks for another attempt; a `failed` outcome ends the turn. */
   step(view: AgentView, transcript: unknown[], context: StepContext): Promise<Step>;
   /** Words an advisory, in one model call at most. Throwing asks for another attempt. */

@@ -8,11 +8,13 @@ import { API_ROOT, Router } from './router.ts';
 import { addActionRoutes } from './routes/actions.ts';
 import { addAdvisoryRoutes } from './routes/advisories.ts';
 import { addAgentRoutes } from './routes/agents.ts';
+import { addBriefingRoutes } from './routes/briefing.ts';
 import { addEvaluationRoutes } from './routes/evaluation.ts';
 import { addEventRoutes } from './routes/events.ts';
 import { addHealthRoutes } from './routes/health.ts';
 import { addHistoryRoutes } from './routes/history.ts';
 import { addIncidentRoutes } from './routes/incidents.ts';
+import { addMemoryRoutes } from './routes/memory.ts';
 import { addProbeRoutes } from './routes/probes.ts';
 import { addRecordRoutes } from './routes/record.ts';
 import { addReportRoutes } from './routes/reports.ts';
@@ -44,6 +46,8 @@ const ROUTE_GROUPS: ((router: Router, services: Services) => void)[] = [
   addHealthRoutes,
   addWebhookRoutes,
   addAdvisoryRoutes,
+  addBriefingRoutes,
+  addMemoryRoutes,
 ];
 
 /** The console's pages replace the first two. */

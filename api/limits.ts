@@ -15,6 +15,7 @@ export const HTTP_LIMITS = {
   verificationsPerMinute: 30,
   transcriptsPerMinute: 30,
   scoreboardsPerMinute: 600,
+  memorySearchesPerMinute: 300,
   browserErrorsPerMinute: 20,
   /** From one address. Once it is reached, no token is tried from there until the minute is over. */
   wrongTokensPerMinute: 300,

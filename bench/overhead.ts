@@ -27,18 +27,21 @@ async function runAll(rig: Rig, preset: string, names: string[]): Promise<void> 
 }
 
 /** By preset, for each incident. */
-function cpuOf(env: NodeJS.ProcessEnv): Promise<number[]> {
-  return withRig(async (rig) => {
-    const { pid } = await rig.worker(env);
-    const costs: number[] = [];
-    for (const [preset, count] of Object.entries(WORKLOADS)) {
-      await runAll(rig, preset, ids(`warm-${costs.length}`, count / 2));
-      const before = cpuMs(pid, rig.serverPid);
-      await runAll(rig, preset, ids(`run-${costs.length}`, count));
-      costs.push((cpuMs(pid, rig.serverPid) - before) / count);
-    }
-    return costs;
-  });
+function cpuOf(settings: NodeJS.ProcessEnv): Promise<number[]> {
+  return withRig(
+    async (rig) => {
+      const { pid } = await rig.worker();
+      const costs: number[] = [];
+      for (const [preset, count] of Object.entries(WORKLOADS)) {
+        await runAll(rig, preset, ids(`warm-${costs.length}`, count / 2));
+        const before = cpuMs(pid, rig.serverPid);
+        await runAll(rig, preset, ids(`run-${costs.length}`, count));
+        costs.push((cpuMs(pid, rig.serverPid) - before) / count);
+      }
+      return costs;
+    },
+    { settings },
+  );
 }
 
 const [on, off] = [await cpuOf({}), await cpuOf(OFF)];

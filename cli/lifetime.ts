@@ -7,6 +7,11 @@ export async function withArchive<Result>(use: (archive: Archive) => Promise<Res
   return use(archive).finally(() => archive.store.close());
 }
 
+export async function withMuster<Result>(use: (muster: Muster) => Promise<Result>): Promise<Result> {
+  const muster = await connectMuster(await openArchive(process.env), process.env);
+  return use(muster).finally(() => muster.close());
+}
+
 /** Runs `use` beside a worker. However it ends, the worker stops and then, if no one else needs it, the server. */
 export async function withWorker<Result>(use: (muster: Muster, stop: AbortSignal) => Promise<Result>): Promise<Result> {
   const stop = new AbortController();

@@ -9,6 +9,7 @@ import { addDoctor } from './commands/doctor.ts';
 import { addEval } from './commands/eval.ts';
 import { addImport } from './commands/import.ts';
 import { addKeys } from './commands/keys.ts';
+import { addMemory } from './commands/memory.ts';
 import { addPrune } from './commands/prune.ts';
 import { addRun } from './commands/run.ts';
 import { addServe } from './commands/serve.ts';
@@ -41,6 +42,7 @@ for (const add of [
   addCompare,
   addEval,
   addImport,
+  addMemory,
   addKeys,
   addServe,
   addToken,

@@ -1,4 +1,5 @@
 import { sameJson } from '../protocol/canonical.ts';
+import type { Memory } from '../protocol/memory.ts';
 import { type Drop, type Envelope, isProposal } from '../protocol/message.ts';
 import type { Entry } from '../protocol/record/entry.ts';
 import type { Situation } from '../protocol/record/situation.ts';
@@ -53,12 +54,12 @@ export function saidIn({ messages }: Pick<SpokenTurn, 'messages'>, agentKind: st
  */
 export function subjectOfTurn(
   situation: Situation,
-  agent: string,
+  { agent, recalled }: { agent: string; recalled: Memory[] },
   { plans, ...said }: Said,
   withContext: boolean,
 ): Subject {
   const { domain } = situation.setting;
-  const view = viewFor(situation, agent);
+  const view = viewFor(situation, agent, recalled);
   const unverified = view.observations.filter((known) => known.unverified).map(({ text }) => text);
   if (!withContext) return { ...said, unverified, context: '' };
 

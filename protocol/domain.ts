@@ -3,6 +3,7 @@ import type { Advising } from './advisory.ts';
 import type { Electorate } from './agreement.ts';
 import type { Comparison } from './comparison.ts';
 import type { Forecast } from './forecast.ts';
+import type { Recallable } from './memory.ts';
 import type { SignedMessage, Speech } from './message.ts';
 import type { ReportDesk } from './reports/desk.ts';
 import type { Evidence, Scenario } from './scenario.ts';
@@ -140,6 +141,7 @@ export interface Domain<T extends DomainTypes = DomainTypes> {
   tasks?(world: T['world']): Task[];
   /** Who is told what, once a plan has taken effect. */
   advisories?: Advising<T['view'], T['plan']>;
+  recallable?: Recallable;
 
   describePlan(view: T['view'], plan: T['plan']): string;
   /** For people only: it may give away what the evidence keeps from the agents. */

@@ -1,5 +1,6 @@
 import type { Electorate } from './agreement.ts';
 import type { Domain, Observation, Role } from './domain.ts';
+import { type Memory, topicsForAgents } from './memory.ts';
 import { type Drop, type Envelope, isProposal } from './message.ts';
 import { disclosedIn, type Situation } from './record/situation.ts';
 import { moveOfMessage } from './record/talk.ts';
@@ -27,6 +28,8 @@ export interface AgentView extends Electorate {
   heard: string;
   /** Its own messages that were dropped. */
   dropped: (Drop & { exchange: number })[];
+  /** From other incidents, and only what all their agents were free to know. */
+  recalled: Memory[];
 }
 
 export function speakersOf({ setting, terms }: Situation): Situation['setting']['opening']['agents'] {
@@ -35,7 +38,7 @@ export function speakersOf({ setting, terms }: Situation): Situation['setting'][
 }
 
 /** The only way by which anything reaches an agent. */
-export function viewFor(situation: Situation, agent: string): AgentView {
+export function viewFor(situation: Situation, agent: string, recalled: Memory[] = []): AgentView {
   const { setting, terms, talk, head, world } = situation;
   const roster = speakersOf(situation).map(({ id, name, objective }) => ({ id, name, objective }));
   const self = roster.find(({ id }) => id === agent);
@@ -62,6 +65,7 @@ export function viewFor(situation: Situation, agent: string): AgentView {
     tally: talk.tally,
     heard: talk.heard,
     dropped: talk.dropped.filter((drop) => drop.agent === agent).map(({ agent: _agent, ...drop }) => drop),
+    recalled: recalled.filter(({ topic }) => topicsForAgents(setting.domain.recallable).includes(topic)),
   };
 }
 

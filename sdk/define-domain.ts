@@ -24,6 +24,7 @@ type Allowed =
   | 'nearestMisses'
   | 'comparison'
   | 'advisories'
+  | 'recallable'
   | 'describePlan'
   | 'describeEvidence';
 

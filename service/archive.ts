@@ -6,6 +6,7 @@ import { openSqlite } from '../store/sqlite.ts';
 import { type Store, storeOn } from '../store/store.ts';
 import type { Database } from '../store/tables.ts';
 import { loadDomains } from './config.ts';
+import { embedderFor } from './memory/embeddings.ts';
 import { Refusal } from './refusal.ts';
 import { readSettings, type Settings } from './settings.ts';
 
@@ -19,7 +20,8 @@ export interface Archive {
 export async function openArchive(env: NodeJS.ProcessEnv, given?: readonly Domain[]): Promise<Archive> {
   const domains = given ?? (await loadDomains(env));
   const settings = readSettings(env);
-  return { settings, domains, store: await storeOn(await openDatabase(settings), domains) };
+  const embedder = settings.embeddings && embedderFor(settings.embeddings);
+  return { settings, domains, store: await storeOn(await openDatabase(settings), domains, embedder) };
 }
 
 async function openDatabase({ databaseUrl, dataFolder }: Settings): Promise<Database> {

@@ -6,10 +6,10 @@ import { requestIdsOf, runCheck } from '../protocol/checks/run.ts';
 import type { Domain } from '../protocol/domain.ts';
 import { seal } from '../protocol/record/chain.ts';
 import type { Entry } from '../protocol/record/entry.ts';
-import { MemoryRecord } from '../protocol/record/memory.ts';
 import { describeOpening } from '../protocol/record/opening.ts';
 import type { Situation } from '../protocol/record/situation.ts';
 import { moveOf } from '../protocol/record/talk.ts';
+import { UnstoredRecord } from '../protocol/record/unstored.ts';
 import { reduceIncident } from '../protocol/reducers/incident/reduce.ts';
 import {
   type IncidentEffect,
@@ -39,7 +39,7 @@ const KEYS = deriveKeyring('in-process');
 
 /** An incident on the same reducers and checks as the durable path, with no Temporal, no database and no waiting. */
 export class InProcessIncident {
-  readonly #record: MemoryRecord;
+  readonly #record: UnstoredRecord;
   readonly #agentFor: (id: string) => Agent;
   readonly #rounds = new Map<number, RoundState>();
   readonly #pending: (() => void | Promise<void>)[] = [];
@@ -55,7 +55,7 @@ export class InProcessIncident {
   }: InProcessOptions) {
     const incidentId = 'in-process';
     const opening = describeOpening({ incidentId, domain, scenario, seed, agentKind: 'rules', by: 'muster' }, KEYS);
-    this.#record = new MemoryRecord(domain, opening, now());
+    this.#record = new UnstoredRecord(domain, opening, now());
     this.#agentFor = agentFor;
     this.#state = startIncident({ incidentId, bounds: scenario.limits, keepOpen, paceMs: 0 });
     this.#feed({ type: 'started' });

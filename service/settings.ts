@@ -4,6 +4,7 @@ import type { ModelSettings } from '../agents/claude/model.ts';
 import { describeIssues } from '../protocol/message.ts';
 import { modelSchema } from '../protocol/scenario.ts';
 import { type EvaluationSettings, evaluationSettings, evaluationVariables } from './evaluation/settings.ts';
+import { type EmbeddingsSettings, embeddingsSettings, embeddingsVariables } from './memory/embeddings.ts';
 import { Refusal } from './refusal.ts';
 
 const settingsSchema = z.object({
@@ -23,6 +24,7 @@ const settingsSchema = z.object({
   DEEPGRAM_API_KEY: z.string().trim().optional(),
   DEEPGRAM_BASE_URL: z.url({ protocol: /^https?$/ }).optional(),
   ...evaluationVariables.shape,
+  ...embeddingsVariables.shape,
   OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT: z.string().optional(),
 });
 
@@ -38,6 +40,8 @@ export interface Settings {
   model: ModelSettings;
   /** It holds a key too. */
   speech: { apiKey: string | undefined; baseUrl: string | undefined };
+  /** And so does this. */
+  embeddings: EmbeddingsSettings | null;
   claude: { model: string; voteModel: string; promptsFolder: string | undefined };
 }
 
@@ -52,6 +56,7 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
     pricesFile: parsed.data.MUSTER_PRICES,
     evaluation: evaluationSettings(parsed.data),
     speech: { apiKey: parsed.data.DEEPGRAM_API_KEY, baseUrl: parsed.data.DEEPGRAM_BASE_URL },
+    embeddings: embeddingsSettings(parsed.data),
     claude: {
       model: parsed.data.MUSTER_MODEL,
       voteModel: parsed.data.MUSTER_VOTE_MODEL,

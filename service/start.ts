@@ -29,7 +29,10 @@ export async function startIncident(muster: Muster, request: StartRequest): Prom
   const { store } = muster;
   const kinds = domain.roster(scenario).map((role) => scenario.agents[role.id]?.kind ?? agents);
   const fingerprint = hashOf({ scenario, seed, keepOpen, kinds });
-  const brief = { incidentId: id, bounds: scenario.limits, keepOpen, paceMs, audiences: domain.advisories?.audiences };
+  const brief = {
+    ...{ incidentId: id, bounds: scenario.limits, keepOpen, paceMs, audiences: domain.advisories?.audiences },
+    ...(!muster.settings.evaluation.afterRounds && { unjudged: true }),
+  };
   const create = async (): Promise<boolean> => {
     const remotes = await seatRemoteAgents(muster, request);
     const terms = { incidentId: id, domain, scenario, seed, agentKind: agents, remotes, by };

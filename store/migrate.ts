@@ -1,20 +1,22 @@
 import { type Migration, Migrator } from 'kysely';
 import * as record from './migrations/001-record.ts';
 import * as telemetry from './migrations/002-telemetry.ts';
-import * as service from './migrations/004-service.ts';
-import * as evaluation from './migrations/005-evaluation.ts';
-import * as advisories from './migrations/007-advisories.ts';
-import * as remoteAgents from './migrations/008-remote-agents.ts';
+import * as service from './migrations/003-service.ts';
+import * as evaluation from './migrations/004-evaluation.ts';
+import * as advisories from './migrations/005-advisories.ts';
+import * as remoteAgents from './migrations/006-remote-agents.ts';
+import * as memory from './migrations/007-memory.ts';
 import type { Database } from './tables.ts';
 
 /** Add to the end. A released migration never changes. */
 const MIGRATIONS: Record<string, Migration> = {
   '001-record': record,
   '002-telemetry': telemetry,
-  '004-service': service,
-  '005-evaluation': evaluation,
-  '007-advisories': advisories,
-  '008-remote-agents': remoteAgents,
+  '003-service': service,
+  '004-evaluation': evaluation,
+  '005-advisories': advisories,
+  '006-remote-agents': remoteAgents,
+  '007-memory': memory,
 };
 
 export async function migrate(db: Database): Promise<void> {

@@ -9,6 +9,7 @@ import {
 import { statusOf } from '../protocol/record/head.ts';
 import { awaitJudgeWithin } from './evaluation/backlog.ts';
 import { measureWithin } from './measure.ts';
+import { rememberWithin } from './memory/rows.ts';
 import type { Database } from './tables.ts';
 
 /** Keeps a statement's parameters under the limits of both databases. */
@@ -102,11 +103,13 @@ export async function appendWithin(tx: Database, incidentId: string, batch: Batc
     .insertInto('batches')
     .values({ incident_id: incidentId, id: batch.id, first_seq: from.seq + 1, last_seq: tip.seq })
     .execute();
-  await tx
+  const incident = await tx
     .updateTable('incidents')
     .set({ seq: tip.seq, hash: tip.hash, head: JSON.stringify(tip.head), status: statusOf(tip.head), updated_at: at })
     .where('id', '=', incidentId)
-    .execute();
+    .returning(['id', 'name', 'domain'])
+    .executeTakeFirstOrThrow();
+  await rememberWithin(tx, incident, entries);
   await awaitJudgeWithin(tx, incidentId, entries);
   await measureWithin(tx, incidentId, { from, to: tip, entries, at });
   return entries;

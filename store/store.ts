@@ -7,6 +7,8 @@ import { Counters } from './counters.ts';
 import { type EvaluationStore, evaluationStoreOn } from './evaluation/index.ts';
 import { Incidents } from './incidents.ts';
 import { Lookups } from './lookups.ts';
+import { Memories } from './memory/memories.ts';
+import type { Embedder } from './memory/vectors.ts';
 import { PlanMentions } from './plan-mentions.ts';
 import { Pruning } from './pruning.ts';
 import { Records } from './records.ts';
@@ -43,12 +45,17 @@ export interface Store {
   lookups: Lookups;
   planMentions: PlanMentions;
   advisories: Advisories;
+  memory: Memories;
   evaluation: EvaluationStore;
   close(): Promise<void>;
 }
 
 /** The database must be migrated. Nothing from here on depends on which kind it is. */
-export async function storeOn(db: Database, domains: readonly Domain[]): Promise<Store> {
+export async function storeOn(
+  db: Database,
+  domains: readonly Domain[],
+  embedder: Embedder | null = null,
+): Promise<Store> {
   const records = new Records(db);
   return {
     keys: deriveKeyring(await signingSecret(db)),
@@ -71,6 +78,7 @@ export async function storeOn(db: Database, domains: readonly Domain[]): Promise
     planMentions: new PlanMentions(db, records),
     evaluation: evaluationStoreOn(db, new Situations(db, records, domains)),
     advisories: new Advisories(db),
+    memory: new Memories(db, records, embedder),
     close: () => db.destroy(),
   };
 }

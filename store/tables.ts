@@ -1,6 +1,7 @@
 import type { Kysely } from 'kysely';
 import type { AdvisoryTables } from './advisories.ts';
 import type { EvaluationTables } from './evaluation/tables.ts';
+import type { MemoryTables } from './memory/rows.ts';
 import type { ServiceTables } from './service-tables.ts';
 import type { TelemetryTables } from './telemetry-tables.ts';
 
@@ -19,7 +20,7 @@ interface UsageColumns {
   output_tokens: number;
 }
 
-export interface Tables extends AdvisoryTables, EvaluationTables, ServiceTables, TelemetryTables {
+export interface Tables extends AdvisoryTables, EvaluationTables, MemoryTables, ServiceTables, TelemetryTables {
   secrets: { name: string; value: string };
   incidents: {
     id: string;

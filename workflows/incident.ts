@@ -93,14 +93,14 @@ export async function incident(carried: IncidentState): Promise<void> {
 
 async function perform(
   effect: Exclude<IncidentEffect, { type: 'answer' | 'order-round' | 'draft' | 'stop-drafting' }>,
-  { incidentId, bounds }: IncidentState['brief'],
+  { incidentId, bounds, unjudged }: IncidentState['brief'],
   rounds: Rounds,
   evaluations: Evaluations,
 ): Promise<IncidentInput> {
   switch (effect.type) {
     case 'write':
       await writeRecord({ incidentId, batch: effect.batch });
-      evaluations.follow(incidentId, effect.batch);
+      if (!unjudged) evaluations.follow(incidentId, effect.batch);
       return { type: 'written' };
     case 'wait':
       await sleep(effect.ms);

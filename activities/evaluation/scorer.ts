@@ -17,7 +17,8 @@ export type Assessed = Assessment & { output: Output; usage?: Usage | undefined 
 export async function subjectOf(store: Store, { turn, subject }: Output, withContext: boolean): Promise<Subject> {
   if (!turn) return subject;
   const situation = await store.evaluation.situations.at(turn.incidentId, turn.viewSeq);
-  return subjectOfTurn(situation, turn.agent, subject, withContext);
+  const recalled = (withContext && (await store.memory.recalled(turn))) || [];
+  return subjectOfTurn(situation, { agent: turn.agent, recalled }, subject, withContext);
 }
 
 /** Scores stored outputs under one policy and judge, for the workflow and for `muster eval` alike. */

@@ -46,6 +46,7 @@ export function claudeAgent(setup: ClaudeSetup): Agent {
     memoMethod: (_key, _stale, { context }) => begin(context, setup.prompts),
   });
   return {
+    recalls: true,
     draft: claudeDrafter(setup),
     async step(view, transcript, context) {
       const { tools, journal } = context;

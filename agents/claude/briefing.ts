@@ -56,10 +56,12 @@ export function brief(tools: Toolbox, prompts: Prompts): Briefing {
     : prompts.fill('turn', { ...situation, shortlist: section('shortlist', rows(shortlist)) });
   // A vote rests on the forecasts alone.
   const world = onlyVotes ? [] : [prompts.fill('world', { world: section('world', [abridge(view.world)]) })];
+  const recalled = view.recalled.map(({ kind, text }) => ({ kind, text: cut(text, PROSE_LENGTH) }));
+  const memory = recalled.length > 0 ? [prompts.fill('memory', { memory: section('memory', recalled) })] : [];
   return {
     content: [
       { type: 'text', text: [roleOf(view, prompts), ...world].join('\n\n'), ...CACHED },
-      { type: 'text', text: turn },
+      { type: 'text', text: [...memory, turn].join('\n\n') },
     ],
     plans: Object.fromEntries(offers.map(({ label, plan }) => [label, plan])),
     onlyVotes,

@@ -7,6 +7,7 @@ const PLACEHOLDERS = {
   system: [],
   role: ['you', 'roster', 'rule'],
   world: ['world'],
+  memory: ['memory'],
   turn: [...SITUATION, 'shortlist'],
   vote: SITUATION,
   repair: ['problems'],

@@ -25,12 +25,15 @@ export interface Rig {
   entry(incidentId: string, type: EntryType): Promise<Entry>;
 }
 
-export async function withRig<Result>(use: (rig: Rig) => Promise<Result>, tuning = TUNING): Promise<Result> {
+export async function withRig<Result>(
+  use: (rig: Rig) => Promise<Result>,
+  { tuning = TUNING, settings = {} }: { tuning?: typeof TUNING; settings?: NodeJS.ProcessEnv } = {},
+): Promise<Result> {
   const folder = await mkdtemp(join(tmpdir(), 'muster-bench-'));
   const [databaseFile, logFile] = [join(folder, 'temporal.db'), join(folder, 'temporal.log')];
   const [program, port] = [await obtainTemporal(process.env), await getPort({ host: '127.0.0.1' })];
   const server = await spawnServer({ program, databaseFile, logFile, port, tuning });
-  const env = { PATH: process.env.PATH, MUSTER_DATA: folder, TEMPORAL_ADDRESS: `127.0.0.1:${port}` };
+  const env = { PATH: process.env.PATH, MUSTER_DATA: folder, TEMPORAL_ADDRESS: `127.0.0.1:${port}`, ...settings };
   const workers: WorkerProcess[] = [];
   const start = async (args: string[], more: NodeJS.ProcessEnv = {}): Promise<WorkerProcess> => {
     const worker = await spawnWorker(args, { ...env, ...more });

@@ -90,6 +90,8 @@ export const dispatch: Domain<{
   tamper,
 
   describePlan,
+  // A call is left out, since a hoax would be known by its absence.
+  recallable: { evidence: ['claim-disputed', 'trust-lost', 'credibility-lost', 'who-waits'], outcome: true },
   describeEvidence,
   picture: pictureOf,
   comparison,

@@ -1,4 +1,5 @@
 import type { Domain, Role } from '../../protocol/domain.ts';
+import { advisories } from './advisory.ts';
 import { commitPlan } from './board.ts';
 import { comparison } from './comparison.ts';
 import { applyEvidence } from './evidence.ts';
@@ -101,6 +102,20 @@ export const ship: Domain<{
   news: newsOf,
   nextNewsSeconds,
   reports: reportDesk,
+  advisories,
+  recallable: {
+    evidence: [
+      'report',
+      'sensor',
+      'task-status',
+      'breach',
+      'flare-up',
+      'out-of-service',
+      'back-in-service',
+      'official-alert',
+    ],
+    outcome: true,
+  },
   tasks: ({ tasks }) =>
     tasks.map(({ action: _action, target: _target, team: _team, awaits: _awaits, ...task }) => task),
 

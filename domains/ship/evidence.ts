@@ -1,3 +1,4 @@
+import { alertsAfter } from '../../protocol/alert.ts';
 import { sameJson } from '../../protocol/canonical.ts';
 import type { EvidenceResult, Observation } from '../../protocol/domain.ts';
 import { applyTaskUpdate } from './board.ts';
@@ -55,6 +56,10 @@ export function applyEvidence(before: ShipWorld, evidence: ShipEvidence): Result
     case 'out-of-service':
     case 'back-in-service':
       return changeService(world, evidence.unit, evidence.kind === 'out-of-service');
+    case 'official-alert': {
+      const change = alertsAfter(world.alerts, evidence);
+      return 'reason' in change ? { result: 'noted', ...change } : { result: 'bumped', world: { ...world, ...change } };
+    }
     case 'observation':
       return learn(world, evidence);
   }

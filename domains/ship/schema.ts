@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { alertSchema } from '../../protocol/alert.ts';
 import { REPORT_LIMITS } from '../../protocol/reports/events.ts';
 import { idSchema } from '../../protocol/scenario.ts';
 import { taskUpdateSchema } from '../../protocol/tasks.ts';
@@ -67,6 +68,7 @@ export const evidenceSchema = z.discriminatedUnion('kind', [
     mistaken,
   }),
   taskUpdateSchema,
+  alertSchema,
   z.strictObject({ id: idSchema, kind: z.literal('breach'), compartment, tonnesPerMinute: rateSchema.min(1) }),
   z.strictObject({ id: idSchema, kind: z.literal('flare-up'), compartment }),
   z.strictObject({

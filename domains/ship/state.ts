@@ -1,3 +1,4 @@
+import type { AlertInForce } from '../../protocol/alert.ts';
 import type { Observation } from '../../protocol/domain.ts';
 import type { ReportedEvent } from '../../protocol/reports/events.ts';
 import type { Task } from '../../protocol/tasks.ts';
@@ -72,6 +73,7 @@ export interface ShipView {
   /** With what is believed in place of the truth, wherever there is a doubt. */
   aboard: Aboard;
   outOfService: string[];
+  alerts?: AlertInForce[];
   facts: Fact[];
 }
 

@@ -5,8 +5,9 @@ import type { Fact, Footage } from './schema.ts';
 import { at, hazardKey, type ShipView, type ShipWorld } from './state.ts';
 import { describeFact } from './wording.ts';
 
-export function publicViewOf({ events, doubts, tasks, site, aboard, outOfService }: ShipWorld): ShipView {
-  return { events, doubts, tasks, site, aboard: believing(layoutOf(site), aboard, doubts), outOfService, facts: [] };
+export function publicViewOf({ events, doubts, tasks, site, aboard, outOfService, alerts = [] }: ShipWorld): ShipView {
+  const believed = believing(layoutOf(site), aboard, doubts);
+  return { events, doubts, tasks, alerts, site, aboard: believed, outOfService, facts: [] };
 }
 
 /** The ship as it really is, with the luck of the realised run. */

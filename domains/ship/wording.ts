@@ -1,3 +1,4 @@
+import { describeAlertEvidence } from '../../protocol/alert.ts';
 import { describeTaskUpdate } from '../../protocol/tasks.ts';
 import type { Fact, Hazard, Plan, ShipEvidence } from './schema.ts';
 import type { Order } from './state.ts';
@@ -62,6 +63,8 @@ export function describeEvidence(evidence: ShipEvidence): string {
       return `The ${evidence.sensor} sensor in ${evidence.compartment} ${evidence.alarm ? 'is in alarm' : 'reads normal'}.`;
     case 'task-status':
       return describeTaskUpdate(evidence);
+    case 'official-alert':
+      return describeAlertEvidence(evidence);
     case 'breach':
       return `A breach in ${evidence.compartment} lets in ${evidence.tonnesPerMinute} tonnes a minute.`;
     case 'flare-up':

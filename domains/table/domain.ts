@@ -38,6 +38,8 @@ export const table: Domain<{
   commit: (world, deal) => ({ ...world, deal }),
   advance: (world) => world,
   endSeconds: () => 0,
+  // The total score would give away a sum of the parties' secrets.
+  recallable: { evidence: ['option-withdrawn'], outcome: false },
   outcome(world) {
     const { totals, supporters, passes } = weighDeal(world, world.deal ?? NO_DEAL);
     return {

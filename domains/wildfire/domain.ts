@@ -75,6 +75,19 @@ export const wildfire: Domain<{
   nearestMisses: nearestPlans,
   comparison,
   advisories,
+  recallable: {
+    evidence: [
+      'wind-shift',
+      'road-closed',
+      'road-reopened',
+      'ignition',
+      'out-of-service',
+      'back-in-service',
+      'shelter-capacity',
+      'official-alert',
+    ],
+    outcome: true,
+  },
 
   describePlan: (_view, plan) => describePlan(plan),
   describeEvidence,

@@ -63,7 +63,7 @@ export async function retakeTurns(archive: Archive, original: Selection, pass: P
 
 async function retake(store: Store, agent: Agent, turn: TurnPlace, usage: Usage): Promise<Taken> {
   const situation = await store.evaluation.situations.at(turn.incidentId, turn.viewSeq);
-  const view = viewFor(situation, turn.agent);
+  const view = viewFor(situation, turn.agent, (await store.memory.recalled(turn)) ?? []);
   const taken: Taken = { messages: [], problem: null, model: '', prompt: '' };
   const journal = payingOnce(store, usage, ({ request, promptHash }) => {
     Object.assign(taken, { model: request.model, prompt: promptHash.slice(0, 8) });

@@ -4,7 +4,7 @@ import { JUDGE_KINDS } from '../../protocol/score.ts';
 
 export const evaluationVariables = z.object({
   MUSTER_POLICY: z.string().optional(),
-  MUSTER_JUDGE: z.enum(JUDGE_KINDS).default('rules'),
+  MUSTER_JUDGE: z.enum([...JUDGE_KINDS, 'off']).default('rules'),
   MUSTER_JUDGE_MODEL: z.string().max(100).default('claude-sonnet-5-6'),
   MUSTER_JUDGE_CONCURRENCY: z.coerce.number().int().min(1).max(32).default(2),
   MUSTER_JUDGE_SAMPLE: z.coerce.number().min(0).max(1).default(1),
@@ -15,6 +15,8 @@ export const evaluationVariables = z.object({
 export interface EvaluationSettings {
   policyFile: string | undefined;
   judge: Judge['kind'];
+  /** False leaves the rounds of new incidents to `muster eval`. Advisories are always judged. */
+  afterRounds: boolean;
   model: string;
   /** Of calls to a model judge, in one process. */
   concurrency: number;
@@ -27,7 +29,8 @@ export interface EvaluationSettings {
 export function evaluationSettings(given: z.infer<typeof evaluationVariables>): EvaluationSettings {
   return {
     policyFile: given.MUSTER_POLICY,
-    judge: given.MUSTER_JUDGE,
+    judge: given.MUSTER_JUDGE === 'off' ? 'rules' : given.MUSTER_JUDGE,
+    afterRounds: given.MUSTER_JUDGE !== 'off',
     model: given.MUSTER_JUDGE_MODEL,
     concurrency: given.MUSTER_JUDGE_CONCURRENCY,
     sample: given.MUSTER_JUDGE_SAMPLE,

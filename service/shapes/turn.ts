@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { memorySchema } from '../../protocol/memory.ts';
 import { entrySchema } from './entries.ts';
 import { turnKeySchema } from './history.ts';
 import { usageSchema } from './summary.ts';
@@ -32,6 +33,7 @@ export const turnSchema = turnKeySchema
     kind: z.string().describe('The kind of agent.'),
     traceId: z.string().nullable().describe('Null while its span is not in the store.'),
     spanId: z.string().nullable(),
+    recalled: z.array(memorySchema).nullable().describe('Null for a kind of agent that does not recall.'),
     steps: z.array(turnStepSchema),
     entries: z.array(entrySchema).describe('What the record holds of this turn.'),
   })

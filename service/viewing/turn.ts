@@ -27,6 +27,7 @@ export async function readTurn(archive: Archive, key: TurnKey): Promise<Turn> {
     kind,
     traceId: span?.traceId ?? attempts.find(({ traceId }) => traceId)?.traceId ?? null,
     spanId: span?.spanId ?? null,
+    recalled: await store.memory.recalled(key),
     steps: numbers.map((number) => stepOf(number, finished, attempts)),
     entries,
   };

@@ -20,7 +20,11 @@ describe('the scoreboard', () => {
     await api.post('/incidents/live/evidence', { id: 'blind', kind: 'scene-handled', call: 'crash' });
     await api.post('/incidents/live/evidence', call('crash'));
 
-    const board = await api.until('/incidents/live/scoreboard', { fleet: { outcome: { served: 1 } } });
+    await api.until('/incidents/live/entries?type=plan.committed', { entries: [{}, {}] });
+    // Closing lets the trips under way run their course.
+    await api.post('/incidents/live/close', {});
+    await api.until('/incidents/live', { status: 'closed' });
+    const board = await api.read('/incidents/live/scoreboard');
     expect([fates(board.fleet), fates(board.dispatcher)]).toEqual([['crash served'], ['crash abandoned']]);
 
     const [{ seq }] = (await api.read('/incidents/live/entries?type=state.bumped&limit=1')).entries;

@@ -45,7 +45,8 @@ export function chooseSensibly(body) {
   const inbox = section(body, 'inbox');
   const request = inbox.find(({ kind }) => kind === 'REQUEST_EVIDENCE');
   const stuck = !best && table.every(({ faults }) => faults);
-  if (secrets.length > 0 && (request || stuck || messages.length === 0)) {
+  const mustBid = you.objective.includes('Cite your readings at once');
+  if (secrets.length > 0 && (mustBid || request || stuck || messages.length === 0)) {
     messages.push(speech('SHARE_EVIDENCE', { cites: secrets }));
   }
   // A request is answered in the next exchange, and the answers are heard in the one after.

@@ -1,8 +1,8 @@
 import { admitExchange } from '../../protocol/checks/admit.ts';
 import { requestIdsOf, runCheck } from '../../protocol/checks/run.ts';
 import { seal } from '../../protocol/record/chain.ts';
-import { MemoryRecord } from '../../protocol/record/memory.ts';
 import { describeOpening } from '../../protocol/record/opening.ts';
+import { UnstoredRecord } from '../../protocol/record/unstored.ts';
 import { reduceIncident } from '../../protocol/reducers/incident/reduce.ts';
 import { canContinueAsNew, isFinished, startIncident } from '../../protocol/reducers/incident/state.ts';
 import { reduceRound } from '../../protocol/reducers/round.ts';
@@ -51,7 +51,7 @@ export class Deployment {
     Object.assign(this, { takeTurn, happens, parts: { ...SOUND_PARTS, ...parts } });
     const incidentId = 'simulated';
     const opening = describeOpening({ incidentId, domain, scenario, seed: 1, agentKind: 'rules', by: 'ana' }, KEYS);
-    this.record = new MemoryRecord(domain, opening, AT);
+    this.record = new UnstoredRecord(domain, opening, AT);
     const audiences = advises ? domain.advisories?.audiences : [];
     this.state = startIncident({ incidentId, bounds: scenario.limits, keepOpen, paceMs: 0, audiences });
     this.feed({ type: 'started' });

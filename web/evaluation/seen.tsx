@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { AgentView, JudgedOutput } from '../../api/types.ts';
+import { Recalled } from '../memory/recalled.tsx';
 import { Badge } from '../ui/badge.tsx';
 import { Disclosure } from '../ui/disclosure.tsx';
 import { Data } from '../ui/facts.tsx';
@@ -48,7 +49,7 @@ export function SeenPanel({ output: { turn, context, unverified } }: { output: J
 }
 
 function LaidOut({ view, forecasts }: TurnContext): ReactNode {
-  const { self, observations, messages, world, dropped } = view;
+  const { self, observations, messages, world, dropped, recalled } = view;
   return (
     <>
       <p>
@@ -79,6 +80,11 @@ function LaidOut({ view, forecasts }: TurnContext): ReactNode {
           ))}
         </ul>
       </Disclosure>
+      {recalled.length > 0 && (
+        <Disclosure label={`${count(recalled.length, 'memory', 'memories')} of other incidents`}>
+          <Recalled memories={recalled} />
+        </Disclosure>
+      )}
       {dropped.length > 0 && (
         <Disclosure label={`${count(dropped.length, 'message')} of its own that were dropped`}>
           <Data value={dropped} />

@@ -4,6 +4,7 @@ import { useOpenAdvisories } from '../advisories/queue.tsx';
 import { domainView } from '../domains/registry.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Tabs } from '../ui/tabs.tsx';
+import { BriefTab } from './brief/brief-tab.tsx';
 import { useIncident } from './context.ts';
 import { DecisionTab } from './decision/decision-tab.tsx';
 import { ProposalsTab } from './plans/proposals-tab.tsx';
@@ -26,6 +27,7 @@ export interface IncidentTab {
 /** A domain's own tabs go between these two lists. */
 const LEADING: IncidentTab[] = [
   { value: 'world', label: 'World', Body: WorldTab },
+  { value: 'brief', label: 'Brief', Body: BriefTab },
   { value: 'timeline', label: 'Timeline', Body: TimelineTab },
   { value: 'proposals', label: 'Proposals', Body: ProposalsTab },
   { value: 'decision', label: 'Decision', Body: DecisionTab },

@@ -1,4 +1,4 @@
-import { Activity, KeyRound, ListTree, type LucideIcon, Megaphone, Scale, Siren } from 'lucide-react';
+import { Activity, KeyRound, Library, ListTree, type LucideIcon, Megaphone, Scale, Siren } from 'lucide-react';
 import type { Permission } from '../../api/types.ts';
 
 interface Destination {
@@ -14,6 +14,7 @@ interface Destination {
 export const NAVIGATION: Destination[] = [
   { href: '/', label: 'Incidents', icon: Siren, needs: 'read', also: ['/incident'] },
   { href: '/advisories', label: 'Advisories', icon: Megaphone, needs: 'read' },
+  { href: '/memory', label: 'Memory', icon: Library, needs: 'read' },
   { href: '/health', label: 'Health', icon: Activity, needs: 'read' },
   { href: '/spans', label: 'Spans', icon: ListTree, needs: 'read', also: ['/trace'] },
   { href: '/evaluation', label: 'Evaluation', icon: Scale, needs: 'read' },

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Entry, Turn } from '../../api/types.ts';
 import { entryLink, incidentLink } from '../data/links.ts';
 import { VERBS } from '../incident/timeline/message.tsx';
+import { Recalled } from '../memory/recalled.tsx';
 import { LinkButton } from '../ui/button.tsx';
 import { capital, shortHash, words } from '../ui/format.ts';
 import { Panel, Stack } from '../ui/layout.tsx';
@@ -31,6 +32,11 @@ export function TurnDetail({ turn }: { turn: Turn }): ReactNode {
           ))}
         </Stack>
       </Panel>
+      {turn.recalled && (
+        <Panel title="What it recalled">
+          <Recalled memories={turn.recalled} />
+        </Panel>
+      )}
       {steps.map((step) => (
         <Step key={step.step} step={step} kind={turn.kind} />
       ))}

@@ -14,6 +14,8 @@ export interface IncidentBrief {
   paceMs: number;
   /** Those for whom an advisory is drafted after each commit. */
   audiences?: readonly string[] | undefined;
+  /** No evaluation follows its rounds. */
+  unjudged?: boolean;
 }
 
 export type IncidentInput =

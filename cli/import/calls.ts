@@ -1,9 +1,8 @@
-import { realpath, writeFile } from 'node:fs/promises';
 import type { Command } from 'commander';
 import type { Imported } from '../../service/import/calls.ts';
 import type { CallsFlags } from '../../service/import/calls-flags.ts';
-import { Refusal } from '../../service/refusal.ts';
 import { printError, printJson } from '../output.ts';
+import { writeOut } from './write-out.ts';
 
 const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -24,19 +23,11 @@ export function addImportCalls(group: Command): void {
       const { importCallsFile, scenarioText } = await import('../../service/import/calls.ts');
       const { scenario, ...report } = await importCallsFile(file, flags);
       const text = scenarioText(scenario, /\.json$/i.test(out ?? '') ? 'json' : 'yaml');
-      if (out !== undefined) await write(out, text, file);
+      if (out !== undefined) await writeOut(out, text, file);
       if (json) return printJson(report);
       if (out === undefined) process.stdout.write(text);
       printError(describe(file, report, out).join('\n'));
     });
-}
-
-async function write(out: string, text: string, source: string): Promise<void> {
-  if ((await realpath(out).catch(() => null)) === (await realpath(source).catch(() => source)))
-    throw new Refusal('invalid', `${out}: is the file being imported. Give --out another.`);
-  await writeFile(out, text).catch(() => {
-    throw new Refusal('invalid', `${out}: cannot be written. Give --out a file in a folder that is writable.`);
-  });
 }
 
 function describe(file: string, { calls, units, skipped, notes }: Omit<Imported, 'scenario'>, out?: string): string[] {

@@ -7,7 +7,7 @@ import { openingBatch } from './opening.ts';
 import { openSituation, type Situation, situationAfter } from './situation.ts';
 
 /** One incident's record with the store's rules and no database, for runs inside one process. */
-export class MemoryRecord {
+export class UnstoredRecord {
   readonly entries: Entry[] = [];
   readonly content = new Map<ContentRef, object>();
   readonly requests = new Map<string, Request>();

@@ -1,0 +1,95 @@
+import { type Command, Option } from 'commander';
+import type { Evidence, Scenario } from '../../protocol/scenario.ts';
+import type { Confidence } from '../../service/import/firms.ts';
+import { readText } from '../../service/read-text.ts';
+import { printError, printJson } from '../output.ts';
+import { userName } from '../user.ts';
+import { writeOut } from './write-out.ts';
+
+interface Destination {
+  out?: string;
+  incident?: string;
+  json?: boolean;
+}
+
+interface FirmsOptions extends Destination {
+  scenario: string;
+  confidence: Confidence;
+}
+
+function importer(group: Command, name: string, file: string): Command {
+  return group
+    .command(name)
+    .argument('<file>', file)
+    .option('--out <file>', 'write the evidence here, as a JSON list, instead of printing it')
+    .option('--incident <id>', 'report the evidence to this open incident')
+    .option('--json', 'print the evidence and what was skipped as JSON, and nothing else');
+}
+
+export function addImportCap(group: Command): void {
+  importer(group, 'cap', 'a CAP alert, or a feed that holds some')
+    .description('Turn CAP alerts into evidence for a wildfire or ship incident.')
+    .option('--language <code>', 'the language to take from an alert that has several', 'en')
+    .action(async (file: string, options: Destination & { language: string }) => {
+      const { importCap, CAP_LIMITS } = await import('../../service/import/cap.ts');
+      const imported = importCap(await readText(file, CAP_LIMITS.fileBytes), file, options.language);
+      await deliver(file, imported, options, [`Alerts imported: ${imported.evidence.length}.`]);
+    });
+}
+
+export function addImportFirms(group: Command): void {
+  const scenario = new Option('--scenario <scenario>', 'the wildfire preset or file whose bounds and map apply');
+  const confidence = new Option('--confidence <least>', 'leave out detections that are less sure than this');
+  importer(group, 'firms', 'MODIS or VIIRS detections, as delimited text')
+    .description("Turn NASA FIRMS detections inside a wildfire scenario's bounds into ignitions.")
+    .addOption(scenario.default('wildfire/normal').conflicts('incident'))
+    .addOption(confidence.choices(['low', 'nominal', 'high']).default('low'))
+    .action(async (file: string, options: FirmsOptions) => {
+      const { importFirms, FIRMS_LIMITS } = await import('../../service/import/firms.ts');
+      const place = await scenarioOf(options);
+      const imported = importFirms(await readText(file, FIRMS_LIMITS.fileBytes), file, place, options.confidence);
+      const count = `Detections inside the bounds of "${place.name}": ${imported.inside} of ${imported.detections}.`;
+      await deliver(file, imported, options, [count, ...imported.notes]);
+    });
+}
+
+async function scenarioOf({ scenario, incident }: FirmsOptions): Promise<Scenario> {
+  if (incident === undefined)
+    return (await (await import('../../service/scenario/load.ts')).loadScenario(scenario)).scenario;
+  const [{ withArchive }, { requireIncident }] = await Promise.all([
+    import('../lifetime.ts'),
+    import('../../service/archive.ts'),
+  ]);
+  return withArchive(async (archive) => {
+    await requireIncident(archive, incident);
+    return (await archive.store.situations.at(incident)).setting.scenario;
+  });
+}
+
+async function deliver(
+  file: string,
+  imported: { evidence: Evidence[]; skipped: { line: number; reason: string }[] },
+  { out, incident, json }: Destination,
+  summary: string[],
+): Promise<void> {
+  const { evidence, skipped } = imported;
+  if (out !== undefined) await writeOut(out, `${JSON.stringify(evidence, null, 2)}\n`, file);
+  if (incident !== undefined) await report(incident, evidence);
+  if (json) return printJson(imported);
+  if (out === undefined && incident === undefined) printJson(evidence);
+  const sent = incident === undefined ? [] : [`Pieces of evidence reported to "${incident}": ${evidence.length}.`];
+  printError(
+    [...skipped.map(({ line, reason }) => `${file}:${line}: skipped: ${reason}.`), ...summary, ...sent].join('\n'),
+  );
+}
+
+/** The ids come from the content, so importing a file again has no second effect. */
+async function report(incident: string, evidence: Evidence[]): Promise<void> {
+  const [{ withMuster }, { reportEvidence }] = await Promise.all([
+    import('../lifetime.ts'),
+    import('../../service/report.ts'),
+  ]);
+  await withMuster(async (muster) => {
+    for (const piece of evidence) await reportEvidence(muster, incident, piece, userName());
+  });
+}

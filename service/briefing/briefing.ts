@@ -1,0 +1,35 @@
+import type { Entry, EntryType } from '../../protocol/record/entry.ts';
+import type { Archive } from '../archive.ts';
+import type { Briefing } from '../shapes/briefing.ts';
+import { requireSeq } from '../viewing/seq.ts';
+import { advisories, decisions, news, plan, reports, type Sources, standing, tasks } from './sections.ts';
+
+const SECTIONS = {
+  Situation: standing,
+  'Waiting for a person': decisions,
+  Reports: reports,
+  'Latest news': news,
+  Plan: plan,
+  Tasks: tasks,
+  Advisories: advisories,
+};
+
+/** A situation brief for people. No model writes it: each statement is made from the entries that it points to. */
+export async function briefingAt(archive: Archive, id: string, asked: number | undefined): Promise<Briefing> {
+  const { store } = archive;
+  const { seq } = await requireSeq(archive, id, asked);
+  const sources: Sources = {
+    situation: await store.situations.at(id, seq),
+    latest: <Type extends EntryType>(types: Type[], limit: number) =>
+      store.lookups.entries(id, { after: 0, before: seq + 1, order: 'desc', types, limit }) as Promise<Entry<Type>[]>,
+    resultsOf: (evidenceIds) => store.records.answers(id, evidenceIds),
+  };
+  const sections = await Promise.all(
+    Object.entries(SECTIONS).map(async ([title, write]) => ({
+      title,
+      statements: (await write(sources)).filter(({ entries }) => entries.length > 0),
+    })),
+  );
+  const { stateVersion } = sources.situation.head;
+  return { seq, stateVersion, sections: sections.filter(({ statements }) => statements.length > 0) };
+}

@@ -1,0 +1,1 @@
+export { MemoryPage as default } from '../../memory/memory-page.tsx';
