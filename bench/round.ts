@@ -84,7 +84,9 @@ const { steps, ours, bare, wholeMs } = await withRig(async (rig) => {
   const steps = (await store.records.read('whole-0', { types: ['exchange.ended'] })).length;
   return { steps, ours, wholeMs, bare: await bareSpeed(rig, steps, agents) };
 });
-const untuned = await withRig((rig) => rig.bareWorker('parents').then(() => bareSpeed(rig, steps, agents)), { tuning: {} });
+const untuned = await withRig((rig) => rig.bareWorker('parents').then(() => bareSpeed(rig, steps, agents)), {
+  tuning: {},
+});
 
 const shown = ({ latencyMs, perSecond }: Speed): string =>
   `${latencyMs.toFixed(0)} ms, ${perSecond.toFixed(1)} a second`;

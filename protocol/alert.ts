@@ -61,7 +61,7 @@ export function alertsAfter(
 }
 
 export function describeAlert({ event, severity, area }: AlertInForce): string {
-  return `An official alert is in force${area ? ` for ${area}` : ''}: ${event} (${severity.toLowerCase()} severity).`;
+  return `The authorities warn of this${area ? ` in ${area}` : ''}: ${event} (severity: ${severity.toLowerCase()}).`;
 }
 
 export function describeAlertEvidence({ sender, msgType, event, headline, area }: Alert): string {

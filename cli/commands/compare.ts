@@ -9,7 +9,10 @@ export function addCompare(program: Command): void {
   program
     .command('compare')
     .description('Run Muster beside its baselines on the same seeds, in this process.')
-    .argument('<scenarios...>', 'presets, YAML or JSON files, or wildfire/generated for a new map with each seed')
+    .argument(
+      '<scenarios...>',
+      'presets, YAML or JSON files, or wildfire/generated or ship/generated for a new one with each seed',
+    )
     .option(
       '--seeds <n>',
       `how many seeds (default: ${defaultSeeds}, or ${defaultModelSeeds} with Claude agents)`,

@@ -1,8 +1,9 @@
+import { CALL_TYPES } from './call-types.ts';
 import { type Point, pointAt, project, unproject } from './geometry.ts';
 import { RULES } from './limits.ts';
 import { pick, roll } from './luck.ts';
 import type { DispatchScenario } from './scenario.ts';
-import { type EvidenceOf, type Severity, UNIT_KINDS, type UnitKind } from './schema.ts';
+import { type EvidenceOf, UNIT_KINDS, type UnitKind } from './schema.ts';
 import type { Call, City, DispatchWorld, Unit } from './state.ts';
 import { credibilityOf } from './verdicts.ts';
 
@@ -41,20 +42,6 @@ export function takeCall(draft: DispatchWorld, evidence: EvidenceOf<'call' | 'ho
   call.recordedResponseSeconds = evidence.recordedResponseSeconds ?? null;
 }
 
-/** Drawn calls, each as likely as the next. About half are medical, as in most fire and ambulance services. */
-const CALL_MIX: [label: string, severity: Severity, needs: UnitKind[]][] = [
-  ['Cardiac arrest', 'life-threatening', ['ambulance']],
-  ['Breathing trouble', 'urgent', ['ambulance']],
-  ['Fall', 'urgent', ['ambulance']],
-  ['Illness', 'routine', ['ambulance']],
-  ['Collision', 'urgent', ['ambulance', 'police']],
-  ['House fire', 'life-threatening', ['ambulance', 'engine']],
-  ['Rubbish fire', 'routine', ['engine']],
-  ['Fire alarm', 'urgent', ['engine']],
-  ['Break-in', 'urgent', ['police']],
-  ['Disturbance', 'routine', ['police']],
-];
-
 /** Anywhere on the streets or, without a map, in some unit's district. */
 function drawPlace({ seed, graph, districtMetres }: City, units: Unit[], key: string): Point {
   if (graph) return pick(seed, `${key}/place`, graph.nodes);
@@ -65,12 +52,14 @@ function drawPlace({ seed, graph, districtMetres }: City, units: Unit[], key: st
 
 /** Only calls that the fleet has the kinds of unit for. */
 export function drawDemand(city: City, units: Unit[], demand: DispatchScenario['demand']): DispatchWorld['demand'] {
-  const mix = CALL_MIX.filter(([, , needs]) => needs.every((need) => units.some(({ kind }) => kind === need)));
+  const mix = Object.values(CALL_TYPES).filter(({ needs }) =>
+    needs.every((need) => units.some(({ kind }) => kind === need)),
+  );
   let atSeconds = demand?.fromSeconds ?? 0;
   return Array.from({ length: demand?.calls ?? 0 }, (_, index) => {
     const id = `call-${index + 1}`;
     atSeconds += roll(city.seed, `${id}/gap`, 1, 2 * (demand?.meanGapSeconds ?? 1) - 1);
-    const [label, severity, needs] = pick(city.seed, `${id}/type`, mix);
+    const { label, severity, needs } = pick(city.seed, `${id}/type`, mix);
     const at = unproject(city.origin, drawPlace(city, units, id));
     return { atSeconds, evidence: { id, kind: 'call', at, severity, needs, label } };
   });

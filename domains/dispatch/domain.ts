@@ -1,5 +1,6 @@
 import type { Domain, Observation } from '../../protocol/domain.ts';
 import { tamper } from './attacks.ts';
+import { callerDesk } from './callers.ts';
 import { advanceWorld, endSeconds, nextNewsSeconds } from './clock.ts';
 import { comparison } from './comparison.ts';
 import { applyEvidence, newsOf } from './evidence.ts';
@@ -88,10 +89,14 @@ export const dispatch: Domain<{
   nextNewsSeconds,
   questions: whoWaits,
   tamper,
+  reports: callerDesk,
+  // A call is left out, since a hoax would be known by its absence.
+  recallable: {
+    evidence: ['caller-report', 'claim-disputed', 'trust-lost', 'credibility-lost', 'who-waits'],
+    outcome: true,
+  },
 
   describePlan,
-  // A call is left out, since a hoax would be known by its absence.
-  recallable: { evidence: ['claim-disputed', 'trust-lost', 'credibility-lost', 'who-waits'], outcome: true },
   describeEvidence,
   picture: pictureOf,
   comparison,

@@ -1,5 +1,6 @@
 import type { EvidenceResult, Observation } from '../../protocol/domain.ts';
 import { compromise } from './attacks.ts';
+import { hearCaller } from './callers.ts';
 import { takeCall } from './calls.ts';
 import { hearClaims, repeatPhantoms } from './hearing.ts';
 import { nextAudit } from './position-checks.ts';
@@ -55,6 +56,12 @@ export function applyEvidence(world: DispatchWorld, evidence: DispatchEvidence):
       takeCall(draft, evidence);
       repeatPhantoms(draft);
       return bumped(draft);
+    case 'caller-report': {
+      const reason = hearCaller(draft, evidence);
+      if (reason !== null) return { result: 'noted', reason, world: draft };
+      repeatPhantoms(draft);
+      return bumped(draft);
+    }
     case 'who-waits':
       return decideWhoWaits(draft, evidence);
     case 'claims-heard':

@@ -33,7 +33,7 @@ export function openWorld(scenario: DispatchScenario, seed: number): DispatchWor
   });
   return {
     ...{ city, units, seconds: 0, hearing: null, wake: null, retrySeconds: null },
-    ...{ calls: [], past: [], callers: [], disputes: [], checks: [], reports: [], findings: [] },
+    ...{ calls: [], past: [], callers: [], reported: [], disputes: [], checks: [], reports: [], findings: [] },
     ...{ attacks: [], compromised: [], hacks: [] },
     counts: { ids: 0, calls: 0, checks: 0, disputes: 0, diversions: 0 },
     demand: drawDemand(city, units, scenario.demand),

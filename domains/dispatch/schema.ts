@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { REPORT_LIMITS } from '../../protocol/reports/events.ts';
 import { idSchema } from '../../protocol/scenario.ts';
+import { CALL_TYPES } from './call-types.ts';
 
 export const UNIT_KINDS = ['ambulance', 'engine', 'police'] as const;
 /** Most urgent first. */
@@ -27,6 +29,17 @@ const callSchema = z.strictObject({
   kind: z.literal('call'),
   sceneSeconds: z.int().min(1).max(DAY_SECONDS).optional().describe('How long the work takes. Drawn by default.'),
   recordedResponseSeconds: z.int().min(0).optional().describe('What a real fleet took. Only the outcome reads it.'),
+});
+
+const callerReportSchema = z.strictObject({
+  id: idSchema,
+  kind: z.literal('caller-report'),
+  from: z.string().trim().min(1).max(REPORT_LIMITS.reporterLength).describe('Who calls.'),
+  text: z.string().trim().min(1).max(REPORT_LIMITS.textLength).describe('Their words.'),
+  topic: z.enum(Object.keys(CALL_TYPES) as (keyof typeof CALL_TYPES)[]),
+  place: name.describe('Reports of one topic at one place are merged.'),
+  at: placeSchema,
+  present: z.boolean().default(true).describe('False for a denial.'),
 });
 
 const corruption = {
@@ -89,6 +102,7 @@ const newsSchemas = [
 export const evidenceSchema = z.discriminatedUnion('kind', [
   callSchema,
   z.strictObject({ ...callFields, kind: z.literal('hoax') }),
+  callerReportSchema,
   ...attackSchemas,
   wireSchema,
   z.strictObject({ id: idSchema, kind: z.literal('who-waits'), first: name, waits: name }),

@@ -1,3 +1,4 @@
+import type { ReportedEvent } from '../../protocol/reports/events.ts';
 import type { Place, Point } from './geometry.ts';
 import { RULES } from './limits.ts';
 import type { Terrain, Waypoint } from './routing.ts';
@@ -154,6 +155,8 @@ export interface DispatchWorld {
   calls: Call[];
   past: Call[];
   callers: { id: string; credibility: number }[];
+  /** What callers have said in their own words. */
+  reported: ReportedEvent[];
   disputes: Dispute[];
   checks: TrackerCheck[];
   /** Hidden: what sensors say for the round at hand, or null between rounds. */

@@ -57,6 +57,8 @@ export function describeEvidence(evidence: DispatchEvidence): string {
     case 'call':
     case 'hoax':
       return `${evidence.kind === 'hoax' ? 'Hoax call' : 'Call'}: ${evidence.label}, ${evidence.severity}, needs ${evidence.needs.join(' and ')}.`;
+    case 'caller-report':
+      return `${evidence.from} calls: "${evidence.text}"`;
     case 'forged-message':
     case 'replayed-message':
       return `Attack: the next messages of ${evidence.unit} are ${evidence.kind.replace('-message', '')}.`;

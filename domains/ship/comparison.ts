@@ -2,6 +2,7 @@ import { type Comparison, ceiling, countOverFloors, fixedRule } from '../../prot
 import { type Cost, compromise } from '../wildfire/costs.ts';
 import { cheapest } from '../wildfire/explorer.ts';
 import { forecastPlan } from './forecast.ts';
+import { generateScenario } from './generate.ts';
 import { type Plan, VOTERS } from './schema.ts';
 import { Explorer, searchPlans } from './search.ts';
 import { standingOrders } from './standing-orders.ts';
@@ -41,6 +42,7 @@ export const comparison: Comparison<{ world: ShipWorld; view: ShipView; plan: Pl
     fixedRule("An officer's standing orders, applied afresh to each report and alarm.", standingOrders),
     ceiling('Knows every observation, watches the cameras, and searches at length for the least loss.', leastLoss),
   ],
+  generate: (seed) => generateScenario(seed),
   singleAgent: 'commander',
   floorsMissed: (world) => countOverFloors(outcomeOf(world), world.site.targets),
 };

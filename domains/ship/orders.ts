@@ -36,23 +36,25 @@ export function normalisePlan({ site, aboard }: Pick<ShipView, 'site' | 'aboard'
     .map(({ team, jobs }) => ({ team, jobs: jobs.filter(isLeft) }))
     .filter(({ jobs }) => jobs.length > 0)
     .sort((a, b) => byText(a.team, b.team));
-  const timed = plan.controls.map((control) => ({
-    ...control,
-    after: control.after && isLeft(control.after) ? control.after : null,
-  }));
+  const sameSwitch = (a: Control, b: Control): boolean =>
+    a.target === b.target && switchOf(site, a).bank === switchOf(site, b).bank;
+  // Such as isolating a circuit until a fire is out, when it is out already.
+  const isSpent = (control: Control): boolean =>
+    control.after === null &&
+    plan.controls.some((later) => later.after && !isLeft(later.after) && sameSwitch(later, control));
+  const timed = plan.controls
+    .filter((control) => !isSpent(control))
+    .map((control) => ({
+      ...control,
+      after: control.after && isLeft(control.after) ? control.after : null,
+    }));
   const changes = (control: Control): boolean => {
     const { bank, index, to } = switchOf(site, control);
     return aboard[bank][index] !== to;
   };
   // Setting a thing to what it already is makes sense only as the undoing of another control.
   const undoes = (control: Control): boolean =>
-    control.after !== null &&
-    timed.some(
-      (other) =>
-        other.target === control.target &&
-        switchOf(site, other).bank === switchOf(site, control).bank &&
-        changes(other),
-    );
+    control.after !== null && timed.some((other) => sameSwitch(other, control) && changes(other));
   const rank = (control: Control): string =>
     `${control.after ? 1 : 0} ${changes(control) ? 0 : 1} ${control.action} ${control.target}`;
   const controls = timed

@@ -79,7 +79,7 @@ describe('muster compare', () => {
 
   it.each([
     [['wildfire/normal', 'table/clinic'], 'muster analyze'],
-    [['ship/generated'], 'Try wildfire/generated'],
+    [['dispatch/generated'], 'Try wildfire/generated'],
     [['wildfire/normal', '--agents', 'claude'], 'Claude agents need a key'],
     [['wildfire/normal', '--plot', 'a.png'], 'ends in .svg'],
     [['wildfire/normal', '--plot', 'nowhere/a.svg'], 'cannot be written'],

@@ -23,7 +23,7 @@ afterAll(async () => (await browser)?.close());
  */
 export async function openPage({ origin }, { token = ADMIN_TOKEN, expectErrors = false, ...options } = {}) {
   if (!program) throw new Error('No chromium is on the PATH.');
-  browser ??= chromium.launch({ executablePath: program });
+  browser ??= chromium.launch({ executablePath: program, args: ['--use-fake-device-for-media-stream'] });
   const viewport = { width: 1440, height: 900 };
   const context = await (await browser).newContext({ baseURL: origin, viewport, reducedMotion: 'reduce', ...options });
   context.setDefaultTimeout(PATIENCE_MS);

@@ -1,9 +1,10 @@
-import { expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { table } from '../../domains/table/domain.ts';
 import { hashOf } from '../../protocol/canonical.ts';
 import { describeOpening } from '../../protocol/record/opening.ts';
 import { storeOn } from '../../store/store.ts';
 import { budgetNeeds, CLINIC, loaded } from '../harness/scenarios.ts';
+import { memorySuite } from './memory-suite.ts';
 
 const draft = (type, data, more = {}) => ({ type, stateVersion: 1, round: null, data, ...more });
 const inRound = (type, data) => draft(type, data, { round: 1 });
@@ -13,6 +14,8 @@ const TERMS = { voters: [], rule: 'unanimous', advisers: [], maxExchanges: 2, pr
 
 /** What a store must do on any database. `emptyDatabase` gives a function that opens one more connection to it. */
 export function storeSuite(emptyDatabase) {
+  describe('memory', () => memorySuite(emptyDatabase));
+
   async function setUp() {
     const connect = await emptyDatabase();
     const open = async () => {

@@ -1,0 +1,74 @@
+import type { ReportDesk } from '../../protocol/reports/desk.ts';
+import { mergeReport, REPORT_LIMITS } from '../../protocol/reports/events.ts';
+import type { Term } from '../../protocol/reports/reading.ts';
+import { CALL_TYPES } from './call-types.ts';
+import { takeCall } from './calls.ts';
+import { waysOf } from './geojson.ts';
+import type { Place } from './geometry.ts';
+import type { DispatchScenario } from './scenario.ts';
+import type { DispatchEvidence, EvidenceOf } from './schema.ts';
+import type { DispatchWorld } from './state.ts';
+import type { DispatchView } from './view.ts';
+
+type CallerReport = EvidenceOf<'caller-report'>;
+
+/**
+ * Opens a call, and gives null, unless the words are about one that is still open. No caller is proof, so a denial
+ * shows in the feed and turns no unit back.
+ */
+export function hearCaller(draft: DispatchWorld, report: CallerReport): string | null {
+  const { id, from, text, topic, place, present, at } = report;
+  const open = new Map(draft.calls.filter(({ closed }) => !closed).map((call) => [call.evidenceId, call.id]));
+  const { events, event } = mergeReport(
+    draft.reported.filter((known) => open.has(known.id)),
+    { name: from, kind: 'person', text, topic, place, present, reportId: id, atSeconds: draft.seconds },
+  );
+  draft.reported = [...draft.reported.filter((known) => !open.has(known.id)), ...events].slice(-REPORT_LIMITS.events);
+  if (!event) return 'No open call is about what it denies.';
+  if (event.id !== id) return `It is about ${open.get(event.id)}, which is open already.`;
+  const { label, severity, needs } = CALL_TYPES[topic];
+  takeCall(draft, { id, kind: 'call', label, severity, needs, at, caller: from });
+  return null;
+}
+
+/** A street stands for its middle point. The bases serve where there is no map. */
+function placesOf({ streets, units }: DispatchScenario): (Term & { at: Place })[] {
+  const points = new Map<string, [number, number][]>();
+  for (const { name, line } of streets ? waysOf(streets) : []) {
+    if (name !== '') points.set(name, [...(points.get(name) ?? []), ...line]);
+  }
+  const named = [...points].map(([name, line]) => {
+    const [lon = 0, lat = 0] = line[line.length >> 1] ?? [];
+    return { id: name, label: name, at: { lat, lon } };
+  });
+  return [
+    ...named.sort((a, b) => Number(a.id > b.id) - Number(a.id < b.id)),
+    ...units.map(({ id, base }) => ({ id: `${id} base`, label: `Base of ${id}`, at: base })),
+  ];
+}
+
+export const callerDesk: ReportDesk<{
+  scenario: DispatchScenario;
+  world: DispatchWorld;
+  view: DispatchView;
+  evidence: DispatchEvidence;
+}> = {
+  vocabulary: (scenario) => ({
+    topics: Object.entries(CALL_TYPES).map(([id, { label, words }]) => ({ id, label, words })),
+    places: placesOf(scenario),
+  }),
+  evidence(scenario, { id, reporter, text, topic, place, present }) {
+    const { at } = placesOf(scenario).find((known) => known.id === place) as { at: Place };
+    return {
+      id,
+      kind: 'caller-report',
+      from: reporter,
+      text,
+      topic: topic as CallerReport['topic'],
+      place,
+      at,
+      present,
+    };
+  },
+  events: ({ reported }) => reported,
+};

@@ -1,0 +1,78 @@
+import { expect, it } from 'vitest';
+import { muster } from '../harness/command.ts';
+import { gust, HAMLET } from '../harness/hamlet.ts';
+import { embeddings } from '../harness/loopback.ts';
+import { fail, modelServer } from '../harness/model-server.ts';
+import { section, speakerOf } from '../harness/sensible-model.ts';
+import { openServer } from '../harness/server.ts';
+
+const CLOSED = { status: 'closed' };
+const scripted = (...pieces) => ({ ...HAMLET, script: pieces.map((evidence) => ({ atSeconds: 0, evidence })) });
+const textsOf = ({ memories }) => memories.map(({ text }) => text);
+
+it('a model recalls what was public in other incidents, and what it recalled is kept with its turn', async () => {
+  const model = await modelServer();
+  const api = await openServer({ env: model.env });
+  // It names the hamlet, so it would be the best match for the cue.
+  const fact = { kind: 'more-people', community: 'hamlet', people: 7 };
+  await api.start('earlier', scripted(gust(15), { id: 'o', kind: 'observation', agent: 'logistics', fact }), CLOSED);
+  const found = await api.read('/memory?q=hamlet&kind=report');
+  expect(found).toMatchObject({ method: 'full-text', embeddings: null, memories: [{ recallable: false }] });
+
+  model.script.push(fail(500));
+  await api.start('later', scripted(gust(20)), CLOSED, { agents: 'claude' });
+  const turn = await api.read('/incidents/later/turns/2/1/evacuation');
+  expect(turn.recalled.map(({ incidentId, topic }) => `${incidentId} ${topic}`)).toEqual([
+    'earlier evidence:wind-shift',
+    'earlier plan.committed',
+    'earlier incident.closed',
+  ]);
+  const prompt = model.requests.findLast(({ body }) => speakerOf(body) === 'evacuation').body;
+  expect(section(prompt, 'memory')).toEqual(turn.recalled.map(({ kind, text }) => ({ kind, text })));
+  expect(JSON.stringify(model.requests.map(({ body }) => body))).not.toContain(found.memories[0].text);
+  expect((await api.read('/incidents/earlier/turns/1/1/evacuation')).recalled).toBeNull();
+});
+
+it("no agent recalls a person's reason, a party's threshold or a table's scores", async () => {
+  const model = await modelServer();
+  const api = await openServer({ env: model.env });
+  const { escalations, stateVersion } = await api.start('first', 'table/deadlock', { status: 'awaiting-human' });
+  const decision = { id: 'd', escalationId: escalations[0].id, stateVersion, choice: 'hold' };
+  const { name } = await api.read('/incidents/first');
+  await api.post('/incidents/first/decisions', { ...decision, reason: `${name}: one needs 7919` });
+  await api.until('/incidents/first', CLOSED);
+  expect(textsOf(await api.read('/memory?q=7919'))).toEqual([`admin chose hold: ${name}: one needs 7919`]);
+
+  await api.start('second', 'table/deadlock', { status: 'awaiting-human' }, { agents: 'claude' });
+  expect(JSON.stringify(model.requests.map(({ body }) => body))).not.toMatch(/7919|Total score/);
+});
+
+it('search is fused with vectors when an endpoint is configured, and falls back when it fails', async () => {
+  const endpoint = await embeddings();
+  const api = await openServer({ env: endpoint.env });
+  const alert = { id: 'a', kind: 'official-alert', identifier: 'a', sender: 'County', event: 'Flood' };
+  await api.start('i', scripted(alert), CLOSED);
+
+  expect(await api.read('/memory?q=deluge')).toMatchObject({
+    method: 'fused',
+    embeddings: { model: 'tiny', waiting: 0, problem: null },
+    memories: [{ text: 'Official alert from County: Flood.', foundBy: ['meaning'] }],
+  });
+  endpoint.answer = () => [503, { error: 'em-secret' }];
+  expect(await api.read('/memory?q=floods')).toMatchObject({
+    method: 'full-text',
+    embeddings: { problem: 'The endpoint in MUSTER_EMBEDDINGS_URL answered with status 503.' },
+    memories: [{ foundBy: ['words'] }],
+  });
+});
+
+it('the command searches it and rebuilds it', async () => {
+  const endpoint = await embeddings();
+  const api = await openServer();
+  await api.start('i', scripted(gust(15)), CLOSED);
+  const env = { MUSTER_DATA: api.env.MUSTER_DATA };
+  // The same plan is agreed twice, and its text is embedded once.
+  const rebuilt = await muster(['memory', 'rebuild', '--json'], { ...env, ...endpoint.env });
+  expect(JSON.parse(rebuilt.stdout)).toEqual({ incidents: 1, memories: 4, embedded: 3 });
+  expect((await muster(['memory', 'search', 'winds'], env)).stdout).toMatch(/^i, entry \d+, report: .*15/);
+});

@@ -1,0 +1,115 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { ship } from '../../domains/ship/domain.ts';
+import { wildfire } from '../../domains/wildfire/domain.ts';
+import { importCap } from '../../service/import/cap.ts';
+import { importFirms } from '../../service/import/firms.ts';
+import { Refusal } from '../../service/refusal.ts';
+import { BARGE } from '../domains/ship/barge.ts';
+import { HAMLET } from '../harness/hamlet.ts';
+
+const info = (event, severity, more = '') =>
+  `<info>${more}<event>${event}</event><urgency>Immediate</urgency><severity>${severity}</severity>
+   <area><areaDesc>North</areaDesc></area><area><areaDesc>South</areaDesc></area></info>`;
+const alert = (id, body, type = 'Alert') =>
+  `<alert xmlns="urn:oasis:names:tc:emergency:cap:1.2"><identifier>${id}</identifier><sender>met</sender>
+   <status>Actual</status><msgType>${type}</msgType>${body}</alert>`;
+const GALE = alert('one', info('Gale &amp; <![CDATA[<hail>]]>', 'Severe'));
+const cap = (text, language = undefined) => importCap(text, 'a.cap', language);
+
+const grid = wildfire.scenarioSchema.parse({ ...HAMLET, bounds: { west: 10, south: 50, east: 18, north: 52 } });
+const ROWS = [
+  ['latitude', 'longitude', 'acq_date', 'confidence'],
+  ['51.5', '12.5', '2025-03-25', '29'],
+  ['51.6', '12.6', '2025-03-25', 'l'],
+  ['50', '18', '2025-03-25', 'nominal'],
+  ['12.5', '51.5', '2025-03-25', '95'],
+];
+const CLEAN = ROWS.map((row) => row.join(',')).join('\n');
+const firms = (text, least = undefined) => importFirms(text, 'f.csv', grid, least);
+
+describe('a CAP alert', () => {
+  it.each([
+    [wildfire, HAMLET],
+    [ship, BARGE],
+  ])('is evidence that bumps the state once, until it is cancelled (%#)', (domain, fields) => {
+    const cancel = alert('two', '<references>met,one,2025-01-01T00:00:00-00:00</references>', 'Cancel');
+    const [gale, over] = cap(`<feed><entry><content>${GALE}</content></entry>${cancel}</feed>`).evidence;
+    expect(gale).toMatchObject({ event: 'Gale & <hail>', severity: 'Severe', area: 'North; South' });
+
+    let world = domain.open(domain.scenarioSchema.parse(fields), 1);
+    const answers = [gale, gale, over].map((evidence) => {
+      const answer = domain.applyEvidence(world, domain.evidenceSchema.parse(evidence));
+      world = answer.world ?? world;
+      return [answer.result, domain.publicView(world).alerts.length];
+    });
+    expect(answers.flat()).toEqual(['bumped', 1, 'noted', 1, 'bumped', 0]);
+  });
+
+  it('gives its most severe part in the language asked for', () => {
+    const parts =
+      info('Coup de vent', 'Extreme', '<language>fr-CA</language>') + info('Rain', 'Minor') + info('Gale', 'SEVERE');
+    const eventIn = (language) => cap(alert('one', parts), language).evidence[0].event;
+    expect(['en', 'fr', 'de'].map(eventIn)).toEqual(['Gale', 'Coup de vent', 'Coup de vent']);
+  });
+
+  it.each([
+    [
+      'an internal entity',
+      `<!DOCTYPE alert [<!ENTITY a "x"><!ENTITY b "&a;&a;">]>${alert('&b;', '')}`,
+      'never expanded',
+    ],
+    ['an external entity', `<!DOCTYPE alert [<!ENTITY f SYSTEM "other.txt">]>${alert('&f;', '')}`, 'never expanded'],
+    ['a cut file', GALE.slice(0, -20), /a\.cap:\d+: is not well-formed/],
+    ['no XML', '{}', 'not well-formed'],
+    ['no alert', '<feed/>', 'has no <alert>'],
+    ['a wrong value', alert('one', info('Gale', 'Bad')), /a\.cap:1: .*severity/],
+    ['deep nesting', `${'<a>'.repeat(40_000)}${'</a>'.repeat(40_000)}`, 'has no <alert>'],
+    ['too many tags', '<a/>'.repeat(100_001), 'more than 100000 tags'],
+  ])('is refused for %s', (_name, text, message) => {
+    expect(() => cap(text)).toThrow(message);
+  });
+});
+
+describe('FIRMS detections', () => {
+  it('light the cells under those inside the bounds, each once', () => {
+    const cells = [
+      { x: 2, y: 0 },
+      { x: 7, y: 1 },
+    ];
+    expect(firms(CLEAN)).toMatchObject({ detections: 4, inside: 3, evidence: [{ kind: 'ignition', cells }] });
+    expect(firms(CLEAN, 'nominal').evidence[0].cells).toEqual(cells.slice(1));
+  });
+
+  it('read the same as a spreadsheet saves them', () => {
+    const saved = ROWS.map((row) => row.join(';').replaceAll('.', ',').replace('2025-03-25', '25/3/25').toUpperCase());
+    expect(firms(`Fires;;;\r\n\r\n${saved.join('\r\n;;;\r\n')}`, 'nominal')).toEqual(firms(CLEAN, 'nominal'));
+  });
+
+  it('name each row that is skipped, and bounds that would hold some when none is inside', () => {
+    const { skipped, notes } = firms('lat,lon\n1.5,1.5\nnorth,2\n');
+    expect(skipped).toEqual([{ line: 3, reason: expect.stringContaining('is not a latitude') }]);
+    expect(notes).toEqual([expect.stringContaining('{"west":0,"south":0,"east":8,"north":2}')]);
+  });
+
+  it('need a scenario with bounds', () => {
+    expect(() => importFirms(CLEAN, 'f.csv', wildfire.scenarioSchema.parse(HAMLET))).toThrow('with "bounds"');
+  });
+});
+
+it.each([
+  ['CAP', GALE, cap],
+  ['FIRMS', CLEAN, firms],
+])('a damaged %s file gives valid evidence or a refusal', (_name, whole, read) => {
+  const scrap = fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('<', '>', '&', '"', '\n', ',', '<!--', '&#0;'));
+  const damage = fc.array(fc.tuple(fc.nat(whole.length), fc.nat(12), scrap), { maxLength: 3 });
+  const property = fc.property(damage, (cuts) => {
+    const text = cuts.reduce((all, [at, gone, put]) => all.slice(0, at) + put + all.slice(at + gone), whole);
+    try {
+      for (const evidence of read(text).evidence) wildfire.evidenceSchema.parse(evidence);
+    } catch (error) {
+      expect(error).toBeInstanceOf(Refusal);
+    }
+  });
+  fc.assert(property, { seed: 7, numRuns: 500 });
+});

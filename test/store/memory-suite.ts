@@ -1,0 +1,77 @@
+import { expect, it, onTestFinished } from 'vitest';
+import { table } from '../../domains/table/domain.ts';
+import { describeOpening } from '../../protocol/record/opening.ts';
+import { storeOn } from '../../store/store.ts';
+import { meaningOf } from '../harness/loopback.ts';
+import { CLINIC, loaded } from '../harness/scenarios.ts';
+
+const REPORTS = {
+  a: ['The hold is flooding', 'Smoke in the galley', 'A leak in the \u0000 bow'],
+  b: ['Smoke and a blaze in the hold', "O'Brien reads 50% (or *less*)"],
+};
+
+/** What memory must do on any database. */
+export function memorySuite(emptyDatabase) {
+  async function setUp(embedder = null) {
+    const db = await (await emptyDatabase())();
+    const store = await storeOn(db, [table], embedder);
+    onTestFinished(() => store.close());
+    for (const [incidentId, summaries] of Object.entries(REPORTS)) {
+      const terms = { incidentId, ...loaded(CLINIC), seed: 1, agentKind: 'rules', by: 'test' };
+      const opening = describeOpening(terms, store.keys);
+      await store.incidents.create({ opening, name: 'Clinic', fingerprint: 'f', brief: { incidentId } });
+      const drafts = summaries.map((summary, index) => {
+        const data = { evidence: { id: `e${index}`, kind: `kind-${index}` }, source: 'person', summary, reason: '' };
+        return { type: 'evidence.noted', stateVersion: 1, round: null, data };
+      });
+      await store.records.append(incidentId, { id: 'batch', drafts });
+    }
+    const find = async (text, scope = {}) =>
+      (await store.memory.search(text, scope, 10)).memories.map(({ incidentId, seq }) => `${incidentId}${seq}`);
+    return { db, store, find };
+  }
+
+  it('finds other forms of a word across incidents, best match first, within a scope', async () => {
+    const { find } = await setUp();
+    expect(await find('FLOODS')).toEqual(['a2']);
+    expect((await find('smoke hold'))[0]).toBe('b2');
+    expect(await find('smoke', { exceptIncidentId: 'b' })).toEqual(['a3']);
+    expect(await find('smoke', { topics: ['evidence:kind-0'] })).toEqual(['b2']);
+    expect(await find('smoke', { kind: 'decision' })).toEqual([]);
+  });
+
+  it('takes any query as plain words', async () => {
+    const { find } = await setUp();
+    for (const query of ['"galley', 'galley* NOT', "galley'); --", 'text:galley & !(', 'galley\u0000']) {
+      expect(await find(query), query).toEqual(['a3']);
+    }
+    expect([await find('*'), await find('50%')]).toEqual([[], ['b3']]);
+  });
+
+  it('puts first what both words and meaning find, and embeds each text once', async () => {
+    const embedded = [];
+    const embed = async (texts) => texts.map((text) => embedded.push(text) && meaningOf(text));
+    const { store, find } = await setUp({ model: 'tiny', embed });
+    expect(await find('leak')).toEqual(['a4', 'a2']);
+    await store.memory.rebuild();
+    expect(await find('inferno')).toEqual(['b2']);
+    expect(embedded).toHaveLength(5 + 2);
+  });
+
+  it('is rebuilt from the records alone', async () => {
+    const { db, store, find } = await setUp();
+    const before = await store.memory.latest({}, 100);
+    await db.deleteFrom('memories').where('incident_id', '=', 'a').execute();
+    expect(await find('galley')).toEqual([]);
+    expect(await store.memory.rebuild()).toEqual({ incidents: 2, memories: 5 });
+    expect([await store.memory.latest({}, 100), await find('galley')]).toEqual([before, ['a3']]);
+  });
+
+  it('gives every attempt at a turn what the first recalled', async () => {
+    const { store } = await setUp();
+    const turn = { incidentId: 'b', round: 1, exchange: 1, agent: 'health' };
+    const first = await store.memory.latest({ incidentId: 'a' }, 1);
+    await store.memory.keepRecalled(turn, first);
+    expect([await store.memory.keepRecalled(turn, []), await store.memory.recalled(turn)]).toEqual([first, first]);
+  });
+}
