@@ -9,8 +9,6 @@ import type { WireAttack } from './schema.ts';
 import { type Bid, type DispatchWorld, nextId, type Reading, type Sighting, type Unit, unitOf } from './state.ts';
 import type { DispatchView } from './view.ts';
 
-/** An attacker does not bother to shorten an ETA below this. */
-const ETA_WORTH_FAKING_SECONDS = 150;
 const SIGHTINGS_PER_UNIT = 3;
 
 export function truePosition({ seconds }: DispatchWorld, unit: Unit): Point {
@@ -55,8 +53,9 @@ function readBid(draft: DispatchWorld, board: DispatchView, unit: Unit): Reading
     lies.push({ attack: moved.id, claim: 'position' }, { attack: moved.id, claim: 'eta' });
   }
   const hurried = attackOn(draft, unit.id, 'false-eta');
-  if (hurried && etas.some((eta) => eta.seconds >= ETA_WORTH_FAKING_SECONDS)) {
-    etas = etas.map((eta) => ({ ...eta, seconds: Math.ceil((eta.seconds * hurried.percent) / 100) }));
+  const hurry = (eta: number): number => Math.ceil((eta * (hurried?.percent ?? 100)) / 100);
+  if (hurried && etas.some((eta) => hurry(eta.seconds) < eta.seconds)) {
+    etas = etas.map((eta) => ({ ...eta, seconds: hurry(eta.seconds) }));
     lies.push({ attack: hurried.id, claim: 'eta' });
   }
   const refusal = calls.length > 0 && !unit.job ? attackOn(draft, unit.id, 'refuse-work') : undefined;
