@@ -12,7 +12,8 @@ const REFUTATIONS: Drop['reason'][] = ['ungrounded', 'infeasible', 'below-floor'
 export interface SpokenTurn {
   agent: string;
   exchange: number;
-  messages: { envelope: Envelope; drop?: Drop }[];
+  /** `overtaken` was dropped on what another agent disclosed in the same exchange, which this one could not know. */
+  messages: { envelope: Envelope; drop?: Drop; overtaken?: boolean }[];
 }
 
 /** The turns in a round's entries in which anything was said. */
@@ -23,11 +24,15 @@ export function spokenTurns(entries: readonly Entry[]): SpokenTurn[] {
     turn.messages.push(message);
     turns.set(`${exchange}/${agent}`, turn);
   };
+  let disclosers: string[] = [];
   for (const { type, data } of entries) {
+    if (type === 'exchange.ended') disclosers = [];
+    if (type === 'message' && data.disclosed.length > 0) disclosers.push(data.envelope.from);
     if (type === 'message') add(data.envelope.from, data.envelope.exchange, { envelope: data.envelope });
     if (type !== 'message.dropped' || !data.envelope || data.reason === 'forged') continue;
     const { agent, exchange, envelope, reason, detail } = data;
-    add(agent, reason === 'late' ? envelope.exchange : exchange, { envelope, drop: { reason, detail } });
+    const overtaken = reason !== 'ungrounded' && disclosers.some((other) => other !== agent);
+    add(agent, reason === 'late' ? envelope.exchange : exchange, { envelope, drop: { reason, detail }, overtaken });
   }
   return [...turns.values()];
 }
@@ -37,8 +42,8 @@ export type Said = Omit<Subject, 'context' | 'unverified'> & { plans: unknown[] 
 
 export function saidIn({ messages }: Pick<SpokenTurn, 'messages'>, agentKind: string): Said {
   const line = ({ kind, text }: Envelope): string => `[${kind}] ${text}`.trim();
-  const refuted = messages.flatMap(({ envelope, drop }) =>
-    drop && REFUTATIONS.includes(drop.reason) ? [{ quote: line(envelope), reason: drop.detail }] : [],
+  const refuted = messages.flatMap(({ envelope, drop, overtaken }) =>
+    drop && !overtaken && REFUTATIONS.includes(drop.reason) ? [{ quote: line(envelope), reason: drop.detail }] : [],
   );
   return {
     kind: 'message',
@@ -60,10 +65,11 @@ export function subjectOfTurn(
 ): Subject {
   const { domain } = situation.setting;
   const view = viewFor(situation, agent, recalled);
-  const unverified = view.observations.filter((known) => known.unverified).map(({ text }) => text);
+  const own = ownView(domain, view);
+  const doubted = view.observations.filter((known) => known.unverified).map(({ text }) => text);
+  const unverified = [...doubted, ...(domain.unverified?.(own) ?? [])];
   if (!withContext) return { ...said, unverified, context: '' };
 
-  const own = ownView(domain, view);
   const forecasts = [...view.messages.filter(isProposal).map(({ plan }) => plan), ...plans]
     .filter((plan, index, all) => all.findIndex((other) => sameJson(other, plan)) === index)
     .flatMap((plan) => domain.planSchema.safeParse(plan).data ?? [])

@@ -137,6 +137,8 @@ export interface Domain<T extends DomainTypes = DomainTypes> {
   tamper?(world: T['world'], overheard: SignedMessage): unknown[];
 
   reports?: ReportDesk<{ scenario: T['scenario']; world: T['world']; view: T['view']; evidence: T['evidence'] }>;
+  /** The reports that are still in doubt on this view, which an agent may mention only as such. */
+  unverified?(view: T['view']): string[];
   /** The task board, in the order of work. A domain that has one takes `task-status` evidence. */
   tasks?(world: T['world']): Task[];
   /** Who is told what, once a plan has taken effect. */

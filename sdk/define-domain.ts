@@ -23,6 +23,7 @@ type Allowed =
   | 'proveNoPlan'
   | 'nearestMisses'
   | 'comparison'
+  | 'unverified'
   | 'advisories'
   | 'recallable'
   | 'describePlan'

@@ -2,6 +2,7 @@ import type { Domain, Role } from '../../protocol/domain.ts';
 import { advisories } from './advisory.ts';
 import { commitPlan } from './board.ts';
 import { comparison } from './comparison.ts';
+import { conditionsOf } from './conditions.ts';
 import { applyEvidence } from './evidence.ts';
 import { forecastPlan } from './forecast.ts';
 import { newsOf, nextNewsSeconds } from './news.ts';
@@ -25,7 +26,7 @@ import { nearestPlans, searchPlans } from './search.ts';
 import type { ShipView, ShipWorld } from './state.ts';
 import { verify } from './verification.ts';
 import { observationsOf, publicViewOf } from './views.ts';
-import { describeEvidence, describePlan } from './wording.ts';
+import { describeEvidence, describeFinding, describePlan } from './wording.ts';
 import { advanceWorld, openWorld, outcomeOf } from './world.ts';
 
 const MAX_EXCHANGES = 8;
@@ -102,6 +103,8 @@ export const ship: Domain<{
   news: newsOf,
   nextNewsSeconds,
   reports: reportDesk,
+  unverified: (view) =>
+    conditionsOf(view).doubts.map(({ hazard, compartment }) => describeFinding(hazard, compartment, true)),
   advisories,
   recallable: {
     evidence: [

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { BARGE, breach } from '../domains/ship/barge.ts';
+import { muster } from '../harness/command.ts';
 import { deepgram } from '../harness/loopback.ts';
 import { openServer } from '../harness/server.ts';
 
@@ -15,13 +16,15 @@ async function aboard(env = {}, scenario = HOLED) {
 const speak = (api, body = Buffer.from('RIFF sound')) =>
   api.request(`${AT}/reports/transcript`, { method: 'POST', headers: { 'Content-Type': 'audio/wav' }, body });
 
-it('the preset runs to its end, and each advisory that rules draft passes the policy', async () => {
+it('the preset runs to its end, and all that its rule agents say and draft passes the policy', async () => {
   const api = await openServer();
   await api.start('i', 'ship/flood-and-fire', { status: 'closed', outcome: { unmustered: 0 } });
   const { entries } = await api.read(`${AT}/entries?type=advisory.drafted,advisory.held`);
   expect(new Set(entries.map(({ type, data }) => `${type} ${data.agent} ${data.audience}`))).toEqual(
     new Set(['advisory.drafted public-information crew', 'advisory.drafted public-information passengers']),
   );
+  const { stdout } = await muster(['eval', '--incident', 'i', '--max-fail-rate', '0', '--json'], api.env);
+  expect(JSON.parse(stdout).gate).toMatchObject({ passed: true });
   expect(await api.read(`${AT}/verification`)).toMatchObject({ valid: true, forecasts: 'reproduced' });
 });
 

@@ -14,7 +14,7 @@ describe.skipIf(lacksChromium)('the dispatch console', () => {
     const map = page.getByRole('application', { name: 'Map' });
     const dialog = page.getByRole('dialog');
 
-    await map.locator('[data-unit="A2"] circle').last().click();
+    await map.locator('[data-unit="A2"] text').click();
     await press(page.getByRole('region', { name: 'Attack A2' }), 'False ETA');
     await press(dialog, 'Report');
     const row = page.getByRole('listitem', { name: 'Ambulance A2' });

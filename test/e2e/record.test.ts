@@ -41,8 +41,10 @@ describe.skipIf(lacksChromium)('the record of an incident', () => {
     const { proposals } = (await api.read('/incidents/v/state')).rounds.at(-1);
     const figures = page.getByRole('table', { name: 'Proposals' }).getByRole('row', { name: 'Transport · ' });
     const ofTransport = proposals.map(
-      ({ forecast }) => forecast.targets.find(({ agent }) => agent === 'transport').value,
+      ({ forecast }) => forecast.targets.find(({ agent }) => agent === 'transport')?.value ?? Number.NaN,
     );
+    // A proposal made before the party disclosed its scores has no figure for it.
+    expect(ofTransport.some(Number.isFinite)).toBe(true);
     await soon(async () => (await figures.getByRole('cell').allInnerTexts()).map(Number.parseFloat)).toEqual(
       ofTransport,
     );

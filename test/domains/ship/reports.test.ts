@@ -33,8 +33,10 @@ describe('reports of one event', () => {
   it('merge whatever their words, and a second source corroborates the first', () => {
     const voyage = new Voyage().hear(report('Oiler', 'Water in the machinery space'));
     expect(voyage.feed).toEqual(['flooding engine-room unverified 1']);
+    expect(ship.unverified(ship.publicView(voyage.world))).toEqual(['flooding in engine-room']);
     voyage.hear(sensor('bilge', 'engine-room'), report('Cook', 'The engine room is flooding'));
     expect(voyage.feed).toEqual(['flooding engine-room corroborated 3']);
+    expect(ship.unverified(ship.publicView(voyage.world))).toEqual([]);
     expect(voyage.results).toEqual(['bumped', 'noted', 'noted']);
   });
 
