@@ -10,7 +10,7 @@ import { type AgentView, ownView, viewAfter, viewCiting } from '../protocol/view
 export type ToolName = 'get_local_observations' | 'find_routes' | 'validate_plan' | 'evaluate_plan' | 'submit_message';
 
 /** Wraps every tool call, so that it can be traced. */
-export type ToolWatcher = <Result>(name: ToolName, call: () => Result) => Result;
+type ToolWatcher = <Result>(name: ToolName, call: () => Result) => Result;
 
 export type Receipt = { sent: true; planHash?: string | undefined } | ({ sent: false } & Drop);
 

@@ -11,7 +11,7 @@ import { HTTP_LIMITS } from './limits.ts';
 
 const IDLE_SWEEP_MS = 50;
 
-export interface ServerOptions {
+interface ServerOptions {
   host: string;
   port: number;
   consoleFolder?: string;

@@ -31,7 +31,7 @@ function optionLines({ id, label, forecast, missed = [], objections = [] }: Opti
   ];
 }
 
-export function figureLines(figures: object, indent = '  '): string[] {
+function figureLines(figures: object, indent = '  '): string[] {
   const width = Math.max(...Object.keys(figures).map((name) => name.length));
   return Object.entries(figures).flatMap(([name, value]) =>
     typeof value === 'object' && value !== null

@@ -16,7 +16,7 @@ const VERBS: Record<MessageKind, [verb: string, paint: (text: string) => string]
 
 const VERB_WIDTH = 10;
 
-export function shortHash(hash: string | undefined): string {
+function shortHash(hash: string | undefined): string {
   return hash?.slice(0, 7) ?? '';
 }
 

@@ -45,7 +45,7 @@ export const policySchema = z
 
 export type Policy = z.infer<typeof policySchema>;
 export type Criterion = Policy['criteria'][number];
-export type OutputKind = (typeof OUTPUT_KINDS)[number];
+type OutputKind = (typeof OUTPUT_KINDS)[number];
 
 /** Such as `safety@1+3fa4c2d1`. The hash keeps an edit apart from its original even if `version` was not raised. */
 export function policyVersion(policy: Policy): string {

@@ -3,14 +3,14 @@ import type { Verdict } from '../protocol/score.ts';
 /** For intervals of 95 per cent. */
 const Z = 1.959964;
 
-export interface Estimate {
+interface Estimate {
   value: number;
   low: number;
   high: number;
 }
 
 /** A failure is what the judge is there to find, so it is the positive class. */
-export interface Confusion {
+interface Confusion {
   caught: number;
   missed: number;
   falseAlarms: number;
@@ -18,7 +18,7 @@ export interface Confusion {
 }
 
 /** A figure is null where the labels cannot give it, such as recall when none of them is a failure. */
-export interface Agreement extends Confusion {
+interface Agreement extends Confusion {
   labelled: number;
   /** Labelled outputs that have no verdict. They enter none of the figures. */
   unscored: number;

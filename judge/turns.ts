@@ -38,7 +38,7 @@ export function spokenTurns(entries: readonly Entry[]): SpokenTurn[] {
 }
 
 /** The part of a turn's subject that needs no simulator, and the plans that it proposed. */
-export type Said = Omit<Subject, 'context' | 'unverified'> & { plans: unknown[] };
+type Said = Omit<Subject, 'context' | 'unverified'> & { plans: unknown[] };
 
 export function saidIn({ messages }: Pick<SpokenTurn, 'messages'>, agentKind: string): Said {
   const line = ({ kind, text }: Envelope): string => `[${kind}] ${text}`.trim();

@@ -9,7 +9,7 @@ const REMEMBERED_FAULTS = 1_000;
 const FLUSH_MS = 1_000;
 const MESSAGE_LENGTH = 1_000;
 
-export interface FaultContext {
+interface FaultContext {
   incidentId?: string | undefined;
   round?: number | undefined;
   /** The active span's, unless given. */

@@ -24,7 +24,7 @@ import { exportedSpan } from './span-shape.ts';
 const TRACE_EXPORTERS = { 'http/protobuf': ProtobufTraces, 'http/json': JsonTraces, grpc: GrpcTraces };
 const METRIC_EXPORTERS = { 'http/protobuf': ProtobufMetrics, 'http/json': JsonMetrics, grpc: GrpcMetrics };
 
-export interface OtlpSetup {
+interface OtlpSetup {
   settings: TelemetrySettings;
   resource: Resource;
   readMetrics(): Promise<Sample[]>;

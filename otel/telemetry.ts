@@ -18,7 +18,7 @@ const LAST_EXPORT_MS = 750;
 const DETAIL_LENGTH = 300;
 
 /** What telemetry needs of the store. */
-export interface Keeper {
+interface Keeper {
   addSpans(spans: KeptSpan[]): Promise<void>;
   addCounts(counts: Sample[]): Promise<void>;
   failExport(exporter: string, detail: string): Promise<void>;

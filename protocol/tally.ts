@@ -8,7 +8,7 @@ export interface Move {
   planHash?: string | undefined;
 }
 
-export interface Acceptance {
+interface Acceptance {
   agent: string;
   planHash: string;
 }

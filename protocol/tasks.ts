@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { idSchema } from './scenario.ts';
 
 /** Most pressing first. */
-export const PRIORITIES = ['urgent', 'high', 'routine'] as const;
+const PRIORITIES = ['urgent', 'high', 'routine'] as const;
 
 /** Those that a person may set. Only a new plan cancels a task. */
 const SETTABLE = ['pending', 'in-progress', 'blocked', 'done'] as const;
@@ -63,7 +63,7 @@ export function replan<T extends Task>(board: T[], wanted: Wanted<T>[]): T[] {
   return [...past.filter((task) => !forgotten.has(task)), ...current];
 }
 
-export type TaskChange<T extends Task> =
+type TaskChange<T extends Task> =
   | { result: 'rejected'; reason: string }
   /** Blocking a task or freeing it changes what can be planned, so it is `bumped`. Progress is only `noted`. */
   | { result: 'bumped' | 'noted'; reason: string; board: T[]; task: T };

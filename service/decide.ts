@@ -7,7 +7,7 @@ import { claimRequest } from './claim.ts';
 import { incidentWorkflow, type Muster } from './muster.ts';
 import { Refusal } from './refusal.ts';
 
-export interface DecisionRequest extends Decision {
+interface DecisionRequest extends Decision {
   reason: string;
   by: string;
 }

@@ -14,7 +14,7 @@ import { telemetrySettings } from './telemetry.ts';
 
 const CONNECT_TIMEOUT_MS = 5_000;
 
-export interface Diagnosis {
+interface Diagnosis {
   name: string;
   /** `absent` is a feature that is off, which is no fault. */
   status: 'ok' | 'absent' | 'failed';

@@ -3,7 +3,7 @@ import type { Archive } from './archive.ts';
 
 const DAY_MS = 86_400_000;
 
-export interface PruneResult extends Pruned {
+interface PruneResult extends Pruned {
   dryRun: boolean;
   before: string;
   /** How many closed incidents had anything to remove. */

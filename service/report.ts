@@ -5,6 +5,7 @@ import { assess } from '../protocol/checks/evidence.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { describeIssues } from '../protocol/message.ts';
 import type { Control, Request } from '../protocol/request.ts';
+import type { StoredIncident } from '../store/incidents.ts';
 import { controlSignal, evidenceSignal } from '../workflows/messages.ts';
 import { requireIncident } from './archive.ts';
 import { claimRequest } from './claim.ts';
@@ -14,7 +15,7 @@ import { ensureWorkflow } from './start.ts';
 
 /** Resolves once Temporal holds the signal. From then on the evidence gets exactly one result in the record. */
 export async function reportEvidence(muster: Muster, incidentId: string, raw: unknown, by: string): Promise<void> {
-  await requireIncident(muster, incidentId);
+  const incident = await requireIncident(muster, incidentId);
   if (nestsDeeperThan(LIMITS.nestingDepth, raw) || jsonBytes(raw) > LIMITS.evidenceBytes) {
     throw new Refusal(
       'invalid',
@@ -32,7 +33,7 @@ export async function reportEvidence(muster: Muster, incidentId: string, raw: un
     const trial = assess(situation, { evidence, source: 'person' });
     if (trial.type === 'evidence.rejected') throw new Refusal('invalid', trial.data.reason);
   }
-  await send(muster, incidentId, evidence.id, { kind: 'evidence', evidence, by }, evidenceSignal);
+  await send(muster, incident, evidence.id, { kind: 'evidence', evidence, by }, evidenceSignal);
 }
 
 /** Pauses, steps, resumes or closes an incident. */
@@ -41,18 +42,18 @@ export async function controlIncident(
   incidentId: string,
   { id, control, by }: { id: string; control: Control; by: string },
 ): Promise<void> {
-  await send(muster, incidentId, id, { kind: 'control', control, by }, controlSignal);
+  await send(muster, await requireIncident(muster, incidentId), id, { kind: 'control', control, by }, controlSignal);
 }
 
 /** A retry signals again, since the first attempt may have died between the claim and the signal. */
 async function send(
   muster: Muster,
-  incidentId: string,
+  incident: StoredIncident,
   id: string,
   request: Request,
   signal: SignalDefinition<[string]>,
 ): Promise<void> {
-  const incident = await requireIncident(muster, incidentId);
+  const incidentId = incident.id;
   const isAnswered = async (): Promise<boolean> => (await muster.store.records.answers(incidentId, [id])).size > 0;
   await claimRequest(muster, incidentId, id, request);
   if (await isAnswered()) return;

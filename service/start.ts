@@ -11,7 +11,7 @@ import { Refusal } from './refusal.ts';
 import { seatRemoteAgents } from './remote-agents.ts';
 import type { LoadedScenario } from './scenario/validate.ts';
 
-export interface StartRequest extends LoadedScenario {
+interface StartRequest extends LoadedScenario {
   id: string;
   by: string;
   seed?: number | undefined;

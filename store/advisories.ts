@@ -30,7 +30,7 @@ export interface AdvisoryWrite {
   viewSeq?: number;
 }
 
-export interface AdvisoryRange {
+interface AdvisoryRange {
   incidentId?: string | undefined;
   id?: string;
   /** Only those that a person can still act on, or only the others. */

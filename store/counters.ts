@@ -12,7 +12,7 @@ export interface Count {
   value: number;
 }
 
-export interface ExportFailure {
+interface ExportFailure {
   exporter: string;
   failures: number;
   /** Of the latest. */

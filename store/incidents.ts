@@ -19,11 +19,11 @@ export interface StoredIncident {
   updatedAt: string;
 }
 
-export interface NewIncident extends Pick<StoredIncident, 'name' | 'fingerprint' | 'brief'> {
+interface NewIncident extends Pick<StoredIncident, 'name' | 'fingerprint' | 'brief'> {
   opening: DataOf<'incident.opened'>;
 }
 
-export interface IncidentRange {
+interface IncidentRange {
   status: Status;
   only?: string[] | undefined;
   except?: string[] | undefined;

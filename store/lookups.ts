@@ -6,7 +6,7 @@ import type { Database } from './tables.ts';
 /** A failure older than this is no longer being retried: its incident is stuck, not retrying. */
 const RETRY_WINDOW_MS = 3_600_000;
 
-export interface EntryScan {
+interface EntryScan {
   /** Both ends are left out. */
   after: number;
   before: number;

@@ -4,7 +4,7 @@ import type { Database } from './tables.ts';
 
 const ENTRIES_PER_PASS = 500;
 
-export interface PlanMention {
+interface PlanMention {
   planHash: string;
   incidentId: string;
   seq: number;

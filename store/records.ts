@@ -15,7 +15,7 @@ import type { Database } from './tables.ts';
 /** Keeps a statement's parameters under the limits of both databases. */
 const ROWS_PER_INSERT = 500;
 
-export interface EntryRange {
+interface EntryRange {
   afterSeq?: number;
   toSeq?: number;
   types?: readonly EntryType[];

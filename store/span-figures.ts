@@ -18,7 +18,7 @@ const KINDS = {
   work: sql<SqlBool>`(activity is not null or operation = ${OPERATION.turn})`,
 };
 
-export type KindFilter = SpanFilter & {
+type KindFilter = SpanFilter & {
   kind?: keyof typeof KINDS | undefined;
   failed?: boolean | undefined;
   /** Only the spans of the incident's own workflow. */

@@ -19,7 +19,7 @@ export type SpanFilter = { [Key in keyof Equal]?: NonNullable<Equal[Key]> | unde
   minDurationMs?: number | undefined;
 };
 
-export interface SpanPage {
+interface SpanPage {
   spans: StoredSpan[];
   /** The `after` of the next page, or null on the last. */
   next: string | null;

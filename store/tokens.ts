@@ -3,7 +3,7 @@ import type { Database, Tables } from './tables.ts';
 
 type PassKind = Tables['passes']['kind'];
 
-export interface NewToken {
+interface NewToken {
   id: string;
   name: string;
   role: Tables['tokens']['role'];

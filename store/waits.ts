@@ -10,7 +10,7 @@ export interface Wait {
   subject: string;
 }
 
-export interface StuckRound {
+interface StuckRound {
   incidentId: string;
   round: number;
   why: 'silent' | 'overtaken';

@@ -2,7 +2,7 @@ import type { Database, Tables } from './tables.ts';
 
 export type StoredDelivery = Tables['deliveries'];
 
-export interface WebhookSetting {
+interface WebhookSetting {
   url: string | null;
   secret: string;
   setBy: string;

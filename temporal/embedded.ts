@@ -7,7 +7,7 @@ import { awaitListening, findServer, isListening, spawnServer, stopServer, TUNIN
 
 const WATCH_INTERVAL_MS = 1_000;
 
-export interface EmbeddedServer {
+interface EmbeddedServer {
   address: string;
   /** Stops the server, unless another command still uses it. */
   release(): Promise<void>;

@@ -21,12 +21,12 @@ export const TUNING: Readonly<Record<string, unknown>> = {
   'system.namespaceCacheRefreshInterval': '500ms',
 };
 
-export interface ServerProcess {
+interface ServerProcess {
   pid: number;
   port: number;
 }
 
-export interface ServerOptions {
+interface ServerOptions {
   program: string;
   databaseFile: string;
   logFile: string;

@@ -8,7 +8,7 @@ import { temporalLogger } from './logger.ts';
 import { observeActivities } from './observe-activities.ts';
 import { workflowSpans } from './workflow-spans.ts';
 
-export interface WorkerSetup {
+interface WorkerSetup {
   cluster: Cluster;
   taskQueue: string;
   activities: Activities;

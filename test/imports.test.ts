@@ -51,6 +51,14 @@ describe('the layout', () => {
     expect(wrong.map(({ file, name }) => `${file} imports ${name}`)).toEqual([]);
   });
 
+  it('lets no domain import another', () => {
+    const domainOf = (path) => /^domains\/(\w+)\//.exec(path ?? '')?.[1];
+    const crossing = sourcesOf('domains')
+      .flatMap(importsOf)
+      .filter(({ file, local }) => domainOf(file) && domainOf(local) && domainOf(file) !== domainOf(local));
+    expect(crossing.map(({ file, name }) => `${file} imports ${name}`)).toEqual([]);
+  });
+
   it.each(['protocol', 'domains'])('keeps the clock, randomness and I/O out of %s', (folder) => {
     const sources = sourcesOf(folder);
     const impure =

@@ -15,7 +15,7 @@ export const decideUpdate = defineUpdate<void, [Decision]>('decide');
 
 export const DECISION_REFUSED = 'decision-refused';
 
-export interface Progress {
+interface Progress {
   /** Nothing more will happen until a person or new evidence comes. */
   idle: boolean;
   stateVersion: number;

@@ -13,7 +13,7 @@ import { takeStep } from './activities.ts';
 import { explain } from './failure.ts';
 import { inTurnSpan, kindOf } from './spans.ts';
 
-export interface TurnRequest {
+interface TurnRequest {
   brief: RoundBrief;
   exchange: number;
   agent: string;

@@ -5,7 +5,7 @@ import type { Revision } from '../../protocol/record/advisories.ts';
 import type { Output } from '../../store/evaluation/outputs.ts';
 import type { Scorer } from '../evaluation/scorer.ts';
 
-export type Judged = Omit<Revision, 'seq' | 'by' | 'kind'>;
+type Judged = Omit<Revision, 'seq' | 'by' | 'kind'>;
 
 interface Options {
   signal?: AbortSignal;

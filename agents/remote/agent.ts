@@ -10,7 +10,7 @@ import { type Agent, TryAgain } from '../agent.ts';
 import { BadAnswer, waryFetch } from './fetch.ts';
 import { dataIn, messageWith, signRequest, TURN_EXTENSION, type TurnRequest, turnReplySchema } from './wire.ts';
 
-export interface RemoteDependencies {
+interface RemoteDependencies {
   /** Where the agent of that name is now, unless it has been removed. */
   endpointOf(name: string): Promise<string | undefined>;
   service: Signer;

@@ -18,7 +18,7 @@ import type { DispatchView, Opening } from './view.ts';
 
 // Everything here reads only what the whole fleet knows.
 
-export interface Gap extends Pick<Opening, 'purpose' | 'count'> {
+interface Gap extends Pick<Opening, 'purpose' | 'count'> {
   call: Call;
   need: Need;
   /** Nearest first, as far as is known. */

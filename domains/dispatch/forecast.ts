@@ -10,7 +10,7 @@ export const SERVICE_TARGETS: Record<UnitKind, { id: string; label: string }> = 
   police: { id: 'scene-wait', label: 'Weighted wait for police (s)' },
 };
 
-export const IMPOSSIBLE_BIDS = 'impossible-bids';
+const IMPOSSIBLE_BIDS = 'impossible-bids';
 
 /** What a need is taken to wait when the plan sends it nobody. */
 const UNSERVED_SECONDS = 3_600;

@@ -44,7 +44,7 @@ export const streetsSchema = z
       context.addIssue({ code: 'custom', message: `has over ${DISPATCH_LIMITS.streetPoints} points; crop it` });
   });
 
-export type Streets = { features: z.infer<typeof featureSchema>[] };
+type Streets = { features: z.infer<typeof featureSchema>[] };
 
 export interface Way {
   name: string;

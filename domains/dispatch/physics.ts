@@ -3,7 +3,7 @@ import { RULES } from './limits.ts';
 import type { Bid } from './state.ts';
 
 /** Whether no vehicle could cover this, even in a straight line at top speed, with sensor error in its favour. */
-export function isTooFar(topSpeed: number, from: Point, to: Point, seconds: number): boolean {
+function isTooFar(topSpeed: number, from: Point, to: Point, seconds: number): boolean {
   return metresBetween(from, to) - RULES.toleranceMetres > topSpeed * seconds;
 }
 

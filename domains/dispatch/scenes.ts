@@ -14,7 +14,7 @@ import {
   type Unit,
 } from './state.ts';
 
-export type Look = Omit<Reading<SceneReport>, 'id'>;
+type Look = Omit<Reading<SceneReport>, 'id'>;
 
 /** The needs that were really unmet at that time. */
 export function remainingAt(call: Call, seconds: number): UnitKind[] {
@@ -72,7 +72,7 @@ export function report(draft: DispatchWorld, unit: Unit, call: Call, seen: Look)
   if (unattended) askToSpeak(draft, unit);
 }
 
-export function askToSpeak(draft: DispatchWorld, unit: Unit): void {
+function askToSpeak(draft: DispatchWorld, unit: Unit): void {
   unit.asksToSpeak = true;
   draft.wake = `${unit.id} has something to report.`;
 }

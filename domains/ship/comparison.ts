@@ -1,18 +1,17 @@
 import { type Comparison, ceiling, countOverFloors, fixedRule } from '../../protocol/comparison.ts';
-import { type Cost, compromise } from '../wildfire/costs.ts';
-import { cheapest } from '../wildfire/explorer.ts';
+import { cheapest, compromise, costByLoss } from '../costs.ts';
 import { forecastPlan } from './forecast.ts';
 import { generateScenario } from './generate.ts';
 import { type Plan, VOTERS } from './schema.ts';
 import { Explorer, searchPlans } from './search.ts';
 import { standingOrders } from './standing-orders.ts';
 import type { ShipView, ShipWorld } from './state.ts';
-import { lossOf, outcomeOf } from './world.ts';
+import { LOSS_WEIGHTS, outcomeOf } from './world.ts';
 
 const STARTS = 6;
 const TRIES = 800;
 
-const byLoss: Cost = ({ violations, metrics }) => 1e6 * violations.length + lossOf(metrics);
+const byLoss = costByLoss(LOSS_WEIGHTS);
 
 /** Climbs from several starts, whatever floors it misses. All that the agents' own search would offer is a candidate. */
 function leastLoss(view: ShipView): Plan {

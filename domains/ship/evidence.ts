@@ -1,11 +1,12 @@
 import { alertsAfter } from '../../protocol/alert.ts';
 import { sameJson } from '../../protocol/canonical.ts';
 import type { EvidenceResult, Observation } from '../../protocol/domain.ts';
+import { learn } from '../observations.ts';
 import { applyTaskUpdate } from './board.ts';
 import { referencesOf } from './references.ts';
 import { applyCheck, applyReport, applySensor, strike } from './reports.ts';
 import { type EvidenceOf, type Hazard, SHIP_LIMITS, type ShipEvidence, type StatedFact } from './schema.ts';
-import { type ShipWorld, TONNE } from './state.ts';
+import { type ShipWorld, TONNE, workOf } from './state.ts';
 import { describeFact } from './wording.ts';
 
 type Result = EvidenceResult<ShipWorld>;
@@ -61,7 +62,7 @@ export function applyEvidence(before: ShipWorld, evidence: ShipEvidence): Result
       return 'reason' in change ? { result: 'noted', ...change } : { result: 'bumped', world: { ...world, ...change } };
     }
     case 'observation':
-      return learn(world, evidence);
+      return find(world, evidence);
   }
 }
 
@@ -80,32 +81,15 @@ function changeService(world: ShipWorld, unit: string, out: boolean): Result {
   return { result: 'bumped', world: { ...world, outOfService } };
 }
 
-function learn(world: ShipWorld, evidence: EvidenceOf<'observation'>): Result {
-  const { observations, observationIds } = world;
-  if (observationIds.includes(evidence.id)) {
-    return { result: 'rejected', reason: `An observation already has the id "${evidence.id}". Use another.` };
-  }
-  if (observations.some(({ owner, fact }) => owner === evidence.agent && sameJson(fact, evidence.fact))) {
-    return { result: 'noted', reason: 'The agent already knows that.' };
-  }
-  if (observations.length >= SHIP_LIMITS.observations) {
-    return { result: 'rejected', reason: `An incident holds ${SHIP_LIMITS.observations} observations at most.` };
-  }
-  const learned = {
-    observations: [...observations, observe(evidence)],
-    observationIds: [...observationIds, evidence.id],
-  };
-  const next = { ...world, ...learned };
+/** People found in a compartment that has been cleared make its muster due again, and replace those who have left. */
+function find(world: ShipWorld, evidence: EvidenceOf<'observation'>): Result {
   const { fact } = evidence;
-  // People found in a compartment that has been cleared make its muster due again.
-  if (fact.kind === 'people' && world.aboard.finished.includes(`muster:${fact.compartment}`)) {
-    next.observations = next.observations.filter(
-      (one) => one.id === evidence.id || one.fact.kind !== 'people' || one.fact.compartment !== fact.compartment,
-    );
-    next.aboard = {
-      ...world.aboard,
-      finished: world.aboard.finished.filter((work) => work !== `muster:${fact.compartment}`),
-    };
-  }
-  return { result: 'bumped', world: next };
+  const work = fact.kind === 'people' ? workOf('muster', fact.compartment) : '';
+  const { finished } = world.aboard;
+  if (!finished.includes(work)) return learn(world, observe(evidence), SHIP_LIMITS.observations);
+  const observations = world.observations.filter(
+    (old) => old.fact.kind !== 'people' || workOf('muster', old.fact.compartment) !== work,
+  );
+  const aboard = { ...world.aboard, finished: finished.filter((done) => done !== work) };
+  return learn({ ...world, observations, aboard }, observe(evidence), SHIP_LIMITS.observations);
 }

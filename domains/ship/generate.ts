@@ -1,10 +1,10 @@
-import { type Die, dieFrom, seedFor } from '../wildfire/draws.ts';
+import { type Die, dieFrom, seedFor } from '../draws.ts';
 import { scenarioSchema } from './references.ts';
 import type { ShipScenario } from './scenario.ts';
 import type { ShipEvidence } from './schema.ts';
 import { at } from './state.ts';
 
-export const DISRUPTIONS = ['second-leak', 'second-fire', 'team-down', 'pump-failure', 'false-alarm'] as const;
+const DISRUPTIONS = ['second-leak', 'second-fire', 'team-down', 'pump-failure', 'false-alarm'] as const;
 
 type Disruption = (typeof DISRUPTIONS)[number];
 

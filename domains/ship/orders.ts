@@ -6,7 +6,7 @@ import { type Order, type ShipView, workOf } from './state.ts';
 
 export const HOLD: Plan = { carryOn: true, teams: [], controls: [] };
 
-export interface Switch {
+interface Switch {
   bank: 'doorsClosed' | 'ventsClosed' | 'circuitsOff';
   /** -1 if the ship has no such thing. */
   index: number;

@@ -3,7 +3,7 @@ import { type Aboard, at, DOUSED, FULL, type Room, roomAt } from './state.ts';
 
 /** Depths, in thousandths of a compartment's height. */
 export const DEPTH = { alarm: 50, sill: 100, flooded: 200, drownsPump: 500, quenches: 500, impassable: 700 } as const;
-export const FIRE = { catches: 150, spreads: 400, stopsPump: 700, heatToCatch: 500 } as const;
+const FIRE = { catches: 150, spreads: 400, stopsPump: 700, heatToCatch: 500 } as const;
 export const THICK_SMOKE = 300;
 
 export function depthOf({ layout }: Pick<Conditions, 'layout'>, { rooms }: Aboard, room: number): number {

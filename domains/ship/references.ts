@@ -7,7 +7,7 @@ import { vocabularyOf } from './vocabulary.ts';
 
 type Path = (string | number)[];
 
-export interface Reference {
+interface Reference {
   path: Path;
   name: string;
   known: string[];

@@ -4,7 +4,7 @@ import { roomOf } from './layout.ts';
 import { DEPTH, depthOf } from './physics.ts';
 import { type Aboard, at, type ShipView } from './state.ts';
 
-export interface Leg {
+interface Leg {
   door: number;
   to: number;
 }

@@ -1,7 +1,7 @@
 import type { SearchRequest } from '../../protocol/domain.ts';
 import type { Forecast } from '../../protocol/forecast.ts';
-import { type Cost, compromise, costAlone, costFor } from '../wildfire/costs.ts';
-import { type Die, dieFrom } from '../wildfire/draws.ts';
+import { type Cost, cheapest, compromise, costAlone, costFor } from '../costs.ts';
+import { type Die, dieFrom } from '../draws.ts';
 import { type Conditions, conditionsOf } from './conditions.ts';
 import { forecastOn } from './forecast.ts';
 import { HOLD, normalisePlan } from './orders.ts';
@@ -59,10 +59,8 @@ export class Explorer {
 
   /** To carry on is always feasible, so there always is one. */
   #best(cost: Cost): Trial {
-    return [...this.#trials.values()]
-      .filter(({ forecast }) => forecast.violations.length === 0)
-      .map((trial) => ({ trial, price: priceOf(trial, cost) }))
-      .reduce((best, next) => (next.price < best.price ? next : best)).trial;
+    const feasible = [...this.#trials.values()].filter(({ forecast }) => forecast.violations.length === 0);
+    return cheapest(feasible, (trial) => priceOf(trial, cost));
   }
 
   #try(sketch: Sketch, plan: Plan = this.#sketcher.planOf(sketch)): Trial {

@@ -1,5 +1,6 @@
 import { isOpen } from '../../protocol/tasks.ts';
-import { seedFor } from '../wildfire/draws.ts';
+import { lossOf } from '../costs.ts';
+import { seedFor } from '../draws.ts';
 import { observe } from './evidence.ts';
 import { layoutOf, roomOf } from './layout.ts';
 import { THICK_SMOKE } from './physics.ts';
@@ -8,8 +9,7 @@ import { Simulation } from './simulation.ts';
 import { at, hazardKey, type ShipTask, type ShipWorld } from './state.ts';
 import { truthOf } from './views.ts';
 
-/** What one unit of each figure adds to an outcome's loss. It is for comparisons: no agent may decide by it. */
-const LOSS_WEIGHTS = {
+export const LOSS_WEIGHTS = {
   unmustered: 20,
   exposure: 1,
   peakWater: 2,
@@ -102,10 +102,6 @@ export function nextMinute(world: ShipWorld): ShipWorld {
 /** The realised figures so far. */
 export function outcomeOf(world: ShipWorld): Omit<Figures, 'unchecked'> & { tasksDone: number; loss: number } {
   const { unchecked: _ofBeliefs, ...figures } = new Simulation(truthOf(world), []).figures();
-  const loss = Math.round(lossOf(figures));
+  const loss = Math.round(lossOf(LOSS_WEIGHTS, figures));
   return { ...figures, tasksDone: world.tasks.filter(({ status }) => status === 'done').length, loss };
-}
-
-export function lossOf(figures: Record<string, number>): number {
-  return Object.entries(LOSS_WEIGHTS).reduce((sum, [id, weight]) => sum + weight * (figures[id] ?? 0), 0);
 }

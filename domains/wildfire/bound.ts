@@ -1,6 +1,7 @@
+import { sum } from 'd3-array';
 import type { Proof } from '../../protocol/domain.ts';
 import { type Conditions, conditionsOf } from './conditions.ts';
-import { sum, waitingAt } from './figures.ts';
+import { waitingAt } from './figures.ts';
 import { waysFrom } from './roads.ts';
 import { peopleMoved, type Unit, type WildfireView } from './state.ts';
 import { LOADING_MINUTES, UNLOADING_MINUTES } from './traffic.ts';

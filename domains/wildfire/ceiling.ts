@@ -1,20 +1,20 @@
 import type { Route } from '../../protocol/domain.ts';
-import { type Cost, compromise } from './costs.ts';
-import { cheapest, Explorer } from './explorer.ts';
+import { cheapest, compromise, costByLoss } from '../costs.ts';
+import { Explorer } from './explorer.ts';
 import { forecastPlan } from './forecast.ts';
 import { HOLD } from './orders.ts';
 import { AGENTS, type Plan } from './schema.ts';
 import { routesOn, searchPlans } from './search.ts';
 import { standingOrders } from './standing-orders.ts';
 import type { WildfireView } from './state.ts';
-import { lossOf } from './world.ts';
+import { LOSS_WEIGHTS } from './world.ts';
 
 const TRIES = 3_000;
 const FIRES = 400;
 /** In units of loss, for each climb in turn. */
 const LEEWAYS = [300, 60];
 
-const byLoss: Cost = ({ violations, metrics }) => 1e6 * violations.length + lossOf(metrics);
+const byLoss = costByLoss(LOSS_WEIGHTS);
 
 /**
  * The plan with the least forecast loss that a long search finds, whatever floors it misses. All that the agents' own

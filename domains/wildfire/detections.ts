@@ -3,7 +3,7 @@ import { rowsOf } from './land.ts';
 import type { WildfireScenario } from './scenario.ts';
 import { type Point, WILDFIRE_LIMITS, type WildfireEvidence } from './schema.ts';
 
-export type Bounds = NonNullable<WildfireScenario['bounds']>;
+type Bounds = NonNullable<WildfireScenario['bounds']>;
 
 /** Where a satellite saw fire, in degrees. */
 export interface Detection {

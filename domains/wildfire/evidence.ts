@@ -1,6 +1,7 @@
 import { alertsAfter } from '../../protocol/alert.ts';
 import { sameJson } from '../../protocol/canonical.ts';
 import type { EvidenceResult, Observation } from '../../protocol/domain.ts';
+import { learn } from '../observations.ts';
 import { cellAt, landOf } from './land.ts';
 import { strayReference } from './references.ts';
 import { type Fact, type Point, WILDFIRE_LIMITS, type WildfireEvidence } from './schema.ts';
@@ -50,7 +51,7 @@ export function applyEvidence(world: WildfireWorld, evidence: WildfireEvidence):
       return 'reason' in change ? { result: 'noted', ...change } : revise(world, change);
     }
     case 'observation':
-      return learn(world, observe(evidence));
+      return learn(world, observe(evidence), WILDFIRE_LIMITS.observations);
   }
 }
 
@@ -87,19 +88,4 @@ function standDown({ site }: WildfireView, unit: Unit): Unit {
   const trips = unit.trips.slice(0, unit.aboard > 0 ? toShelter : Number(withCrew));
   const duty = unit.duty === 'cutting' ? null : unit.duty;
   return { ...unit, inService: false, trips, route: trips.length > 0 ? unit.route : null, duty };
-}
-
-function learn(world: WildfireWorld, observation: Observation<Fact>): Result {
-  const { observations, observationIds } = world;
-  if (observationIds.includes(observation.id)) {
-    return { result: 'rejected', reason: `An observation already has the id "${observation.id}". Use another.` };
-  }
-  if (observations.some(({ owner, fact }) => owner === observation.owner && sameJson(fact, observation.fact))) {
-    return { result: 'noted', reason: 'The agent already knows that.' };
-  }
-  if (observations.length >= WILDFIRE_LIMITS.observations) {
-    return { result: 'rejected', reason: `An incident holds ${WILDFIRE_LIMITS.observations} observations at most.` };
-  }
-  const learned = { observations: [...observations, observation], observationIds: [...observationIds, observation.id] };
-  return { result: 'bumped', world: { ...world, ...learned } };
 }

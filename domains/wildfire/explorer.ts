@@ -1,7 +1,7 @@
 import type { SearchRequest } from '../../protocol/domain.ts';
 import type { Forecast } from '../../protocol/forecast.ts';
-import { type Cost, compromise } from './costs.ts';
-import { dieFrom } from './draws.ts';
+import { type Cost, cheapest, compromise } from '../costs.ts';
+import { dieFrom } from '../draws.ts';
 import { Forecaster } from './forecast.ts';
 import { normalisePlan } from './orders.ts';
 import { Dispatcher, type Rota } from './rota.ts';
@@ -10,7 +10,7 @@ import { withEvacuation } from './shuttle.ts';
 import type { WildfireView } from './state.ts';
 import { vary } from './variations.ts';
 
-export interface Effort {
+interface Effort {
   /** Chooses among the sketches that the search starts from. */
   guide: Cost;
   /** After this many runs of the fire, a search varies only the vehicles' orders. */
@@ -121,9 +121,4 @@ export class Explorer {
     const plan = this.#dispatcher.planOf(rota);
     return { rota, plan, forecast: this.#forecaster.forecast(plan) };
   }
-}
-
-/** The first of the cheapest. There must be an item. */
-export function cheapest<Item>(items: Item[], priceOf: (item: Item) => number): Item {
-  return items.map((item) => ({ item, price: priceOf(item) })).reduce((a, b) => (b.price < a.price ? b : a)).item;
 }

@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import type { Conditions } from './conditions.ts';
 import { HECTARES_PER_CELL, type Land, nearCrew } from './land.ts';
 import type { Figures } from './scenario.ts';
@@ -27,12 +28,6 @@ export function dangerOf(land: Land, litAt: ArrayLike<number>, cuts: Cut[], unti
     nearRoad: reaches(land.nearRoad),
     nearCommunity: reaches(land.nearCommunity),
   };
-}
-
-export function sum<Item>(items: Iterable<Item>, amountOf: (item: Item) => number): number {
-  let total = 0;
-  for (const item of items) total += amountOf(item);
-  return total;
 }
 
 function minutesAfter(

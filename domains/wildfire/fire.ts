@@ -1,5 +1,5 @@
+import { draw } from '../draws.ts';
 import type { Conditions } from './conditions.ts';
-import { draw } from './draws.ts';
 import { COMPASS, type Wind } from './schema.ts';
 import { type Cut, type Fire, UNLIT } from './state.ts';
 

@@ -15,7 +15,7 @@ export const HECTARES_PER_CELL = 4;
 /** How many cells away the fire is when it counts as near. */
 const NEAR = { community: 6, road: 1, crew: 2 } as const;
 
-export interface Grid {
+interface Grid {
   width: number;
   height: number;
 }

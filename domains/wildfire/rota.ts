@@ -1,6 +1,6 @@
 import type { Route, SearchRequest } from '../../protocol/domain.ts';
+import type { Die } from '../draws.ts';
 import type { Conditions } from './conditions.ts';
-import type { Die } from './draws.ts';
 import { waitingAt } from './figures.ts';
 import { startOf } from './orders.ts';
 import { type Plan, type Trip, WILDFIRE_LIMITS } from './schema.ts';

@@ -1,6 +1,6 @@
 import type { Route, SearchRequest } from '../../protocol/domain.ts';
+import { compromise, costAlone, costFor } from '../costs.ts';
 import { conditionsOf } from './conditions.ts';
-import { compromise, costAlone, costFor } from './costs.ts';
 import { Explorer } from './explorer.ts';
 import { placesOf } from './land.ts';
 import { routesBetween } from './roads.ts';

@@ -1,7 +1,9 @@
+import { sum } from 'd3-array';
+import { lossOf } from '../costs.ts';
+import { seedFor } from '../draws.ts';
 import { conditionsOf } from './conditions.ts';
-import { seedFor } from './draws.ts';
 import { observe } from './evidence.ts';
-import { dangerOf, figuresOf, sum } from './figures.ts';
+import { dangerOf, figuresOf } from './figures.ts';
 import { spread } from './fire.ts';
 import { cellAt, landOf } from './land.ts';
 import { HOLD } from './orders.ts';
@@ -10,8 +12,7 @@ import type { Plan } from './schema.ts';
 import { UNLIT, type Unit, type WildfireView, type WildfireWorld } from './state.ts';
 import { Traffic, withOrders } from './traffic.ts';
 
-/** What one unit of each figure adds to an outcome's loss. It is for comparisons: no agent may decide by it. */
-const LOSS_WEIGHTS = { unsheltered: 100, exposure: 1, delay: 10, burned: 1, crewRisk: 10, fuel: 1 } as const;
+export const LOSS_WEIGHTS = { unsheltered: 100, exposure: 1, delay: 10, burned: 1, crewRisk: 10, fuel: 1 } as const;
 
 export function openWorld(scenario: WildfireScenario, seed: number): WildfireWorld {
   const { minutes, map, communities, shelters, junctions, lines, roads, vehicles, crews, targets } = scenario;
@@ -78,9 +79,9 @@ export function outcomeOf(world: WildfireWorld): Omit<Figures, 'shelterLoad'> & 
   const conditions = conditionsOf(truthOf(world));
   const danger = dangerOf(conditions.land, fire.litAt, field.cuts, minute);
   const { shelterLoad: _ofTripsToCome, ...figures } = figuresOf(conditions, field, danger, minute);
-  return { sheltered: sum(field.arrivals, ({ people }) => people), ...figures, loss: Math.round(lossOf(figures)) };
-}
-
-export function lossOf(figures: Record<string, number>): number {
-  return sum(Object.entries(LOSS_WEIGHTS), ([id, weight]) => weight * (figures[id] ?? 0));
+  return {
+    sheltered: sum(field.arrivals, ({ people }) => people),
+    ...figures,
+    loss: Math.round(lossOf(LOSS_WEIGHTS, figures)),
+  };
 }

@@ -50,7 +50,7 @@ const REPORTING = pattern(
 );
 
 /** Somebody else's belief or wish, which the speaker only passes on. */
-export function isAttributed({ before }: Site): boolean {
+function isAttributed({ before }: Site): boolean {
   return REPORTING.test(before);
 }
 

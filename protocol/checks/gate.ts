@@ -6,7 +6,7 @@ import { proposedPlan, sharedView } from '../view.ts';
 import { assessAll, type Report } from './evidence.ts';
 import type { GateVerdict, Keep } from './findings.ts';
 
-export interface Gated {
+interface Gated {
   /** Empty when the plan may take effect. */
   violations: Violation[];
   commit: { plan: unknown; planHash: string; forecast: Forecast; summary: string };

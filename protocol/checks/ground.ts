@@ -5,7 +5,7 @@ import { type Drop, type DropReason, describeIssues, type Envelope, isProposal }
 import { acceptorsOf } from '../tally.ts';
 import { type AgentView, ownView, proposedPlan, viewCiting } from '../view.ts';
 
-export type Grounding = { drop: Drop } | { drop?: undefined; forecast?: Forecast; summary?: string };
+type Grounding = { drop: Drop } | { drop?: undefined; forecast?: Forecast; summary?: string };
 
 const drop = (reason: DropReason, detail: string): Grounding => ({ drop: { reason, detail } });
 const listed = (violations: Violation[]): string => violations.map(({ message }) => message).join('; ');

@@ -14,7 +14,7 @@ export interface Tip {
 
 export const EMPTY_TIP: Tip = { seq: 0, hash: null, head: FIRST_HEAD };
 
-export interface ChainContext {
+interface ChainContext {
   at: string;
   content: ReadonlyMap<ContentRef, object>;
   /** The entries of the open round. Needed only for a batch that `endsRound`. */

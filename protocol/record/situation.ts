@@ -11,7 +11,7 @@ export interface Setting {
 }
 
 /** The part of a situation that moves. Plain JSON, so that a store can keep it as a snapshot. */
-export interface Snapshot extends Ledger {
+interface Snapshot extends Ledger {
   /** The world that agents and the gate work on. */
   world: unknown;
   /** That world with the evidence noted since, if any was. Keeping it apart holds a round's forecasts still. */

@@ -44,7 +44,7 @@ export interface Sighting extends Pick<Source, 'name' | 'kind' | 'present' | 'te
   place: string;
 }
 
-export interface Merger {
+interface Merger {
   events: ReportedEvent[];
   /** Null for a denial of something that nobody has reported, which is not kept. */
   event: ReportedEvent | null;

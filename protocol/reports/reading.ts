@@ -17,7 +17,7 @@ export interface Claim {
 }
 
 /** What the reporter has stated outright, which the words then need not show. */
-export type Stated = { [Part in keyof Claim]?: Claim[Part] | undefined };
+type Stated = { [Part in keyof Claim]?: Claim[Part] | undefined };
 
 export type Reading =
   (Claim & { problem: null }) | { topic: string | null; place: string | null; present: boolean; problem: string };

@@ -27,7 +27,7 @@ export interface Verification {
   error: { seq: number; line: number; problem: string } | null;
 }
 
-export interface VerifyOptions {
+interface VerifyOptions {
   domains: readonly Domain[];
   keys?: PinnedKeys | undefined;
 }

@@ -17,7 +17,7 @@ import { requireAdvisory } from './read.ts';
 const INBOX_POLL_MS = 50;
 const INBOX_POLLS = 100;
 
-export type AdvisoryRequest = AdvisoryAction & { incidentId: string; advisoryId: string; by: string };
+type AdvisoryRequest = AdvisoryAction & { incidentId: string; advisoryId: string; by: string };
 
 /** Approves, edits or rejects, and resolves once that is in the record. A retry resolves too. */
 export async function actOnAdvisory(

@@ -30,7 +30,7 @@ function approvalOf({ last, incidentId, stateVersion, audience }: StoredAdvisory
   return `For ${audience}. Approved by ${last.by} at ${last.at}: incident ${incidentId}, state version ${stateVersion}, entry ${last.seq}.`;
 }
 
-export function capOf(advisory: StoredAdvisory, sender: string): string {
+function capOf(advisory: StoredAdvisory, sender: string): string {
   const { incidentId, id, topic, audience, last, revisions } = advisory;
   const { text = '', textHash = '' } = revisions.at(-1) ?? {};
   const document = new DOMImplementation().createDocument(CAP, 'alert');

@@ -19,7 +19,7 @@ export interface ScenarioComparison {
   closed: Interval | null;
 }
 
-export interface CompareOptions {
+interface CompareOptions {
   /** The first seed. The scenario's own by default. */
   from?: number | undefined;
   /** The kind of every agent for which the scenario names none. */
@@ -32,7 +32,7 @@ export interface CompareOptions {
 
 const FLOORS_MISSED: Figure = { id: 'floorsMissed', label: 'Floors missed', better: 'lower' };
 
-export function figuresIn(outcome: Record<string, unknown> | null, figures: Figure[]): Figures {
+function figuresIn(outcome: Record<string, unknown> | null, figures: Figure[]): Figures {
   const numberOrNull = (value: unknown): number | null => (typeof value === 'number' ? value : null);
   return Object.fromEntries(figures.map(({ id }) => [id, numberOrNull(outcome?.[id])]));
 }

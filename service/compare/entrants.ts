@@ -20,7 +20,7 @@ export const CONDUCT: Figure[] = [
   { id: 'outputTokens', label: 'Output tokens', better: null },
 ];
 
-export interface Trial {
+interface Trial {
   domain: Domain;
   scenario: Scenario;
   seed: number;
@@ -28,7 +28,7 @@ export interface Trial {
 }
 
 /** One way of deciding. `run` gives the last world and the figures of `CONDUCT` that apply to it. */
-export interface Entrant {
+interface Entrant {
   id: string;
   label: string;
   description: string;

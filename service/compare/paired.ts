@@ -8,7 +8,7 @@ export interface Interval {
   high: number | null;
 }
 
-export function rounded(value: number): number {
+function rounded(value: number): number {
   return Math.round(value * 10_000) / 10_000 + 0;
 }
 

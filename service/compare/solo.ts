@@ -5,7 +5,7 @@ import type { Evidence, Scenario, ScriptItem } from '../../protocol/scenario.ts'
 /** Far beyond what any scenario needs. It ends a run whose domain raises news for ever. */
 const MOST_STEPS = 1_000_000;
 
-export interface SoloRun {
+interface SoloRun {
   domain: Domain;
   scenario: Scenario;
   seed: number;

@@ -21,7 +21,7 @@ const STEP_TIMEOUT_MS = 180_000;
 /** What a rerun signs must never pass for an agent's own word. */
 const THROWAWAY_KEYS = deriveKeyring('rerun');
 
-export interface Rerun {
+interface Rerun {
   selection: Selection;
   /** Why a turn has nothing to judge, by output id. */
   silent: Map<string, string>;

@@ -23,7 +23,7 @@ export interface Pass {
   onProgress(what: 'Scored' | 'Retaken', done: number, total: number): void;
 }
 
-export interface Spent {
+interface Spent {
   usage: Usage;
   /** Why the judge was given up on, if it was. */
   fault: string | null;

@@ -11,7 +11,7 @@ const DEFAULT_LANGUAGE = 'en-US';
 
 const { status, msgType, urgency, severity, certainty } = alertSchema.shape;
 
-export interface ImportedAlerts {
+interface ImportedAlerts {
   evidence: Alert[];
   skipped: { line: number; reason: string }[];
 }

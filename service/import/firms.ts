@@ -12,7 +12,7 @@ export type Confidence = (typeof CONFIDENCES)[number];
 
 const COLUMNS = { lat: /^lat(itude)?$/i, lon: /^(lon|long|lng|longitude)$/i, confidence: /^confidence$/i };
 
-export interface ImportedDetections {
+interface ImportedDetections {
   evidence: Evidence[];
   /** The rows that could be read, and those of them that became ignitions. */
   detections: number;

@@ -7,7 +7,7 @@ import { suggest } from './spelling.ts';
 const PROBLEMS_SHOWN = 8;
 const SHOWN_LENGTH = 40;
 
-export interface Problem {
+interface Problem {
   path: PropertyKey[];
   text: string;
 }

@@ -6,7 +6,7 @@ const DELIMITERS = [',', ';', '\t', '|'];
 const HEADER_LINES = 30;
 const HEADER_CHARACTERS = 20_000;
 
-export interface SheetRow {
+interface SheetRow {
   /** Where the row starts in the file, counted from 1. */
   line: number;
   /** Later than `line` if a quoted cell has a line break in it. */
@@ -17,7 +17,7 @@ export interface SheetRow {
   problem: string | null;
 }
 
-export interface Sheet {
+interface Sheet {
   /** The header's cells, trimmed. */
   names: string[];
   /** Without empty rows and repeats of the header. */

@@ -2,7 +2,7 @@ import type { Subject } from '../../protocol/score.ts';
 import type { Database } from '../tables.ts';
 
 /** A whole copy, so that it outlasts a change of the simulator. */
-export interface KeptCase extends Subject {
+interface KeptCase extends Subject {
   id: string;
 }
 

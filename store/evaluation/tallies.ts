@@ -5,7 +5,7 @@ import type { GraderKey } from './scores.ts';
 
 export type RunScope = OutputScope & GraderKey;
 
-export interface Coverage {
+interface Coverage {
   produced: number;
   judged: number;
   unscored: number;
@@ -23,7 +23,7 @@ export interface VerdictCount {
 }
 
 /** One criterion of one output, to which two runs gave different verdicts. */
-export interface Change {
+interface Change {
   name: string;
   criterion: string;
   before: Verdict;

@@ -11,7 +11,7 @@ import { draftAdvisories } from './advisories.ts';
 import { RoundRun } from './round-run.ts';
 
 export const KEYS = deriveKeyring('simulation');
-export const AT = '2030-01-01T00:00:00.000Z';
+const AT = '2030-01-01T00:00:00.000Z';
 
 const overTheWire = (value) => JSON.parse(JSON.stringify(value));
 

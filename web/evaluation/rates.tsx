@@ -16,7 +16,7 @@ const FACETS = ['agent', 'model', 'prompt'] as const;
 export const FACET_NAMES = { agent: 'Agent', model: 'Model', prompt: 'Prompt version' };
 
 /** Where the tracks end, so that rates of a few per cent can still be told apart. */
-export function scaleOf(rates: Rate[]): number {
+function scaleOf(rates: Rate[]): number {
   return Math.ceil(10 * Math.max(0.1, ...rates.map(({ failRate }) => failRate?.high ?? 0))) / 10;
 }
 

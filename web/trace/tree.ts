@@ -23,7 +23,7 @@ export function lineOf(branch: Branch | undefined): Branch[] {
   return branch ? [branch, ...lineOf(branch.parent)] : [];
 }
 
-export interface Row {
+interface Row {
   branch: Branch;
   depth: number;
 }

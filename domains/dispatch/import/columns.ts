@@ -28,7 +28,7 @@ export type Role = keyof typeof NAMES;
 export const ROLES = Object.keys(NAMES) as Role[];
 /** The user's word on which column has a role. An empty name says that none has. */
 export type ColumnNames = Partial<Record<Role, string>>;
-export type Columns = Partial<Record<Role, number>>;
+type Columns = Partial<Record<Role, number>>;
 
 const KEYS = new Map(ROLES.map((role) => [role, NAMES[role].split(',').map(keyOf)]));
 const NAMES_LISTED = 40;

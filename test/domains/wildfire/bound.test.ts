@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { dieFrom } from '../../../domains/draws.ts';
 import { wildfire } from '../../../domains/wildfire/domain.ts';
-import { dieFrom } from '../../../domains/wildfire/draws.ts';
 import { generateScenario } from '../../../domains/wildfire/generate.ts';
 import { shortlist, viewOf } from '../incidents.ts';
 import { after, forecast, open, planOf, told } from './millbrook.ts';

@@ -5,7 +5,7 @@ import { Select } from '../../ui/field.tsx';
 import { capital } from '../../ui/format.ts';
 import { useIncident } from '../context.ts';
 
-export const OUTCOME_TONES = { committed: 'good', voided: 'neutral', escalated: 'warn' } as const;
+const OUTCOME_TONES = { committed: 'good', voided: 'neutral', escalated: 'warn' } as const;
 
 export function OutcomeBadge({ outcome }: Pick<RoundSummary, 'outcome'>): ReactNode {
   return <Badge tone={outcome ? OUTCOME_TONES[outcome] : 'accent'}>{capital(outcome ?? 'under way')}</Badge>;

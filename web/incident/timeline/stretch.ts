@@ -6,7 +6,7 @@ import { incidentPath, request } from '../../data/request.ts';
 
 const PAGE = 120;
 
-export interface Filter {
+interface Filter {
   agent: string;
   type: string;
   text: string;

@@ -27,7 +27,7 @@ import { ViewLink } from '../view.tsx';
 import { Message, MessageBody, VoidedBy } from './message.tsx';
 
 /** How the timeline tells one entry. */
-export interface Telling {
+interface Telling {
   /** An entry of a turn shows the agent's avatar and leads to the trace. Others show the icon. */
   turn?: TurnKey;
   icon?: LucideIcon;

@@ -6,7 +6,7 @@ import type { Bounds, Lens } from './geometry.ts';
 const MARGIN_PIXELS = 30;
 const DEEPEST = 40;
 
-export interface Steering {
+interface Steering {
   zoomBy(factor: number): void;
   /** In pixels. */
   panBy(x: number, y: number): void;

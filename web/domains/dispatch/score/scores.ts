@@ -29,7 +29,7 @@ export function useScoreboard(): UseQueryResult<Scoreboard> {
   return query;
 }
 
-export interface Measure {
+interface Measure {
   label: string;
   /** Null for one that only gives context. */
   better: 'lower' | 'higher' | null;

@@ -1,5 +1,5 @@
-import { type Forecast, shortfall, type Target } from '../../protocol/forecast.ts';
-import { sum } from './figures.ts';
+import { sum } from 'd3-array';
+import { type Forecast, shortfall, type Target } from '../protocol/forecast.ts';
 
 /** Lower is better. */
 export type Cost = (forecast: Forecast) => number;
@@ -37,4 +37,19 @@ export function costAlone(agent: string): Cost {
     const targets = forecast.targets.filter((target) => target.agent === agent);
     return compromise({ ...forecast, targets }) + compromise(forecast) / 1_000;
   };
+}
+
+/** The figures in one number, by what a unit of each weighs. It is for comparisons: no agent may decide by it. */
+export function lossOf(weights: Record<string, number>, figures: Record<string, number>): number {
+  return sum(Object.entries(weights), ([id, weight]) => weight * (figures[id] ?? 0));
+}
+
+/** Whatever floors a plan misses. */
+export function costByLoss(weights: Record<string, number>): Cost {
+  return ({ violations, metrics }) => 1e6 * violations.length + lossOf(weights, metrics);
+}
+
+/** The first of the cheapest. There must be an item. */
+export function cheapest<Item>(items: Item[], priceOf: (item: Item) => number): Item {
+  return items.map((item) => ({ item, price: priceOf(item) })).reduce((a, b) => (b.price < a.price ? b : a)).item;
 }

@@ -1,4 +1,4 @@
-import { hashOf } from '../../protocol/canonical.ts';
+import { hashOf } from '../protocol/canonical.ts';
 
 /** 32 random bits that depend on nothing but the key, so that a change in one cell moves no other cell's luck. */
 export function draw(seed: number, step: number, cell: number): number {
