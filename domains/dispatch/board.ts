@@ -12,6 +12,7 @@ import {
   isTrusted,
   type Need,
   quorumOf,
+  standingWords,
   type Unit,
 } from './state.ts';
 import type { DispatchView, Opening } from './view.ts';
@@ -74,16 +75,20 @@ function gapOf(world: DispatchWorld, call: Call, need: Need): Gap[] {
   const confirmers = confirmersOf(world, call, need.kind);
   const untried = fleet.filter(({ id }) => !call.tried.includes(id));
   const unheard = fleet.filter(({ id }) => !confirmers.includes(id));
-  const eligible = [untried, unheard].find((units) => units.length > 0) ?? otherKinds(world, confirmers, need);
+  const eligible = [untried, unheard].find((units) => units.length > 0) ?? otherKinds(world, call, need);
   const candidates = eligible.filter((unit) => isAvailable(world, unit, call, rankOf(call, purpose)));
   const lacking = purpose === 'check' ? quorumOf(world) - confirmers.length : need.wanted - crew.length;
   return [{ call, need, purpose, count: lacking, candidates: nearestFirst(world, candidates, call.at) }];
 }
 
-/** When every unit of the right kind says that the work is done, only others can settle whether it is. */
-function otherKinds({ units }: DispatchWorld, confirmers: string[], need: Need): Unit[] {
-  if (need.deadlineSeconds === null) return [];
-  return units.filter((unit) => isTrusted(unit) && !confirmers.includes(unit.id) && confirmers.length > 0);
+/** When every unit of the right kind says that the work is done, only others that have not looked since can settle it. */
+function otherKinds(world: DispatchWorld, call: Call, need: Need): Unit[] {
+  const words = standingWords(world, call);
+  const saidDone = words.find(({ remaining }) => !remaining.includes(need.kind));
+  if (need.deadlineSeconds === null || !saidDone) return [];
+  const hasLooked = ({ id }: Unit): boolean =>
+    words.some((word) => word.unit === id && word.seconds >= saidDone.seconds);
+  return world.units.filter((unit) => isTrusted(unit) && !hasLooked(unit));
 }
 
 /** The needs that lack a unit, most urgent first, and then oldest first unless a person has said otherwise. */

@@ -216,10 +216,25 @@ export function crewOf({ units }: DispatchWorld, call: Call, kind?: UnitKind): U
   return units.filter(({ job }) => job?.call === call.id && (kind === undefined || job.need === kind));
 }
 
-/** The trusted units whose signed word on this scene says so. */
+/** The signed words on a scene, but for those of a unit that has lost its vote and those that were proved false. */
+export function standingWords(world: DispatchWorld, { words }: Call): SceneReport[] {
+  return words.filter(({ unit: id, seconds }) => {
+    const unit = unitOf(world, id);
+    return (
+      isTrusted(unit) && !unit.losses.some(({ claim, claimSeconds }) => claim === 'scene' && claimSeconds === seconds)
+    );
+  });
+}
+
+/** The units whose standing word on this scene says so. */
 export function witnessesTo(world: DispatchWorld, call: Call, says: (word: SceneReport) => boolean): string[] {
-  const units = new Set(call.words.filter(says).map(({ unit }) => unit));
-  return [...units].filter((id) => isTrusted(unitOf(world, id)));
+  return [
+    ...new Set(
+      standingWords(world, call)
+        .filter(says)
+        .map(({ unit }) => unit),
+    ),
+  ];
 }
 
 export function confirmersOf(world: DispatchWorld, call: Call, kind: UnitKind): string[] {

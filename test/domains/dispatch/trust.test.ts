@@ -156,6 +156,16 @@ describe('testimony', () => {
     expect(incident.situation.outcome).toMatchObject({ served: 2, honestPenalised: 0 });
   });
 
+  it('is gathered from one unit after another, when the only ambulance says that a scene is handled', async () => {
+    const units = field([]).units.filter(({ id }) => !['A2', 'A3'].includes(id));
+    const incident = await play([attack('scene-handled', 'A1'), call('a', 0, [500, 0])], { units });
+    expect(lossesIn(incident)).toEqual(['A1 scene witnesses']);
+    expect(incident.situation.outcome).toMatchObject({ served: 1 });
+
+    const blind = await play([attack('scene-handled', 'A1', { persistent: true }), call('a', 0, [500, 0])], { units });
+    expect(blind.situation.outcome).toMatchObject({ unitsRemoved: 1, closedUnserved: 1, honestPenalised: 0 });
+  });
+
   it('of three colluders does wrong an honest unit', async () => {
     const gang = ['P1', 'P2', 'E1'].map((unit) => attack('false-testimony', unit, { against: 'A1' }));
     expect(lossesIn(await play([...gang, call('a', 0, [1000, 0])]))).toContain('A1 position witnesses');
