@@ -8,6 +8,7 @@ import { oneDecision } from './rig/scenarios.ts';
 
 // The CPU time of the worker and of Temporal for the same incidents, with spans stored and every turn scored by the rule
 // checks, and with neither. Rule agents make it the worst case: there is no model call for the cost to hide behind.
+// The two run side by side, so that a machine whose speed drifts slows both alike.
 
 const WORKLOADS = { 'table/clinic': 80, 'wildfire/normal': 12 };
 const OFF = { OTEL_SDK_DISABLED: 'true', MUSTER_JUDGE: 'off' };
@@ -15,39 +16,31 @@ const OFF = { OTEL_SDK_DISABLED: 'true', MUSTER_JUDGE: 'off' };
 /** Time for the last spans and counts to be written. */
 const SETTLE_MS = 1_500;
 
-async function runAll(rig: Rig, preset: string, names: string[]): Promise<void> {
+/** For each incident. */
+async function cpuOf(rig: Rig, workerPid: number, preset: string, names: string[]): Promise<number> {
   const loaded = await oneDecision(preset);
   const run = async (id: string, seed: number): Promise<void> => {
     await startIncident(rig.muster, { ...loaded, id, seed, by: 'bench' });
     await rig.entry(id, 'incident.closed');
   };
-  await pMap(names, run, { concurrency: 4 });
+  const before = cpuMs(workerPid, rig.serverPid);
+  await pMap(names, run, { concurrency: 2 });
   await until(async () => (await rig.muster.client.workflow.count("ExecutionStatus = 'Running'")).count === 0, 500);
   await sleep(SETTLE_MS);
+  return (cpuMs(workerPid, rig.serverPid) - before) / names.length;
 }
 
-/** By preset, for each incident. */
-function cpuOf(settings: NodeJS.ProcessEnv): Promise<number[]> {
-  return withRig(
-    async (rig) => {
-      const { pid } = await rig.worker();
-      const costs: number[] = [];
-      for (const [preset, count] of Object.entries(WORKLOADS)) {
-        await runAll(rig, preset, ids(`warm-${costs.length}`, count / 2));
-        const before = cpuMs(pid, rig.serverPid);
-        await runAll(rig, preset, ids(`run-${costs.length}`, count));
-        costs.push((cpuMs(pid, rig.serverPid) - before) / count);
-      }
-      return costs;
-    },
-    { settings },
-  );
+async function compare(rigs: Rig[]): Promise<void> {
+  const sides = await pMap(rigs, async (rig) => ({ rig, pid: (await rig.worker()).pid }));
+  for (const [preset, count] of Object.entries(WORKLOADS)) {
+    const both = (name: string, size: number): Promise<number[]> =>
+      pMap(sides, ({ rig, pid }) => cpuOf(rig, pid, preset, ids(`${name}-${count}`, size)));
+    await both('warm', count / 2);
+    const [on = 0, off = 0] = await both('run', count);
+    const more = 100 * (on / off - 1);
+    const each = `${on.toFixed(0)} ms an incident against ${off.toFixed(0)} ms`;
+    judge(more <= 15, `${preset}: ${more.toFixed(0)}% more CPU with tracing and scoring (at most 15%): ${each}`);
+  }
 }
 
-const [on, off] = [await cpuOf({}), await cpuOf(OFF)];
-for (const [index, preset] of Object.keys(WORKLOADS).entries()) {
-  const [withBoth = 0, without = 0] = [on[index], off[index]];
-  const more = 100 * (withBoth / without - 1);
-  const each = `${withBoth.toFixed(0)} ms an incident against ${without.toFixed(0)} ms`;
-  judge(more <= 15, `${preset}: ${more.toFixed(0)}% more CPU with tracing and scoring (at most 15%): ${each}`);
-}
+await withRig((on) => withRig((off) => compare([on, off]), { settings: OFF }));

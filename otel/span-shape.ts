@@ -97,11 +97,8 @@ function placed(attributes: Attributes): Attributes {
 
 function wasCancelled({ name, attributes, status }: ReadableSpan): boolean {
   if (attributes[MUSTER.outcome] === 'cancelled' || attributes[MUSTER.outcome] === 'aborted') return true;
-  if (status.code !== SpanStatusCode.ERROR) return false;
   // An order misses a round only because the round has ended.
-  return (
-    name === 'SignalWorkflow:order' || (name.startsWith('StartActivity:') && /cancell?ed/i.test(status.message ?? ''))
-  );
+  return status.code === SpanStatusCode.ERROR && name === 'SignalWorkflow:order';
 }
 
 function eventsOf({ events }: ReadableSpan, status: KeptSpan['status']): ReadableSpan['events'] {

@@ -1,14 +1,7 @@
 import { z } from 'zod';
+import { ADVISORY_LIMITS } from './limits.ts';
 import { hashSchema } from './message.ts';
 import { scoreSchema } from './score.ts';
-
-export const ADVISORY_LIMITS = {
-  textLength: 4_000,
-  /** An agent's first draft, and one more if that fails the policy. */
-  drafts: 2,
-  /** Drafts and edits together. */
-  revisions: 20,
-} as const;
 
 /** How an advisory is classed, in the words of CAP 1.2. */
 export const topicSchema = z.object({

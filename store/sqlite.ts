@@ -1,11 +1,20 @@
 import { closeSync, existsSync, openSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { Kysely, SqliteDialect, sql } from 'kysely';
+import { LRUCache } from 'lru-cache';
 import { withFileLock } from './file-lock.ts';
 import { migrate } from './migrate.ts';
 import type { Database, Tables } from './tables.ts';
 
 const BUSY_TIMEOUT_MS = 10_000;
+const STATEMENTS_KEPT = 300;
+
+/** Kysely prepares each query anew, which costs more than running most of them. */
+function reusingStatements(database: Sqlite.Database): Sqlite.Database {
+  const prepare = database.prepare.bind(database);
+  const kept = new LRUCache<string, Sqlite.Statement>({ max: STATEMENTS_KEPT, memoMethod: (text) => prepare(text) });
+  return Object.assign(database, { prepare: (text: string) => kept.memo(text) });
+}
 
 export function openSqlite(file: string): Promise<Database> {
   // It holds the signing secret and every agent's observations. SQLite gives its side files the same mode.
@@ -14,7 +23,7 @@ export function openSqlite(file: string): Promise<Database> {
   // Kysely takes no lock to migrate SQLite, and two commands may start at once.
   return withFileLock(`${file}.lock`, async () => {
     const database = new Sqlite(file, { timeout: BUSY_TIMEOUT_MS });
-    const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database }) });
+    const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: reusingStatements(database) }) });
     try {
       database.pragma('journal_mode = WAL');
       database.pragma('synchronous = FULL');

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { WORKFLOW_BUNDLE_PATH } from '../temporal/bundle.ts';
 import { packagePath } from '../temporal/package-path.ts';
 
 const PARTS = ['protocol', 'domains', 'agents', 'judge', 'store', 'otel'];
@@ -49,6 +50,10 @@ describe('the layout', () => {
         return !allowed.includes(target) && !(typeOnly && allowed.includes(`type:${target}`));
       });
     expect(wrong.map(({ file, name }) => `${file} imports ${name}`)).toEqual([]);
+  });
+
+  it('keeps zod out of the workflow bundle, which every workflow loads anew', () => {
+    expect(readFileSync(WORKFLOW_BUNDLE_PATH, 'utf8').includes('node_modules/zod/')).toBe(false);
   });
 
   it('lets no domain import another', () => {

@@ -1,5 +1,5 @@
 import { CancellationScope } from '@temporalio/workflow';
-import { ADVISORY_LIMITS } from '../protocol/advisory.ts';
+import { ADVISORY_LIMITS } from '../protocol/limits.ts';
 import type { IncidentInput, Notice } from '../protocol/reducers/incident/state.ts';
 import { draftAdvisory } from './activities.ts';
 

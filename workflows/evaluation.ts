@@ -1,4 +1,4 @@
-import { proxyActivities, sleep } from '@temporalio/workflow';
+import { proxyActivities, proxyLocalActivities, sleep } from '@temporalio/workflow';
 import type { EvaluationActivities } from '../activities/evaluation/index.ts';
 
 const BUSY_PAUSE_MS = 5_000;
@@ -14,9 +14,12 @@ const { openEvaluation, judgeOutput } = proxyActivities<EvaluationActivities>({
 });
 const { postScores } = proxyActivities<EvaluationActivities>({ ...options, retry: { ...backoff, maximumAttempts: 8 } });
 
+/** Rule checks take less than a trip to the server does, so the first try is local. */
+const local = proxyLocalActivities<EvaluationActivities>({ startToCloseTimeout: '10s', retry: { maximumAttempts: 1 } });
+
 /** Scores the turns of one round that has ended. If it fails, the round stays in the backlog for all to see. */
 export async function evaluation(round: { incidentId: string; round: number }): Promise<void> {
-  const { outputIds, concurrency, toPhoenix } = await openEvaluation(round);
+  const { outputIds, concurrency, toPhoenix } = await local.openEvaluation(round).catch(() => openEvaluation(round));
 
   const waiting = outputIds.values();
   const lane = async (): Promise<void> => {

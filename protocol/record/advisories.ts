@@ -1,5 +1,6 @@
-import { ADVISORY_LIMITS, advisoryDataSchemas, type Topic } from '../advisory.ts';
+import { advisoryDataSchemas, type Topic } from '../advisory.ts';
 import { hashOf, sameJson } from '../canonical.ts';
+import { ADVISORY_LIMITS } from '../limits.ts';
 import type { Score } from '../score.ts';
 import type { Entry, Statement } from './entry.ts';
 import type { Head } from './head.ts';

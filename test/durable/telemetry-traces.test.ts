@@ -76,7 +76,7 @@ describe('one unbroken trace a round', () => {
     const last = spans.filter(({ traceId }) => traceId === rounds[2].traceId);
     expect(turnsOf(last).map(placeOf).sort()).toEqual(await turnsTaken(rig, 3));
     expect(spans.map((span) => lineage(span, spans).join(' > '))).toContain(
-      'invoke_workflow round > invoke_agent health > StartActivity:takeStep > RunActivity:takeStep > execute_tool submit_message',
+      'invoke_workflow round > invoke_agent health > RunActivity:takeStep > execute_tool submit_message',
     );
     expect(turnsOf(last).at(-1).attributes).toMatchObject({
       'gen_ai.operation.name': 'invoke_agent',
