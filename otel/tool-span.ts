@@ -2,7 +2,7 @@ import { SpanStatusCode, trace } from '@opentelemetry/api';
 import { ERROR_TYPE, GEN_AI, MUSTER, OPERATION } from './names.ts';
 
 /** A search calls some tools hundreds of times a step, and a span costs more than most of those calls. */
-const SPANS_PER_TOOL = 2;
+const SPANS_PER_TOOL = 4;
 
 /** Makes `execute_tool` spans under the active span. Make one for each step, since it counts that step's calls. */
 export function traceTools(): <Result>(name: string, call: () => Result) => Result {
