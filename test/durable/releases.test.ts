@@ -10,9 +10,10 @@ import { openSqlite } from '../../store/sqlite.ts';
 import { WORKFLOW_BUNDLE_PATH } from '../../temporal/bundle.ts';
 import { scratch } from '../harness/files.ts';
 import { openServer } from '../harness/server.ts';
-import { everyRelease, expectOpensWhole, parseLines } from '../releases/release.ts';
+import { everyRelease, expectOpensWhole, History, parseLines } from '../releases/release.ts';
 
-async function replayErrors(histories) {
+async function replayErrors(stored) {
+  const histories = stored.map(({ workflowId, history }) => ({ workflowId, history: History.fromObject(history) }));
   const options = { workflowBundle: { codePath: WORKFLOW_BUNDLE_PATH }, plugins: [createTracingPlugin()] };
   const errors = [];
   for await (const { workflowId, error } of Worker.runReplayHistories(options, histories)) {

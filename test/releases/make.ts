@@ -2,7 +2,6 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir, hostname, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { historyToJSON } from '@temporalio/common/lib/proto-utils.js';
 import Sqlite from 'better-sqlite3';
 import { expect, it } from 'vitest';
 import { publicKeys } from '../../service/export.ts';
@@ -13,13 +12,14 @@ import { packagePath } from '../../temporal/package-path.ts';
 import * as workflowTypes from '../../workflows/index.ts';
 import { scratch } from '../harness/files.ts';
 import { usePostgres } from '../harness/postgres.ts';
-import { countRows, inventory, releaseFolder } from './release.ts';
+import { countRows, History, inventory, releaseFolder } from './release.ts';
 import { presetOfEachDomain, tellStory } from './story.ts';
 
 // `npm run fixtures` runs this, as a test so that it can use the harness.
 
 const { version } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
 const postgres = usePostgres();
+const NEUTRAL_PATH = '/muster';
 const IDENTITY = `@${hostname()}`;
 const TRACES_OF_THIS_MACHINE = [IDENTITY, `"${hostname()}"`, packagePath(), `${homedir()}/`, `${tmpdir()}/`];
 
@@ -35,7 +35,10 @@ it(`makes the fixtures of ${version}`, { timeout: 900_000 }, async () => {
   await server.stop();
   const databaseFile = join(MUSTER_DATA, 'muster.db');
   const sqlite = { ...served, rows: await countRows(await openSqlite(databaseFile)) };
-  new Sqlite(databaseFile).exec('vacuum').close();
+  const database = new Sqlite(databaseFile);
+  // The span of a failed attempt has its stack.
+  database.prepare('update spans set body = replace(body, ?, ?)').run(packagePath(), NEUTRAL_PATH);
+  database.exec('vacuum').close();
   files['muster.db.gz'] = readFileSync(databaseFile);
 
   const url = await postgres.emptyDatabase();
@@ -66,7 +69,8 @@ async function historiesOf(client, workflows) {
   );
   const lines = [];
   for (const { workflowId, runId } of kept) {
-    const history = JSON.parse(historyToJSON(await client.workflow.getHandle(workflowId, runId).fetchHistory()));
+    const fetched = History.fromObject(await client.workflow.getHandle(workflowId, runId).fetchHistory());
+    const history = History.toObject(fetched, { longs: String, bytes: String });
     const line = JSON.stringify({ workflowId, history }, (key, value) => (key === 'stackTrace' ? undefined : value));
     for (const [, payload] of line.matchAll(/"data":"([\w+/=]+)"/g)) expectNoTraces(workflowId, atob(payload));
     lines.push(`${line.replaceAll(IDENTITY, '@fixture')}\n`);
@@ -91,7 +95,9 @@ async function sourceFiles() {
 function dump(url) {
   const file = join(scratch(), 'dump.sql');
   postgres.run('pg_dump', '--no-owner', '--no-privileges', '--rows-per-insert=100', '--file', file, url);
-  return readFileSync(file, 'utf8').replace(/^\\(un)?restrict .*\n/gm, '');
+  return readFileSync(file, 'utf8')
+    .replaceAll(packagePath(), NEUTRAL_PATH)
+    .replace(/^\\(un)?restrict .*\n/gm, '');
 }
 
 function expectNoTraces(name, text) {
