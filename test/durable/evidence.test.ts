@@ -69,7 +69,11 @@ describe('nothing lost, nothing twice', () => {
     const rig = await openMuster();
     await rig.start('i', { ...CLINIC, limits: { historyEvents: 60 } }, { keepOpen: true });
     const sent = numbered(150);
-    for (const evidence of sent) await report(rig, evidence);
+    // A rollover waits for the round to end, so only the end of a burst is sure to bring one.
+    for (const end of [50, 100, 150]) {
+      for (const evidence of sent.slice(end - 50, end)) await report(rig, evidence);
+      await rig.until('i', { status: 'agreed', stateVersion: end + 1 });
+    }
     // A retry whose signal arrives in a later run than the first.
     for (const { id } of sent.slice(0, 5)) await incidentWorkflow(rig.muster, 'i').signal(evidenceSignal, id);
     await report(rig, budgetNeeds('last', 45));

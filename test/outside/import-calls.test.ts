@@ -11,8 +11,9 @@ describe.skipIf(lacksPublicData)("cities' own exports, with no flags", () => {
     const { scenario, ...report } = await imported('sf_fire_calls_2020-04-18.csv');
     expect(report).toMatchObject({ calls: 340, units: 134, skipped: [] });
     // The file's first row: received at 9:51:59 PM, on scene at 10:02:24 and away at 10:18:02.
-    expect(dispatch.scenarioSchema.parse(scenario).script.at(-1).evidence).toMatchObject({
-      ...{ id: '201093284', needs: ['ambulance'], at: { lat: 37.781146, lon: -122.409026 } },
+    const { script } = dispatch.scenarioSchema.parse(scenario);
+    expect(script.find(({ evidence }) => evidence.id === '201093284').evidence).toMatchObject({
+      ...{ needs: ['ambulance'], at: { lat: 37.781146, lon: -122.409026 } },
       ...{ recordedResponseSeconds: 625, sceneSeconds: 938 },
     });
   });
