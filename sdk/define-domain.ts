@@ -38,6 +38,16 @@ type DomainOf<Fields extends z.ZodRawShape, E extends Evidence, Plan, World, Vie
   fact: Fact;
 }>;
 
+/**
+ * The same methods, spelt out. As members of `Domain` they would make TypeScript settle every type at the first callback,
+ * before `open` and `publicView` have shown what a world and a view are.
+ */
+type Methods<D, Names extends keyof D> = {
+  [Name in Names]: NonNullable<D[Name]> extends (...args: infer Args) => infer Result
+    ? (...args: Args) => Result
+    : D[Name];
+};
+
 export type DomainDefinition<Fields extends z.ZodRawShape, E extends Evidence, Plan, World, View, Fact> = {
   id: string;
   /** Change it whenever a method would give other figures for a stored record. */
@@ -46,8 +56,8 @@ export type DomainDefinition<Fields extends z.ZodRawShape, E extends Evidence, P
   scenario: Fields;
   evidence: z.ZodType<E>;
   plan: z.ZodType<Plan>;
-} & Pick<DomainOf<Fields, E, Plan, World, View, Fact>, Needed> &
-  Partial<Pick<DomainOf<Fields, E, Plan, World, View, Fact>, Allowed>>;
+} & Methods<DomainOf<Fields, E, Plan, World, View, Fact>, Needed> &
+  Partial<Methods<DomainOf<Fields, E, Plan, World, View, Fact>, Allowed>>;
 
 /** Makes a domain for the `domains` of a config file. Without `advance` and `endSeconds`, its world has no time. */
 export function defineDomain<Fields extends z.ZodRawShape, E extends Evidence, Plan, World, View, Fact>(
