@@ -90,13 +90,16 @@ export const PROOFS = ['physics', 'own-statements', 'tracker', 'camera', 'handov
 
 const finding = { id: idSchema, unit: name, claim: z.enum(CLAIM_KINDS), claimSeconds: z.int(), reason: z.string() };
 
-/** Only the world itself may raise these. */
+/** Only the world itself may raise these, so no form offers them. */
+const NEWS = { readOnly: true };
 const newsSchemas = [
-  z.strictObject({ id: idSchema, kind: z.literal('update'), reason: z.string() }),
-  z.strictObject({ id: idSchema, kind: z.literal('claims-heard'), claims: z.array(name), audit: name.nullable() }),
-  z.strictObject({ ...finding, kind: z.literal('claim-disputed'), by: name }),
-  z.strictObject({ ...finding, kind: z.literal('trust-lost'), proof: z.enum(PROOFS) }),
-  z.strictObject({ id: idSchema, kind: z.literal('credibility-lost'), caller: name, call: name }),
+  z.strictObject({ id: idSchema, kind: z.literal('update'), reason: z.string() }).meta(NEWS),
+  z
+    .strictObject({ id: idSchema, kind: z.literal('claims-heard'), claims: z.array(name), audit: name.nullable() })
+    .meta(NEWS),
+  z.strictObject({ ...finding, kind: z.literal('claim-disputed'), by: name }).meta(NEWS),
+  z.strictObject({ ...finding, kind: z.literal('trust-lost'), proof: z.enum(PROOFS) }).meta(NEWS),
+  z.strictObject({ id: idSchema, kind: z.literal('credibility-lost'), caller: name, call: name }).meta(NEWS),
 ] as const;
 
 export const evidenceSchema = z.discriminatedUnion('kind', [

@@ -77,7 +77,9 @@ export const evidenceSchema = z.discriminatedUnion('kind', [
     unit: idSchema.describe('A team or a pump.'),
   }),
   z.strictObject({ ...observationFields, kind: z.literal('observation') }),
-  z.strictObject({ id: idSchema, kind: z.literal('check'), hazard, compartment, team: name.nullable() }),
+  z
+    .strictObject({ id: idSchema, kind: z.literal('check'), hazard, compartment, team: name.nullable() })
+    .meta({ readOnly: true }),
 ]);
 
 const jobSchema = z.strictObject({ action: z.enum(JOBS), compartment: name });

@@ -39,15 +39,13 @@ describe.skipIf(lacksChromium)('the record of an incident', () => {
 
     await openTab(page, 'Proposals');
     const { proposals } = (await api.read('/incidents/v/state')).rounds.at(-1);
-    const figures = page.getByRole('table', { name: 'Proposals' }).getByRole('row', { name: 'Transport · ' });
-    const ofTransport = proposals.map(
-      ({ forecast }) => forecast.targets.find(({ agent }) => agent === 'transport')?.value ?? Number.NaN,
+    const figures = page.getByRole('table', { name: 'Proposals' }).getByRole('row', { name: 'Budget office · ' });
+    const ofBudget = proposals.map(
+      ({ forecast }) => forecast.targets.find(({ agent }) => agent === 'budget')?.value ?? Number.NaN,
     );
     // A proposal made before the party disclosed its scores has no figure for it.
-    expect(ofTransport.some(Number.isFinite)).toBe(true);
-    await soon(async () => (await figures.getByRole('cell').allInnerTexts()).map(Number.parseFloat)).toEqual(
-      ofTransport,
-    );
+    expect(ofBudget.some(Number.isFinite)).toBe(true);
+    await soon(async () => (await figures.getByRole('cell').allInnerTexts()).map(Number.parseFloat)).toEqual(ofBudget);
     await expectAccessible(page);
 
     await openTab(page, 'World');

@@ -8,6 +8,7 @@ export interface Schema {
   const?: unknown;
   enum?: unknown[];
   default?: unknown;
+  readOnly?: boolean;
   minimum?: number;
   maximum?: number;
   maxLength?: number;
@@ -20,9 +21,20 @@ export interface Schema {
   anyOf?: Schema[];
 }
 
-/** A value that may be null is asked for like one that may be left out. */
+/** Those that a person may give. A value that may be null is asked for like one that may be left out. */
 export function alternativesOf(schema: Schema): Schema[] {
-  return (schema.oneOf ?? schema.anyOf)?.filter(({ type }) => type !== 'null').flatMap(alternativesOf) ?? [schema];
+  const offered = (schema.oneOf ?? schema.anyOf)?.filter(({ type, readOnly }) => type !== 'null' && !readOnly);
+  return offered?.flatMap(alternativesOf).flatMap(oneForEachKind) ?? [schema];
+}
+
+/** Kinds that have the same fields may share one alternative. */
+function oneForEachKind(schema: Schema): Schema[] {
+  const { properties } = schema;
+  return (
+    properties?.kind?.enum?.map((kind) => ({ ...schema, properties: { ...properties, kind: { const: kind } } })) ?? [
+      schema,
+    ]
+  );
 }
 
 /** The field whose constant tells the alternatives apart, such as `kind`. */
