@@ -5,7 +5,7 @@ import type { Board, Proposal } from '../../../api/types.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Checkbox } from '../../ui/field.tsx';
 import { shortHash } from '../../ui/format.ts';
-import { Row, Scroll, Spacer, Toolbar } from '../../ui/layout.tsx';
+import { Row, Scroll, Spacer, Stack, Toolbar } from '../../ui/layout.tsx';
 import { Empty, Loading } from '../../ui/states.tsx';
 import { Muted } from '../../ui/text.tsx';
 import { useIncident } from '../context.ts';
@@ -86,7 +86,7 @@ function Heading({ proposal, board }: { proposal: Proposal; board: Board }): Rea
       ? {}
       : { seq: lastWordOf(board) };
   return (
-    <>
+    <Stack gap={2}>
       <Row>
         <code>{shortHash(proposal.planHash)}</code>
         {proposal.committed && <Badge tone="good">Committed</Badge>}
@@ -96,7 +96,7 @@ function Heading({ proposal, board }: { proposal: Proposal; board: Board }): Rea
       <Muted>
         Proposed by <ViewLink to={toEntry(proposal.seq)}>{nameOf(proposal.proposedBy)}</ViewLink>
       </Muted>
-    </>
+    </Stack>
   );
 }
 
