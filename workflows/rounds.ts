@@ -10,6 +10,7 @@ import { Causes } from './spans.ts';
 export class Rounds {
   readonly causes = new Causes();
   readonly #running = new Map<number, Promise<ChildWorkflowHandle<typeof round>>>();
+  #lastOrder: Promise<void> = Promise.resolve();
 
   /** Never rejects: a round that fails, or is terminated, escalates. */
   async run(brief: RoundBrief): Promise<RoundResult> {
@@ -30,11 +31,13 @@ export class Rounds {
     }
   }
 
-  /** Best effort: it fails only if the round has just ended, and the store refuses a voided round's writes anyway. */
+  /**
+   * Best effort: it fails only if the round has just ended, and the store refuses a voided round's writes anyway.
+   * Each order waits for the one before, since Temporal may deliver two signals in flight in either order.
+   */
   order(number: number, order: RoundOrder): void {
-    this.#running
-      .get(number)
-      ?.then((child) => child.signal(orderSignal, order))
-      .catch(() => {});
+    const child = this.#running.get(number);
+    if (!child) return;
+    this.#lastOrder = this.#lastOrder.then(async () => (await child).signal(orderSignal, order)).catch(() => {});
   }
 }

@@ -1,7 +1,8 @@
 import { Context } from '@temporalio/activity';
 import { describe, expect, it } from 'vitest';
 import { incidentWorkflow } from '../../service/muster.ts';
-import { reportEvidence } from '../../service/report.ts';
+import { controlIncident, reportEvidence } from '../../service/report.ts';
+import { heldAgent } from '../harness/agents.ts';
 import { incidentHistories } from '../harness/history.ts';
 import { eventually, openMuster } from '../harness/muster.ts';
 import { budgetNeeds, CLINIC } from '../harness/scenarios.ts';
@@ -29,6 +30,32 @@ describe('no stale commit', () => {
 });
 
 describe('everything ends', () => {
+  it('never lets a pause overtake the resume that was read with it', async () => {
+    const agent = heldAgent();
+    const rig = await openMuster({ agents: { rules: agent } });
+    await rig.start('i', CLINIC);
+    await eventually(() => expect(agent.waiting).toHaveLength(2));
+    await rig.stopWorker();
+    for (const [id, control] of ['pause', 'resume', 'pause', 'resume'].entries()) {
+      await controlIncident(rig.muster, 'i', { id: `c${id}`, control, by: 'operator' });
+    }
+    await rig.restartWorker();
+
+    // Which of two signals in flight comes first is chance, so the history must show one at a time.
+    const traffic = await eventually(async () => {
+      const [{ events }] = await incidentHistories(rig.muster, 'i');
+      const seen = events.flatMap((event) => {
+        if (event.signalExternalWorkflowExecutionInitiatedEventAttributes) return 'sent';
+        return event.externalWorkflowExecutionSignaledEventAttributes ? 'delivered' : [];
+      });
+      expect(seen).toHaveLength(8);
+      return seen;
+    });
+    expect(traffic.join(' ')).toBe(Array(4).fill('sent delivered').join(' '));
+    agent.release();
+    await rig.until('i', { status: 'closed', paused: false, rounds: [{ outcome: 'committed' }] });
+  });
+
   it('rolls over again and again while several senders never pause, and loses none of their evidence', async () => {
     const rig = await openMuster();
     await rig.start('i', { ...CLINIC, limits: { historyEvents: 60 } }, { keepOpen: true });
