@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { RoundSummary } from '../../../api/types.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Select } from '../../ui/field.tsx';
@@ -12,6 +12,9 @@ export function OutcomeBadge({ outcome }: Pick<RoundSummary, 'outcome'>): ReactN
 }
 
 /** `blank` is the label of choosing no round. */
+/** Hundreds of options are slow to draw, so the rest wait until the list is used. */
+const ROUNDS_AT_FIRST = 20;
+
 export function RoundSelect(props: {
   label: string;
   blank: string;
@@ -19,13 +22,18 @@ export function RoundSelect(props: {
   onChange(round: number | null): void;
 }): ReactNode {
   const { roundCount } = useIncident().state;
-  const rounds = Array.from({ length: roundCount }, (_, index) => roundCount - index);
+  const [used, setUsed] = useState(false);
+  const rounds = Array.from({ length: roundCount }, (_, index) => roundCount - index).filter(
+    (round, index) => used || index < ROUNDS_AT_FIRST || round === props.value,
+  );
   return (
     <Select
       aria-label={props.label}
       blank={props.blank}
       choices={rounds.map((round) => ({ value: String(round), label: `Round ${round}` }))}
       value={props.value ?? ''}
+      onPointerDown={() => setUsed(true)}
+      onFocus={() => setUsed(true)}
       onChange={(value) => props.onChange(Number(value) || null)}
     />
   );
