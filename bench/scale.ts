@@ -27,7 +27,12 @@ async function flood(rig: Rig, id: string, count: number): Promise<void> {
   await open(rig, id);
   const pieces = Array.from({ length: count }, (_none, number) => thresholdChange(number));
   await pMap(pieces, (piece) => reportEvidence(rig.muster, id, piece, 'bench'), { concurrency: AT_ONCE });
-  await until(async () => (await rig.muster.store.incidents.find(id))?.tip.head.stateVersion === count + 1, 200);
+  const { incidents, records } = rig.muster.store;
+  await until(async () => {
+    // The senders overtake one another, so a rare piece finds its threshold set already and bumps nothing.
+    const noted = await records.read(id, { types: ['evidence.noted'] });
+    return (await incidents.find(id))?.tip.head.stateVersion === count + 1 - noted.length;
+  }, 200);
 }
 
 async function measure(items: string, count: number, work: typeof flood): Promise<void> {
