@@ -1,22 +1,20 @@
 import { describe, expect, it } from 'vitest';
-import { z } from 'zod';
-import { dispatch } from '../../domains/dispatch/domain.ts';
-import { ship } from '../../domains/ship/domain.ts';
-import { table } from '../../domains/table/domain.ts';
-import { wildfire } from '../../domains/wildfire/domain.ts';
+import { BUILT_IN_DOMAINS } from '../../domains/registry.ts';
+import { describeCatalogue } from '../../service/catalogue.ts';
 import { alternativesOf, completed, tagOf } from '../../web/incident/evidence/schema.ts';
 
-const formOf = ({ evidenceSchema }) => z.toJSONSchema(evidenceSchema, { io: 'input' });
-const kindsOf = (domain) => alternativesOf(formOf(domain)).map(({ properties }) => properties.kind.const);
+const { domains } = await describeCatalogue(BUILT_IN_DOMAINS);
+const kindsOf = ({ evidenceSchema }) => alternativesOf(evidenceSchema).map(({ properties }) => properties.kind.const);
 
 describe("the console's evidence form", () => {
-  it.each([dispatch, ship, table, wildfire])('can be set to each kind of $id', (domain) => {
-    expect(tagOf(alternativesOf(formOf(domain)))).toBe('kind');
-    for (const kind of kindsOf(domain)) expect(completed(formOf(domain), { kind })).toMatchObject({ kind });
+  it.each(domains)('can be set to each kind of $id', (domain) => {
+    expect(tagOf(alternativesOf(domain.evidenceSchema))).toBe('kind');
+    for (const kind of kindsOf(domain)) expect(completed(domain.evidenceSchema, { kind })).toMatchObject({ kind });
   });
 
   it('offers the kinds that share their fields, and none that only the simulator raises', () => {
-    expect(kindsOf(dispatch)).toEqual(expect.arrayContaining(['forged-message', 'replayed-message']));
-    expect(kindsOf(dispatch)).not.toContain('trust-lost');
+    const kinds = kindsOf(domains.find(({ id }) => id === 'dispatch'));
+    expect(kinds).toEqual(expect.arrayContaining(['forged-message', 'replayed-message']));
+    expect(kinds).not.toContain('trust-lost');
   });
 });
