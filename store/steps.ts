@@ -100,6 +100,7 @@ export class Steps {
       .select(columns)
       .where('incident_id', '=', incidentId)
       // The index then skips the steps that used nothing, which are all those of rule agents.
+      // With `> (0, 0, 0)`, SQLite would walk through them.
       .where(({ refTuple, tuple, eb }) => eb(refTuple(...columns), '>=', tuple(0, 0, 1)))
       .where(({ refTuple, eb }) =>
         eb(

@@ -11,10 +11,10 @@ export function OutcomeBadge({ outcome }: Pick<RoundSummary, 'outcome'>): ReactN
   return <Badge tone={outcome ? OUTCOME_TONES[outcome] : 'accent'}>{capital(outcome ?? 'under way')}</Badge>;
 }
 
-/** `blank` is the label of choosing no round. */
 /** Hundreds of options are slow to draw, so the rest wait until the list is used. */
 const ROUNDS_AT_FIRST = 20;
 
+/** `blank` is the label of choosing no round. */
 export function RoundSelect(props: {
   label: string;
   blank: string;
