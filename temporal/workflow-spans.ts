@@ -3,6 +3,7 @@ import { NoopSpanProcessor } from '@opentelemetry/sdk-trace-base';
 import { makeWorkflowExporter, type OpenTelemetrySinks } from '@temporalio/interceptors-opentelemetry-v2';
 import type { InjectedSinks, WorkerPlugin } from '@temporalio/worker';
 import type { WorkflowInfo } from '@temporalio/workflow';
+import { LRUCache } from 'lru-cache';
 import { log } from '../otel/log.ts';
 import { GEN_AI, MUSTER, OPERATION } from '../otel/names.ts';
 import type { SpanOutlet } from '../otel/router.ts';
@@ -11,10 +12,12 @@ import { subjectOf } from '../otel/workflow-id.ts';
 
 /** A store that is down must not hold up a workflow task. */
 const FLUSH_PATIENCE_MS = 500;
+/** A rejected task is run again at once, so only the latest spans can come twice. */
+const SPANS_REMEMBERED = 10_000;
 
 /** Replaces the sink of Temporal's plugin, which copies memo, last result and last failure onto every span. */
 export function workflowSpans(telemetry: Telemetry): WorkerPlugin {
-  const emit = sinkTo(telemetry.emit, telemetry);
+  const emit = sinkTo(onceEach(telemetry.emit), telemetry);
   const restore = sinkTo(telemetry.restore, telemetry);
   const exporter: InjectedSinks<OpenTelemetrySinks>['exporter'] = {
     export: {
@@ -37,6 +40,20 @@ export function workflowSpans(telemetry: Telemetry): WorkerPlugin {
   return {
     name: 'muster-workflow-spans',
     configureWorker: (options) => ({ ...options, sinks: { ...options.sinks, exporter } }),
+  };
+}
+
+/**
+ * Temporal rejects a workflow's last task if a signal arrives during it, and runs it again. That is no replay, and it ends
+ * the same spans a second time.
+ */
+function onceEach(outlet: SpanOutlet): SpanOutlet {
+  const seen = new LRUCache<string, true>({ max: SPANS_REMEMBERED });
+  return (span) => {
+    const { spanId } = span.spanContext();
+    if (seen.has(spanId)) return;
+    seen.set(spanId, true);
+    outlet(span);
   };
 }
 

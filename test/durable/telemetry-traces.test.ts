@@ -1,5 +1,5 @@
 import { Worker } from '@temporalio/worker';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { incidentWorkflow, incidentWorkflowId } from '../../service/muster.ts';
 import { reportEvidence } from '../../service/report.ts';
 import { WORKFLOW_BUNDLE_PATH } from '../../temporal/bundle.ts';
@@ -122,6 +122,30 @@ describe('one unbroken trace a round', () => {
         .map(({ spanId }) => spanId)
         .sort(),
     );
+  });
+
+  it("repeats no span when a late signal makes Temporal run a workflow's last task again", async () => {
+    const collector = await otlpReceiver();
+    const rig = await openMuster({ env: collector.env });
+    const roundOf = (id) =>
+      rig.muster.client.workflow.getHandle(roundWorkflowId(incidentWorkflowId(rig.muster, id), 1));
+    const ids = [];
+    // A round's last task waits for a flush, though only briefly, so on a busy machine this may take a second incident.
+    await eventually(async () => {
+      const id = `i${ids.length}`;
+      ids.push(id);
+      vi.spyOn(rig.muster.telemetry, 'flush').mockImplementationOnce(() => roundOf(id).signal('late'));
+      await rig.start(id, CLINIC);
+      await incidentWorkflow(rig.muster, id).result();
+      const { events } = await roundOf(id).fetchHistory();
+      expect(events.some((event) => event.workflowTaskFailedEventAttributes)).toBe(true);
+    });
+    const namesOf = (id) =>
+      collector.spans.filter(({ attributes }) => attributes['gen_ai.conversation.id'] === id).map(({ name }) => name);
+    await eventually(() => expect(namesOf(ids.at(-1))).toContain('RunWorkflow:incident'));
+
+    expect(namesOf(ids.at(-1)).filter((name) => name === 'invoke_workflow round')).toHaveLength(1);
+    expect(new Set(collector.spans.map(({ spanId }) => spanId)).size).toBe(collector.spans.length);
   });
 });
 
