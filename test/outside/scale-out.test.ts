@@ -1,4 +1,5 @@
-import { execFileSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import getPort from 'get-port';
 import { describe, expect, inject, it } from 'vitest';
 import { createClient, verifyRecord } from '../../sdk/index.ts';
@@ -22,7 +23,8 @@ async function runService({ command, environment, healthcheck }, addresses) {
   const [, program, ...probe] = healthcheck.test.map(local);
   const url = `http://127.0.0.1:${port}`;
   await eventually(async () => expect((await fetch(`${url}/healthz`)).ok, process.stderr).toBe(true));
-  await eventually(() => execFileSync(program, probe, { stdio: 'ignore' }));
+  // A probe that blocked this process would keep `fetch` from dropping the idle connections that the server closes.
+  await eventually(() => promisify(execFile)(program, probe));
   return { ...process, url, client: createClient({ url, token }) };
 }
 
