@@ -41,7 +41,12 @@ describe.skipIf(lacksChromium)('workflow history, traces and health', () => {
     await page.goto('/incident?id=a&tab=workflow&round=1');
     await sees(page.getByRole('region', { name: 'Pending now' }), /Attempt 1 .* failed \(unavailable\).*529/);
     await expectAccessible(page);
+    // The tab's last reading before the incident closes is of a round that still runs.
+    const json = await api.read('/incidents/a/history?round=1');
+    await page.route(/\/history\?/, (route) => route.fulfill({ json }));
     held.open();
+    await sees(page, /^Closed$/);
+    await page.unrouteAll({ behavior: 'wait' });
     await sees(page.getByRole('region', { name: 'Run 1' }), /Attempt \d .* succeeded/);
 
     await api.until('/incidents/a', { status: 'closed' });

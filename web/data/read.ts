@@ -23,11 +23,19 @@ export function useRead<Answer>(
   return useQuery({ queryKey: [path, query], queryFn: () => request<Answer>(path, { query }), ...options });
 }
 
-/** Reads a route whose pages are joined by a cursor, which goes in the parameter named `by`. */
+interface Paging<Page> {
+  /** The parameter that takes the cursor. */
+  by?: string;
+  pollMs?: number;
+  /** Polling stops once the first page says that nothing more will change. */
+  isFinal?(first: Page): boolean;
+}
+
+/** Reads a route whose pages are joined by a cursor. */
 export function usePages<Page extends { next: string | number | null }>(
   path: string,
   query: Query,
-  { by = 'cursor', pollMs = false }: { by?: string; pollMs?: number | false } = {},
+  { by = 'cursor', pollMs, isFinal }: Paging<Page> = {},
 ): UseInfiniteQueryResult<Page[]> {
   return useInfiniteQuery({
     queryKey: [path, query, 'pages'],
@@ -35,7 +43,10 @@ export function usePages<Page extends { next: string | number | null }>(
     initialPageParam: null as string | number | null,
     getNextPageParam: ({ next }): string | number | null => next,
     select: ({ pages }) => pages,
-    refetchInterval: pollMs,
+    refetchInterval: ({ state }) => {
+      const first = state.data?.pages[0];
+      return first && isFinal?.(first) ? false : pollMs;
+    },
   });
 }
 

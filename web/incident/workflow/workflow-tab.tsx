@@ -22,7 +22,9 @@ export function WorkflowTab(): ReactNode {
   const [tasks, setTasks] = useQueryState('tasks', parseAsBoolean.withDefault(false));
   const query = { round, tasks: tasks ? 'show' : 'hide', limit: 200 };
   const history = usePages<HistoryPage>(incidentPath(state.id, '/history'), query, {
-    pollMs: state.status !== 'closed' && POLL_MS,
+    pollMs: POLL_MS,
+    // The incident can close between two readings, so the history must say for itself that it has ended.
+    isFinal: ({ retained, status }) => state.status === 'closed' && (!retained || (status ?? 'running') !== 'running'),
   });
   const first = history.data?.[0];
   return (
