@@ -4,6 +4,7 @@ import { failureOfStop } from '../agents/claude/failure.ts';
 import { type CallModel, contentOf, type ModelCall } from '../agents/claude/model.ts';
 import { sameJson } from '../protocol/canonical.ts';
 import type { Attempt, AttemptKey, Attempts } from '../store/attempts.ts';
+import { throughOutages } from '../store/outage.ts';
 import type { TurnClock } from './turn-clock.ts';
 
 /** Keeps one attempt's model call: the prompt before it is sent, and the reply before anything is made of it. */
@@ -32,7 +33,7 @@ export class AttemptJournal implements Journal {
   }
 
   reject(detail: string): Promise<void> {
-    return this.#attempts.note(this.#key, { errorClass: 'invalid-output', detail });
+    return this.#clock.pauseFor(this.#attempts.note(this.#key, { errorClass: 'invalid-output', detail }));
   }
 
   /** Resolves once an aborted call has been written down too. */
@@ -41,28 +42,35 @@ export class AttemptJournal implements Journal {
   }
 
   async #callOnce(callModel: CallModel, ...[request, options]: Parameters<CallModel>): Promise<ModelCall> {
-    const earlier = await this.#attempts.list(this.#key);
+    const clock = this.#clock;
+    const earlier = await clock.pauseFor(this.#attempts.list(this.#key));
     const answered = earlier.find(({ prompt, reply }) => reply !== null && sameJson(prompt, request));
     if (answered) return recalled(answered, request);
 
     const { model } = request;
-    const call = await callModel(request, {
+    return callModel(request, {
       ...options,
-      onWait: (wait) => this.#clock.pauseFor(wait),
-      beforeSend: (ids) => this.#attempts.note(this.#key, { ...ids, model, prompt: request, modelCalls: 1 }),
+      onWait: (wait) => void clock.pauseFor(wait),
+      beforeSend: (ids) =>
+        clock.pauseFor(this.#attempts.note(this.#key, { ...ids, model, prompt: request, modelCalls: 1 })),
+      // The reply has been paid for, so it is held until the store is back.
+      onEnd: (call) => clock.pauseFor(throughOutages(() => this.#keep(call), options.signal)),
     });
-    const { reply, tokens, failure } = call;
+  }
+
+  #keep({ reply, tokens, failure, sent }: ModelCall): Promise<void> {
     const overdue = failure?.errorClass === 'aborted' && this.#clock.signal.aborted;
-    await this.#attempts.note(this.#key, {
+    const cutByFreeze = failure?.errorClass === 'connection' && this.#clock.wasFrozen;
+    const errorClass = overdue ? 'timeout' : cutByFreeze ? 'aborted' : failure?.errorClass;
+    return this.#attempts.note(this.#key, {
       reply,
-      modelCalls: Number(call.sent),
+      modelCalls: Number(sent),
       inputTokens: tokens.input,
       outputTokens: tokens.output,
       cacheReadTokens: tokens.cacheRead,
       cacheWriteTokens: tokens.cacheWrite,
-      ...(failure && { errorClass: overdue ? 'timeout' : failure.errorClass, detail: failure.detail }),
+      ...(errorClass && { errorClass, detail: failure?.detail ?? '' }),
     });
-    return call;
   }
 }
 

@@ -1,22 +1,91 @@
+import { Context } from '@temporalio/activity';
+import { meetsRule } from '../protocol/agreement.ts';
 import type { Check, Finding } from '../protocol/checks/findings.ts';
-import { requestIdsOf, runCheck } from '../protocol/checks/run.ts';
+import { takeInWithoutSimulator } from '../protocol/checks/intake.ts';
+import { type Checked, keeping, requestIdsOf } from '../protocol/checks/run.ts';
+import { LIMITS } from '../protocol/limits.ts';
+import type { Tip } from '../protocol/record/chain.ts';
+import { checkPosition } from '../protocol/record/guard.ts';
+import { OutOfStep } from '../protocol/record/refusal.ts';
+import type { WriterPosition } from '../protocol/record/writer.ts';
+import { acceptorsOf } from '../protocol/tally.ts';
+import { checkJob } from '../simulator/checks.ts';
+import type { Store } from '../store/store.ts';
 import type { Dependencies } from './dependencies.ts';
-import { awaitLoopShare } from './loop-share.ts';
-import { simulate } from './simulator-failure.ts';
+import { isLastFault } from './failures.ts';
 
 export interface CheckRequest {
   incidentId: string;
+  writer: WriterPosition;
   check: Check;
 }
 
-export async function check({ store }: Dependencies, { incidentId, check: asked }: CheckRequest): Promise<Finding> {
-  const ids = requestIdsOf(asked);
-  const requests = await store.requests.find(incidentId, ids);
-  const answered = new Set((await store.records.answers(incidentId, ids)).keys());
-  if (asked.type === 'escalation') await awaitLoopShare();
-  const { finding, content } = await simulate(store, incidentId, (situation) =>
-    runCheck(asked, { situation, requests, answered }),
-  );
+export async function check(
+  dependencies: Dependencies,
+  { incidentId, writer, check: given }: CheckRequest,
+): Promise<Finding> {
+  const { store } = dependencies;
+  const tip = await store.records.requireTip(incidentId);
+  checkPosition(tip, writer);
+  if (given.type === 'gate') await requireAgreement(store, incidentId, tip, given.planHash);
+  const { asked, unread } = await withBacklog(store, incidentId, given);
+  const { finding, content } = await simulate(dependencies, incidentId, tip, asked);
+  if (asked.type === 'decision' && finding.type === 'decision' && finding.result === 'refused') {
+    await store.requests.refuse(incidentId, asked.decision.id, finding.detail);
+  }
   await store.records.keep(incidentId, content);
-  return finding;
+  return finding.type === 'intake' && unread.length > 0 ? { ...finding, unread } : finding;
+}
+
+/** An older store may have been restored, which lacks the exchanges in which the round agreed. */
+async function requireAgreement(store: Store, incidentId: string, tip: Tip, planHash: string): Promise<void> {
+  const { terms, talk } = await store.ledgers.at(incidentId, tip);
+  if (!terms || !meetsRule(terms, acceptorsOf(talk.tally, planHash)))
+    throw new OutOfStep('The record lacks the agreement.');
+}
+
+/**
+ * A signal can be lost with Temporal's database, or not be sent at all. So an intake also reads the requests that arrived
+ * before those that it names, which keeps evidence in its order, and says which came after them.
+ */
+async function withBacklog(
+  store: Store,
+  incidentId: string,
+  asked: Check,
+): Promise<{ asked: Check; unread: string[] }> {
+  if (asked.type !== 'intake') return { asked, unread: [] };
+  const named = new Set(asked.ids);
+  const backlog = await store.requests.backlog(incidentId, 2 * LIMITS.requestsPerIntake);
+  // A protected round's queue is still pending too, and must not be read again.
+  const end = asked.queueing ? 0 : backlog.findLastIndex((id) => named.has(id)) + 1;
+  const earlier = new Set(backlog.slice(0, end));
+  const skipped = [...earlier].some((id) => !named.has(id));
+  const ids = skipped ? [...new Set([...earlier, ...asked.ids])] : asked.ids;
+  return { asked: { ...asked, ids }, unread: backlog.slice(end).filter((id) => !named.has(id)) };
+}
+
+async function simulate(
+  { store, simulators }: Dependencies,
+  incidentId: string,
+  at: Tip,
+  asked: Check,
+): Promise<Checked> {
+  const ids = requestIdsOf(asked);
+  const requests = await store.requests.pending(incidentId, ids);
+  const answered = new Set((await store.records.answers(incidentId, ids)).keys());
+  const options = { at, signal: Context.current().cancellationSignal };
+  try {
+    return await simulators.run(checkJob, incidentId, { check: asked, requests, answered }, options);
+  } catch (error) {
+    if (!isLastFault(error)) throw error;
+    const detail = error.message.slice(0, LIMITS.reasonLength);
+    if (asked.type === 'decision') {
+      await store.requests.refuse(incidentId, asked.decision.id, `The simulator failed on this decision: ${detail}`);
+    }
+    if (asked.type !== 'intake') throw error;
+    return keeping((keep) => ({
+      type: 'intake',
+      ...takeInWithoutSimulator({ requests, answered }, ids, detail, keep),
+    }));
+  }
 }

@@ -1,11 +1,14 @@
+import { ApplicationFailure } from '@temporalio/activity';
 import type { Finding } from '../protocol/checks/findings.ts';
 import type { Batch } from '../protocol/record/entry.ts';
 import type { StepFact } from '../protocol/reducers/turn.ts';
 import type { Move } from '../protocol/tally.ts';
 import { type DraftFact, type DraftRequest, draftAdvisory } from './advisory/draft.ts';
+import type { Answer, Answering, Call } from './calls.ts';
 import { type CheckRequest, check } from './check.ts';
 import type { Dependencies } from './dependencies.ts';
 import { createEvaluationActivities, type EvaluationActivities } from './evaluation/index.ts';
+import { failureOf } from './failures.ts';
 import { withHeartbeat } from './heartbeat.ts';
 import { type ExchangeRequest, recordExchange } from './record-exchange.ts';
 import { type StepRequest, takeStep } from './take-step.ts';
@@ -16,7 +19,7 @@ const HEARTBEAT_MS = 500;
 
 type CheckActivity = (request: CheckRequest) => Promise<Finding>;
 
-/** Stored workflow histories hold these names, so none may change. Each check has its own, to be told apart there. */
+/** Each check has a name of its own, to be told apart in a workflow's history. */
 export interface Activities extends EvaluationActivities {
   assessEvidence: CheckActivity;
   prepareRound: CheckActivity;
@@ -28,12 +31,13 @@ export interface Activities extends EvaluationActivities {
   takeStep(request: StepRequest): Promise<StepFact>;
   recordExchange(request: ExchangeRequest): Promise<Move[] | null>;
   draftAdvisory(request: DraftRequest): Promise<DraftFact>;
-  writeRecord(request: { incidentId: string; batch: Batch }): Promise<void>;
+  /** Gives the hash of the batch's last entry. */
+  writeRecord(request: { incidentId: string; batch: Batch }): Promise<string>;
 }
 
-export function createActivities(dependencies: Dependencies): Activities {
+export function createActivities(dependencies: Dependencies): Answering<Activities> {
   const runCheck: CheckActivity = (request) => withHeartbeat(HEARTBEAT_MS, () => check(dependencies, request));
-  return {
+  return answering({
     ...createEvaluationActivities(dependencies.store, dependencies.judging),
     assessEvidence: runCheck,
     prepareRound: runCheck,
@@ -46,7 +50,30 @@ export function createActivities(dependencies: Dependencies): Activities {
     recordExchange: (request) => withHeartbeat(HEARTBEAT_MS, () => recordExchange(dependencies, request)),
     draftAdvisory: (request) => withHeartbeat(STEP_HEARTBEAT_MS, () => draftAdvisory(dependencies, request)),
     async writeRecord({ incidentId, batch }) {
-      await withHeartbeat(HEARTBEAT_MS, () => dependencies.store.records.append(incidentId, batch));
+      const entries = await withHeartbeat(HEARTBEAT_MS, () => dependencies.store.records.append(incidentId, batch));
+      return entries.at(-1)?.hash ?? '';
     },
-  };
+  });
+}
+
+function answering(activities: Activities): Answering<Activities> {
+  const wrapped = Object.entries(activities).map(([name, activity]) => [
+    name,
+    async (given: Call<object> | undefined): Promise<Answer<unknown>> => {
+      if (!given)
+        throw ApplicationFailure.create({
+          type: 'unsealed',
+          message: 'Muster did not ask for this.',
+          nonRetryable: true,
+          category: 'BENIGN',
+        });
+      const { call, ...request } = given;
+      try {
+        return { call, result: await activity(request) };
+      } catch (error) {
+        throw failureOf(error, call);
+      }
+    },
+  ]);
+  return Object.fromEntries(wrapped);
 }

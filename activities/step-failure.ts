@@ -1,9 +1,13 @@
 import { ApplicationFailure } from '@temporalio/activity';
 import { TryAgain } from '../agents/agent.ts';
 import { LIMITS } from '../protocol/limits.ts';
+import { AppendRefused } from '../protocol/record/refusal.ts';
 import type { Spend } from '../protocol/reducers/turn.ts';
 import type { Usage } from '../protocol/step.ts';
+import { SimulatorFault } from '../simulator/faults.ts';
 import type { Attempt, AttemptKey, Attempts } from '../store/attempts.ts';
+import { StoreUnavailable } from '../store/outage.ts';
+import { AgentGaveUp } from './failures.ts';
 
 export function totalOf(attempts: Attempt[]): Usage & { activeMs: number } {
   const sum = (field: keyof Usage | 'activeMs'): number => attempts.reduce((total, one) => total + one[field], 0);
@@ -15,12 +19,17 @@ export function totalOf(attempts: Attempt[]): Usage & { activeMs: number } {
   };
 }
 
-/** Stores an agent's error, and gives the failure that tells Temporal whether and when to try again. */
+/** An error that is the store's or the simulator's, though it came out of an agent's step. */
+export function isNotTheAgents(error: unknown): boolean {
+  return error instanceof StoreUnavailable || error instanceof SimulatorFault || error instanceof AppendRefused;
+}
+
+/** Stores an agent's error, and gives the one to throw, which says whether and when to try again. */
 export async function countFailure(
   attempts: Attempts,
   key: AttemptKey,
   { error, activeMs, allowed }: { error: unknown; activeMs: number; allowed: number },
-): Promise<ApplicationFailure> {
+): Promise<ApplicationFailure | AgentGaveUp> {
   const message = (error instanceof Error ? error.message : String(error)).slice(0, LIMITS.reasonLength);
   const type = error instanceof TryAgain ? error.errorClass : 'agent-error';
   await attempts.note(key, { errorClass: type, detail: message, activeMs });
@@ -30,11 +39,10 @@ export async function countFailure(
   const failures = all.filter(({ errorClass }) => errorClass !== null && errorClass !== 'aborted').length;
   const total = totalOf(all);
   const spend: Spend = { activeMs: total.activeMs, tokens: total.inputTokens + total.outputTokens };
+  if (failures >= allowed) return new AgentGaveUp(type, message, spend);
   return ApplicationFailure.create({
     type,
     message,
-    details: [spend],
-    nonRetryable: failures >= allowed,
     ...(error instanceof TryAgain && { nextRetryDelay: error.waitMs(failures) }),
   });
 }

@@ -1,22 +1,26 @@
-import { Context } from '@temporalio/activity';
-import { Toolbox } from '../agents/toolbox.ts';
-import { traceTools } from '../otel/tool-span.ts';
+import { ApplicationFailure, Context } from '@temporalio/activity';
+import { TryAgain } from '../agents/agent.ts';
 import { jsonBytes } from '../protocol/canonical.ts';
 import { LIMITS } from '../protocol/limits.ts';
-import type { Situation } from '../protocol/record/situation.ts';
+import type { Tip } from '../protocol/record/chain.ts';
+import { OutOfStep } from '../protocol/record/refusal.ts';
+import type { Setting } from '../protocol/record/situation.ts';
 import type { StepFact } from '../protocol/reducers/turn.ts';
 import { factOfStep, type Step } from '../protocol/step.ts';
-import { viewFor } from '../protocol/view.ts';
+import { viewJob } from '../simulator/tools.ts';
+import { toolsInPool } from '../simulator/use-tools.ts';
 import type { StepKey } from '../store/steps.ts';
 import { AttemptJournal } from './attempt-journal.ts';
 import type { Dependencies } from './dependencies.ts';
-import { awaitLoopShare } from './loop-share.ts';
 import { recall } from './recall.ts';
-import { simulate } from './simulator-failure.ts';
-import { countFailure, totalOf } from './step-failure.ts';
+import { tipAtExchange } from './record-exchange.ts';
+import { countFailure, isNotTheAgents, totalOf } from './step-failure.ts';
 import { TurnClock } from './turn-clock.ts';
 
 export interface StepRequest extends StepKey {
+  epoch: string;
+  /** No model call starts once the round's turns have used this many tokens. */
+  roundTokens: number;
   /** The working time that the turn has left. */
   allowedMs: number;
   paceMs: number;
@@ -24,7 +28,8 @@ export interface StepRequest extends StepKey {
 
 interface Attempt {
   request: StepRequest;
-  situation: Situation;
+  at: Tip;
+  setting: Setting;
   transcript: unknown[];
   clock: TurnClock;
   journal: AttemptJournal;
@@ -42,12 +47,12 @@ export async function takeStep(dependencies: Dependencies, request: StepRequest)
   if (done) return factOfStep(done.result, done.activeMs);
   if (request.step === 1 && request.paceMs > 0) await Context.current().sleep(request.paceMs);
 
-  const situation = await simulate(store, request.incidentId, (latest) => latest);
-  if (situation.head.openRound !== request.round || situation.talk.exchanges + 1 !== request.exchange) {
-    return factOfStep(failed('abandoned', 'The exchange had ended before this step began.'), 0);
-  }
+  const at = await tipAtExchange(store, request);
+  if (!at) return factOfStep(failed('abandoned', 'The exchange had ended before this step began.'), 0);
+  if (earlier.length < request.step - 1) throw new OutOfStep('The store lacks the earlier steps of this turn.');
+  const setting = await dependencies.simulators.setting(request.incidentId, at);
   const transcript = earlier.flatMap(({ result }) => (result.outcome === 'continue' ? result.transcript : []));
-  const { step, activeMs } = await attempt(dependencies, request, situation, transcript);
+  const { step, activeMs } = await attempt(dependencies, { request, at, setting, transcript });
   const stored = await store.steps.finish(request, withinLimits(step), activeMs);
   return factOfStep(stored.result, stored.activeMs);
 }
@@ -55,25 +60,28 @@ export async function takeStep(dependencies: Dependencies, request: StepRequest)
 /** The time and the usage that it gives are those of all the attempts at this step. */
 async function attempt(
   dependencies: Dependencies,
-  request: StepRequest,
-  situation: Situation,
-  transcript: unknown[],
+  given: Omit<Attempt, 'clock' | 'journal'>,
 ): Promise<{ step: Step; activeMs: number }> {
+  const { request, setting } = given;
   const { attempts } = dependencies.store;
   const { cancellationSignal, info } = Context.current();
   const key = { ...request, attempt: info.attempt };
   const spentMs = info.attempt > 1 ? totalOf(await attempts.list(key)).activeMs : 0;
   const clock = new TurnClock(request.allowedMs - spentMs);
   const journal = new AttemptJournal(attempts, key, clock);
-  const step = await askInTime(dependencies, { request, situation, transcript, clock, journal })
+  const step = await askInTime(dependencies, { ...given, clock, journal })
     .finally(() => {
       clock.stop();
       return journal.settled();
     })
     .catch(async (error: unknown) => {
-      // A void or a shutdown uses up none of the agent's attempts.
+      // A void, a shutdown, an outage or a frozen worker uses up none of the agent's attempts.
       if (cancellationSignal.aborted) throw cancellationSignal.reason;
-      const allowed = situation.setting.scenario.limits.stepAttempts;
+      if (isNotTheAgents(error)) throw error;
+      if (clock.wasFrozen && error instanceof TryAgain && error.errorClass === 'connection') {
+        throw ApplicationFailure.create({ type: 'worker-frozen', message: 'The worker was frozen during this step.' });
+      }
+      const allowed = setting.scenario.limits.stepAttempts;
       throw await countFailure(attempts, key, { error, activeMs: clock.activeMs, allowed });
     });
   const activeMs = spentMs + clock.activeMs;
@@ -83,23 +91,31 @@ async function attempt(
 }
 
 async function askInTime(
-  { store, agents }: Dependencies,
-  { request, situation, transcript, clock, journal }: Attempt,
+  { store, simulators, agents }: Dependencies,
+  { request, at, setting, transcript, clock, journal }: Attempt,
 ): Promise<Step> {
-  const { domain, opening, scenario } = situation.setting;
+  const { incidentId, round } = request;
+  const { domain, opening, scenario } = setting;
   const seat = opening.agents.find(({ id }) => id === request.agent);
   const agent = seat && agents[seat.kind];
   if (!agent) throw new Error(`This worker has no agents of the kind "${seat?.kind}".`);
 
   const { cancellationSignal, cancelled } = Context.current();
-  const ready = Promise.all([agent.recalls ? recall(store, situation.setting, request) : [], awaitLoopShare()]);
-  clock.pauseFor(ready);
-  const [recalled] = await ready;
-  cancellationSignal.throwIfAborted();
-  const view = viewFor(situation, request.agent, recalled);
+  const recalled = agent.recalls ? await clock.pauseFor(recall(store, setting, request)) : [];
+  const [speaker, options] = [
+    { agent: request.agent, recalled },
+    { at, signal: cancellationSignal },
+  ];
+  const view = await clock.pauseFor(simulators.run(viewJob, incidentId, speaker, options));
+  const useTools = toolsInPool(simulators, incidentId, { ...speaker, secret: store.keys.secret }, options);
   const overdue = new Promise<null>((resolve) => clock.signal.addEventListener('abort', () => resolve(null)));
   const reply = agent.step(view, transcript, {
-    tools: new Toolbox(domain, view, store.keys.agent(request.agent), traceTools()),
+    domain,
+    useTools: (job, input) => clock.pauseFor(useTools(job, input)),
+    budget: {
+      hasRoom: async () =>
+        (await clock.pauseFor(store.attempts.tokensOfTurns(incidentId, round))) < request.roundTokens,
+    },
     signal: AbortSignal.any([cancellationSignal, clock.signal]),
     settings: scenario.agents[request.agent],
     seat,

@@ -1,44 +1,64 @@
-/** The working time of one attempt. It runs from its making, and only in this process, so downtime never counts. */
+const TICK_MS = 50;
+/** Nothing holds the event loop this long, so a longer gap between ticks means that the process was frozen. */
+const FROZEN_MS = 1_000;
+
+/** The working time of one attempt. It runs from its making, and only while this process does, so downtime never counts. */
 export class TurnClock {
   /** Aborts when the time is up. */
   readonly signal: AbortSignal;
   readonly #deadline = new AbortController();
   readonly #allowedMs: number;
+  readonly #ticker = setInterval(() => this.#tick(), TICK_MS);
   #spentMs = 0;
-  #running: { since: number; timer: NodeJS.Timeout } | null = null;
+  #tickedAt = performance.now();
+  #waits = 0;
+  #wasFrozen = false;
   #stopped = false;
 
   constructor(allowedMs: number) {
     this.signal = this.#deadline.signal;
     this.#allowedMs = allowedMs;
-    this.#run();
   }
 
   get activeMs(): number {
-    return this.#spentMs + (this.#running ? performance.now() - this.#running.since : 0);
+    this.#count();
+    return this.#spentMs;
   }
 
-  /** Leaves a wait out of the working time. */
-  pauseFor(wait: Promise<unknown>): void {
-    this.#halt();
-    const resume = (): void => this.#run();
+  /** If so, a connection that broke meanwhile is no fault of the other end. */
+  get wasFrozen(): boolean {
+    this.#count();
+    return this.#wasFrozen;
+  }
+
+  /** Leaves a wait out of the working time, and gives it back. */
+  pauseFor<Result>(wait: Promise<Result>): Promise<Result> {
+    this.#count();
+    this.#waits += 1;
+    const resume = (): void => {
+      this.#count();
+      this.#waits -= 1;
+    };
     void wait.then(resume, resume);
+    return wait;
   }
 
   stop(): void {
+    this.#count();
     this.#stopped = true;
-    this.#halt();
+    clearInterval(this.#ticker);
   }
 
-  #run(): void {
-    if (this.#stopped || this.#running) return;
-    const timer = setTimeout(() => this.#deadline.abort(), Math.max(0, this.#allowedMs - this.#spentMs));
-    this.#running = { since: performance.now(), timer };
+  #tick(): void {
+    if (this.activeMs >= this.#allowedMs && this.#waits === 0) this.#deadline.abort();
   }
 
-  #halt(): void {
-    this.#spentMs = this.activeMs;
-    clearTimeout(this.#running?.timer);
-    this.#running = null;
+  #count(): void {
+    if (this.#stopped) return;
+    const now = performance.now();
+    const sinceMs = now - this.#tickedAt;
+    this.#tickedAt = now;
+    if (sinceMs > FROZEN_MS) this.#wasFrozen = true;
+    else if (this.#waits === 0) this.#spentMs += sinceMs;
   }
 }

@@ -1,10 +1,11 @@
 import type { Attributes } from '@opentelemetry/api';
 import type { Notice } from '../protocol/advisory.ts';
+import type { Domain } from '../protocol/domain.ts';
 import type { AgentSettings } from '../protocol/scenario.ts';
 import type { Step } from '../protocol/step.ts';
 import type { AgentView } from '../protocol/view.ts';
 import type { CallModel } from './claude/model.ts';
-import type { Toolbox } from './toolbox.ts';
+import type { UseTools } from './toolbox.ts';
 
 /** Where a step's model call is kept. */
 export interface Journal {
@@ -14,9 +15,18 @@ export interface Journal {
   reject(detail: string): Promise<void>;
 }
 
+export interface TokenBudget {
+  hasRoom(): Promise<boolean>;
+  /** For a budget that does not read the journal. */
+  spend?(tokens: number): void;
+}
+
 export interface StepContext {
-  /** The five tools, bound to this agent's view and key. */
-  tools: Toolbox;
+  domain: Pick<Domain, 'id' | 'version' | 'planSchema'>;
+  /** The five tools, bound to this agent's view and key. Their time is the simulator's, and not the turn's. */
+  useTools: UseTools;
+  /** The round's budget of tokens, which all its turns share. */
+  budget?: TokenBudget;
   /** Aborts when the round is voided, the turn's time is up or the worker stops. */
   signal: AbortSignal;
   /** What the scenario says of this agent. */

@@ -2,6 +2,7 @@ import { ground } from '../protocol/checks/ground.ts';
 import { compose, signMessage } from '../protocol/compose.ts';
 import type { Domain, Route } from '../protocol/domain.ts';
 import type { Forecast, Violation } from '../protocol/forecast.ts';
+import type { Job } from '../protocol/job.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { type Drop, describeIssues, type SignedMessage, speechSchema } from '../protocol/message.ts';
 import type { Signer } from '../protocol/signature.ts';
@@ -14,6 +15,16 @@ type ToolWatcher = <Result>(name: ToolName, call: () => Result) => Result;
 
 export type Receipt = { sent: true; planHash?: string | undefined } | ({ sent: false } & Drop);
 
+export type ToolJob<Input, Output> = Job<Toolbox, Input, Output>;
+
+/** Runs a job on a toolbox of its own, in which nothing has been submitted yet. */
+export type UseTools = <Input, Output>(job: ToolJob<Input, Output>, input: Input) => Promise<Output>;
+
+/** For a run inside one process, where nothing else waits for the event loop. */
+export function toolsAtHand(domain: Domain, view: AgentView, signer: Signer): UseTools {
+  return async (job, input) => job.run(new Toolbox(domain, view, signer), input);
+}
+
 /** The five tools of every kind of agent, for one step. They can reach nothing but the agent's own view. */
 export class Toolbox {
   readonly domain: Domain;
@@ -22,12 +33,10 @@ export class Toolbox {
   readonly #signer: Signer;
   readonly #watch: ToolWatcher;
   readonly #own: unknown;
-  readonly #first: AgentView;
   #view: AgentView;
 
   constructor(domain: Domain, view: AgentView, signer: Signer, watch: ToolWatcher = (_name, call) => call()) {
     this.domain = domain;
-    this.#first = view;
     this.#view = view;
     this.#own = ownView(domain, view);
     this.#signer = signer;
@@ -79,11 +88,6 @@ export class Toolbox {
       this.#view = viewAfter(this.#view, envelope);
       return { sent: true, planHash: envelope.planHash };
     });
-  }
-
-  /** The tools for another attempt at the same step, with nothing submitted. */
-  afresh(): Toolbox {
-    return new Toolbox(this.domain, this.#first, this.#signer, this.#watch);
   }
 
   /** Takes up the messages that earlier steps of this turn submitted. */

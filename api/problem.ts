@@ -1,7 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import { reportFault } from '../service/faults.ts';
+import { reportFault, StoreUnavailable, UnreadableRecord } from '../service/faults.ts';
 import { Refusal } from '../service/refusal.ts';
 import type { Problem } from '../service/shapes/problem.ts';
 import { Unavailable } from '../service/temporal-link.ts';
@@ -16,10 +16,11 @@ export function refuse(status: ContentfulStatusCode, message: string): HTTPExcep
 export function answerError(error: Error, c: Exchange): Response {
   if (error instanceof HTTPException) return problem(c, error.status, error.message);
   if (error instanceof Refusal) return problem(c, STATUS_OF[error.kind], error.message);
-  if (error instanceof Unavailable) {
+  if (error instanceof Unavailable || error instanceof StoreUnavailable) {
     c.header('Retry-After', '2');
     return problem(c, 503, error.message);
   }
+  if (error instanceof UnreadableRecord) return problem(c, 409, error.message);
   reportFault(error, { tags: { route: `${c.req.method} ${c.req.path}` } });
   return problem(c, 500, "Muster failed at this request. The server's log has the cause.");
 }

@@ -41,7 +41,7 @@ function ours({ muster, worker, entry }: Rig): Subject {
   };
 }
 
-function bare({ muster: { client }, bareWorker }: Rig): Subject {
+function bare({ bareClient: client, bareWorker }: Rig): Subject {
   const options = { taskQueue: 'bare', args: [plain.url], workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT_MS };
   const abort = (id: string): Promise<void> => client.workflow.getHandle(id).signal('abort');
   return {

@@ -1,14 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import pMap from 'p-map';
-import { check } from '../activities/check.ts';
-import type { Dependencies } from '../activities/dependencies.ts';
 import { describeOpening } from '../protocol/record/opening.ts';
+import { FIRST_POSITION } from '../protocol/record/writer.ts';
 import { reduceIncident } from '../protocol/reducers/incident/reduce.ts';
+import type { IncidentState } from '../protocol/reducers/incident/state.ts';
 import { type IncidentInput, startIncident as initialState } from '../protocol/reducers/incident/state.ts';
 import type { RoundBrief, RoundResult } from '../protocol/reducers/round.ts';
 import { incidentWorkflowId } from '../service/muster.ts';
 import { startIncident } from '../service/start.ts';
+import { checkJob } from '../simulator/checks.ts';
 import type { Child } from './bare/workflows.ts';
+import { ELSEWHERE, serveElsewhere } from './rig/elsewhere.ts';
 import { elapsedMs, judge, median, note } from './rig/figures.ts';
 import { ids, type Rig, withRig } from './rig/rig.ts';
 import { oneDecision } from './rig/scenarios.ts';
@@ -26,33 +28,37 @@ interface Speed {
 type Launch = { id: string; child: Child };
 
 /** Does what the incident would do before its first round, and gives that round's brief. */
-async function openRound({ muster: { store } }: Rig, incidentId: string): Promise<RoundBrief> {
+async function openRound({ muster: { store, simulators } }: Rig, incidentId: string): Promise<RoundBrief> {
   const brief = { incidentId, bounds: clinic.scenario.limits, keepOpen: false, paceMs: 0 };
   const opening = describeOpening({ ...clinic, incidentId, seed: 1, agentKind: 'rules', by: 'bench' }, store.keys);
   await store.incidents.create({ opening, name: incidentId, fingerprint: '', brief });
-  let state = initialState(brief);
+  // No keeper may take it for an incident that has lost its workflow.
+  const epoch = (await store.epochs.begin(incidentId, FIRST_POSITION.epoch, ELSEWHERE)) ?? '';
+  let state: IncidentState = { ...initialState(brief), writer: { epoch, after: null } };
   for (const inputs: IncidentInput[] = [{ type: 'started' }]; inputs[0]; inputs.shift()) {
     const next = reduceIncident(state, inputs[0]);
     state = next.state;
     for (const effect of next.effects) {
       if (effect.type === 'start-round') return effect.brief;
       if (effect.type === 'check') {
-        inputs.push({ type: 'checked', finding: await check({ store } as Dependencies, { incidentId, ...effect }) });
+        const asked = { check: effect.check, requests: new Map(), answered: new Set<string>() };
+        inputs.push({ type: 'checked', finding: (await simulators.run(checkJob, incidentId, asked)).finding });
       } else if (effect.type === 'write') {
-        await store.records.append(incidentId, effect.batch);
-        inputs.push({ type: 'written' });
+        const entries = await store.records.append(incidentId, effect.batch);
+        inputs.push({ type: 'written', hash: entries.at(-1)?.hash ?? '' });
       }
     }
   }
   throw new Error('The incident started no round.');
 }
 
-async function speedOf({ muster }: Rig, prepare: (id: string) => Promise<Child>): Promise<Speed> {
+async function speedOf({ muster, bareClient }: Rig, prepare: (id: string) => Promise<Child>): Promise<Speed> {
   const launches = (count: number): Promise<Launch[]> =>
     pMap(ids(randomUUID(), count), async (id) => ({ id, child: await prepare(id) }), { concurrency: 1 });
   const run = async ({ id, child }: Launch): Promise<void> => {
-    const options = { taskQueue: 'parents', workflowId: incidentWorkflowId(muster, id), args: [child] };
-    const result: RoundResult | undefined = await muster.client.workflow.execute('parent', options);
+    const [client, taskQueue] = child.type === 'round' ? [muster.client, 'sealed-parents'] : [bareClient, 'parents'];
+    const options = { taskQueue, workflowId: incidentWorkflowId(muster, id), args: [child] };
+    const result: RoundResult | undefined = await client.workflow.execute('parent', options);
     if (result && result.outcome !== 'agreed') throw new Error(`A round ended as ${JSON.stringify(result)}.`);
   };
   await pMap(await launches(WARM_UP), run, { concurrency: 5 });
@@ -77,8 +83,10 @@ async function decisionMs(rig: Rig, id: string): Promise<number> {
 
 const agents = clinic.domain.roster(clinic.scenario).length;
 const { steps, ours, bare, wholeMs } = await withRig(async (rig) => {
-  await Promise.all([rig.bareWorker('parents'), rig.worker()]);
   const { taskQueue, store } = rig.muster;
+  using _elsewhere = await serveElsewhere(store);
+  const sealed = { SEALING_SECRET: store.keys.secret };
+  await Promise.all([rig.bareWorker('parents'), rig.bareWorker('sealed-parents', sealed), rig.worker()]);
   const ours = await speedOf(rig, async (id) => ({ type: 'round', taskQueue, args: [await openRound(rig, id)] }));
   const wholeMs = median(await pMap(ids('whole', ALONE), (id) => decisionMs(rig, id), { concurrency: 1 }));
   const steps = (await store.records.read('whole-0', { types: ['exchange.ended'] })).length;

@@ -4,7 +4,7 @@ import { Interrupted, STOP_SIGNALS } from './exit.ts';
 
 export async function withArchive<Result>(use: (archive: Archive) => Promise<Result>): Promise<Result> {
   const archive = await openArchive(process.env);
-  return use(archive).finally(() => archive.store.close());
+  return use(archive).finally(() => archive.close());
 }
 
 export async function withMuster<Result>(use: (muster: Muster) => Promise<Result>): Promise<Result> {
@@ -12,8 +12,14 @@ export async function withMuster<Result>(use: (muster: Muster) => Promise<Result
   return use(muster).finally(() => muster.close());
 }
 
-/** Runs `use` beside a worker. However it ends, the worker stops and then, if no one else needs it, the server. */
-export async function withWorker<Result>(use: (muster: Muster, stop: AbortSignal) => Promise<Result>): Promise<Result> {
+/**
+ * Runs `use` beside a worker, which keeps every incident going, or `only` one. However it ends, the worker stops and
+ * then, if no one else needs it, the server.
+ */
+export async function withWorker<Result>(
+  use: (muster: Muster, stop: AbortSignal) => Promise<Result>,
+  only?: string,
+): Promise<Result> {
   const stop = new AbortController();
   const stopped = new Promise<never>((_resolve, reject) =>
     stop.signal.addEventListener('abort', () => reject(stop.signal.reason)),
@@ -25,7 +31,7 @@ export async function withWorker<Result>(use: (muster: Muster, stop: AbortSignal
   const loading = import('../service/work.ts');
   const muster = await connectMuster(await openArchive(process.env), process.env);
   try {
-    const worker = await (await loading).work(muster);
+    const worker = await (await loading).work(muster, { only });
     worker.done.catch((error: unknown) => stop.abort(error));
     return await Promise.race([use(muster, stop.signal), stopped]).finally(() => worker.stop());
   } finally {

@@ -54,7 +54,11 @@ for (const add of [
   add(program);
 
 // A reader that has gone, such as `head`, is no reason to abandon an incident or the embedded server.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+let lostOutput: Error | undefined;
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') lostOutput ??= error;
+});
+process.stderr.on('error', () => {});
 
 try {
   await program.parseAsync();
@@ -65,6 +69,13 @@ try {
     await (await import('../service/faults.ts')).reportLastFault(error);
 }
 
+const flush = (stream: NodeJS.WriteStream): Promise<unknown> =>
+  new Promise((done) => stream.write('', () => setImmediate(done)));
+await flush(process.stdout);
+if (lostOutput) {
+  printError(`Standard output could not be written: ${lostOutput.message}`);
+  process.exitCode ||= 1;
+}
+await flush(process.stderr);
 // An exporter goes on retrying a dead collector for many seconds after it has been given up on, and cannot be stopped.
-await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
 setTimeout(() => process.exit(), 0).unref();

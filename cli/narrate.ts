@@ -83,7 +83,9 @@ function eventLines(entry: Entry): string[] {
     }
     case 'round.ended':
       return [
-        colour.dim(`  Round ${entry.round} ${entry.data.outcome}${entry.data.stuck ? ': the incident is stuck' : ''}.`),
+        colour.dim(
+          `  Round ${entry.round} ${entry.data.outcome}${entry.data.stuck ? ': the incident is stuck' : ''}.${entry.data.interrupted ? ` ${inert(entry.data.reason ?? '')}` : ''}`,
+        ),
       ];
     case 'time.advanced':
       return ['', colour.dim(`Simulated time is now ${clock(entry.data.toSeconds)}.`)];

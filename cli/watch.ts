@@ -1,30 +1,19 @@
-import { access, constants, stat, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { writeFile } from 'node:fs/promises';
 import { exportRecord } from '../service/export.ts';
+import { throughOutages } from '../service/faults.ts';
 import { followToRest } from '../service/follow.ts';
 import type { Muster } from '../service/muster.ts';
-import { Refusal } from '../service/refusal.ts';
 import { summarise } from '../service/summary.ts';
 import { conclusionLines } from './conclude.ts';
 import { Narrator } from './narrate.ts';
-import { colour, inert, print, printJson } from './output.ts';
+import { colour, inert, print, printError, printJson } from './output.ts';
 
 export interface WatchOptions {
   record?: string;
   json?: boolean;
 }
 
-/** Finds out before the run, not after it, that the record has nowhere to go. */
-export async function requireWritable(file: string | undefined, option = '--record'): Promise<void> {
-  if (file === undefined) return;
-  const existing = await stat(file).catch(() => null);
-  if (existing?.isDirectory()) throw new Refusal('invalid', `${file}: is a folder. Give ${option} a file.`);
-  await access(existing ? file : dirname(file), constants.W_OK).catch(() => {
-    throw new Refusal('invalid', `${file}: cannot be written. Check that its folder exists and is writable.`);
-  });
-}
-
-/** Shows an incident from `afterSeq` until it closes or needs a person. */
+/** Shows an incident from `afterSeq` until it closes or needs a person. Throws if no round can work until one acts. */
 export async function watch(
   muster: Muster,
   id: string,
@@ -32,7 +21,7 @@ export async function watch(
   options: WatchOptions,
   stop: AbortSignal,
 ): Promise<void> {
-  const { opening, scenario } = (await muster.store.situations.at(id)).setting;
+  const { opening, scenario } = await muster.simulators.setting(id);
   const narrator = new Narrator(opening.agents.map((agent) => agent.id));
   if (!options.json) {
     const kinds = [...new Set(opening.agents.map(({ kind }) => kind))].join(' and ');
@@ -41,13 +30,26 @@ export async function watch(
       colour.dim(`A simulation. Incident ${id}, seed ${opening.seed}, ${opening.agents.length} agents (${kinds}).`),
     );
   }
-  for await (const entry of followToRest(muster, id, afterSeq, stop)) {
+  let waitingFor = '';
+  const onWait = (reason: string): void => {
+    if (reason !== waitingFor) printError(`Waiting. ${reason}`);
+    waitingFor = reason;
+  };
+  for await (const entry of followToRest(muster, id, afterSeq, stop, onWait)) {
+    waitingFor = '';
     if (!options.json) narrator.lines(entry).forEach((line) => void print(line));
   }
 
-  if (options.record !== undefined) await writeFile(options.record, exportRecord(muster, id));
-  const summary = await summarise(muster, id);
-  if (options.json) return printJson(summary);
-  print(conclusionLines(summary).join('\n'));
-  if (options.record !== undefined) print(colour.dim(`\nThe record is in ${inert(options.record)}.`));
+  const { record } = options;
+  const summary = await throughOutages(async () => {
+    if (record !== undefined) await writeFile(record, exportRecord(muster, id));
+    return summarise(muster, id);
+  }, stop);
+  if (options.json) printJson(summary);
+  else print(conclusionLines(summary).join('\n'));
+  if (record !== undefined && !options.json) print(colour.dim(`\nThe record is in ${inert(record)}.`));
+
+  const fatal = summary.escalations.find((escalation) => escalation.fatal);
+  if (fatal)
+    throw new Error(`${fatal.reason}\nMend that, and run the same scenario with --id ${id} to go on from here.`);
 }

@@ -1,4 +1,5 @@
 import { sameJson } from '../protocol/canonical.ts';
+import { defineJob } from '../protocol/job.ts';
 import type { Memory } from '../protocol/memory.ts';
 import { type Drop, type Envelope, isProposal } from '../protocol/message.ts';
 import type { Entry } from '../protocol/record/entry.ts';
@@ -57,11 +58,14 @@ export function saidIn({ messages }: Pick<SpokenTurn, 'messages'>, agentKind: st
  * `situation` is as the turn began. The context is the agent's view, with what its tools would have told it of each
  * plan. Rule checks do not read it, so `withContext` lets them do without those forecasts.
  */
-export function subjectOfTurn(
+function subjectOfTurn(
   situation: Situation,
-  { agent, recalled }: { agent: string; recalled: Memory[] },
-  { plans, ...said }: Said,
-  withContext: boolean,
+  {
+    agent,
+    recalled,
+    said: { plans, ...said },
+    withContext,
+  }: { agent: string; recalled: Memory[]; said: Said; withContext: boolean },
 ): Subject {
   const { domain } = situation.setting;
   const view = viewFor(situation, agent, recalled);
@@ -76,3 +80,5 @@ export function subjectOfTurn(
     .map((plan) => ({ plan: domain.describePlan(own, plan), ...domain.forecast(own, plan) }));
   return { ...said, unverified, context: JSON.stringify({ view, forecasts }) };
 }
+
+export const subjectJob = defineJob(import.meta.url, subjectOfTurn);

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { forecastSchema, violationSchema } from './forecast.ts';
 import { hashSchema } from './message.ts';
 
-const CAUSES = [
+export const CAUSES = [
   'no-agreement',
   'agents-escalated',
   'agent-failed',
@@ -31,6 +31,8 @@ export const escalationSchema = z.object({
   subject: z.string().nullable(),
   cause: z.enum(CAUSES),
   reason: z.string(),
+  /** No round can succeed until a person mends something outside the incident, such as a refused key. */
+  fatal: z.boolean().optional(),
   /** Whether the shared view proves that no plan exists. */
   proved: z.boolean(),
   proof: z
@@ -50,4 +52,5 @@ export type Escalation = z.infer<typeof escalationSchema>;
 export interface Trouble {
   cause: (typeof CAUSES)[number];
   detail: string;
+  fatal?: true;
 }

@@ -21,9 +21,16 @@ export const LIMITS = {
   /** Reasons travel through workflow history, so they are cut to this. */
   reasonLength: 300,
   failedTurnsInARow: 2,
+  /** A round that is lost this often in a row is being lost for a reason, which a person must find. */
+  interruptionsInARow: 10,
   escalationCandidates: 8,
 
   requestsPerIntake: 200,
+  /**
+   * Evidence behind a longer backlog than this is not signalled, since the intakes ahead of it will find it in the store.
+   * A workflow takes all its waiting signals in one task, and could not finish thousands of them in time.
+   */
+  signalledBacklog: 300,
   /** After outside evidence the next round waits this long for more, so that a burst costs one round. */
   settleMs: 200,
   settleWaits: 8,

@@ -3,6 +3,13 @@ import type { Evidence } from './scenario.ts';
 export const CONTROLS = ['pause', 'step', 'resume', 'close'] as const;
 export type Control = (typeof CONTROLS)[number];
 
+export const CONTROL_ENTRIES = {
+  pause: 'incident.paused',
+  step: 'incident.stepped',
+  resume: 'incident.resumed',
+  close: 'incident.closing',
+} as const;
+
 export interface Decision {
   id: string;
   escalationId: string;
@@ -19,3 +26,13 @@ export type Request = { by: string } & (
   /** It goes straight to the store. Only its id and body are kept here. */
   | { kind: 'advisory'; advisoryId: string; action: unknown }
 );
+
+/** Why a request that has no result can no longer get one, or null if it still can. Evidence always gets one. */
+export function lapseOf(
+  request: Request,
+  { closed, openEscalations }: { closed: boolean; openEscalations: string[] },
+): string | null {
+  if (request.kind === 'control') return closed ? 'The incident is closed.' : null;
+  if (request.kind !== 'decision' || openEscalations.includes(request.decision.escalationId)) return null;
+  return `${request.decision.escalationId} is not open: it has been decided or withdrawn.`;
+}

@@ -7,6 +7,8 @@ export interface Signer {
 }
 
 export interface Keyring {
+  /** All the keys come from this. */
+  secret: string;
   service: Signer;
   agent(id: string): Signer;
 }
@@ -27,6 +29,7 @@ export function deriveSigner(secret: string, name: string): Signer {
 export function deriveKeyring(secret: string): Keyring {
   const agents = new Map<string, Signer>();
   return {
+    secret,
     service: deriveSigner(secret, 'service'),
     agent(id) {
       const signer = agents.get(id) ?? deriveSigner(secret, `agent:${id}`);

@@ -1,11 +1,18 @@
 import { writeFile } from 'node:fs/promises';
 import { bundleWorkflowCode, DefaultLogger } from '@temporalio/worker';
-import { WORKFLOW_BUNDLE_PATH } from '../temporal/bundle.ts';
+import { hashOf } from '../protocol/canonical.ts';
+import { WORKFLOW_BUNDLE_PATH, WORKFLOW_HASH_PATH } from '../temporal/bundle.ts';
 import { packagePath } from '../temporal/package-path.ts';
 
 const { code } = await bundleWorkflowCode({
   workflowsPath: packagePath('dist', 'workflows', 'index.js'),
   workflowInterceptorModules: [packagePath('dist', 'workflows', 'tracing.js')],
+  failureConverterPath: packagePath('dist', 'workflows', 'failure-converter.js'),
   logger: new DefaultLogger('WARN'),
 });
 await writeFile(WORKFLOW_BUNDLE_PATH, code);
+
+// The bundle itself holds paths, which differ between two machines with the same build.
+const map = JSON.parse(Buffer.from(code.slice(code.lastIndexOf('base64,') + 'base64,'.length), 'base64').toString());
+const sources: string[] = map.sourcesContent.filter((text: string) => !text.includes(packagePath()));
+await writeFile(WORKFLOW_HASH_PATH, hashOf(sources.toSorted()));

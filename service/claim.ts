@@ -1,24 +1,31 @@
 import { describeIssues } from '../protocol/message.ts';
 import type { Request } from '../protocol/request.ts';
-import { idSchema } from '../protocol/scenario.ts';
+import { idSchema, type Scenario } from '../protocol/scenario.ts';
 import type { Write } from '../store/writes.ts';
 import type { Archive } from './archive.ts';
 import { Refusal } from './refusal.ts';
 
-/** Stores a request under its id. The same id and body again is a retry; another body is a conflict. */
+/**
+ * Stores a request under its id, unless there is an `objection`. The same id and body again is a retry, and fares as the
+ * first did; another body is a conflict. Says whether it has had its result.
+ */
 export async function claimRequest(
   { store }: Archive,
   incidentId: string,
   id: string,
   request: Request,
-): Promise<void> {
+  objection: string | null = null,
+): Promise<'pending' | 'answered'> {
   const parsed = idSchema.safeParse(id);
   if (!parsed.success) throw new Refusal('invalid', `id: ${describeIssues(parsed.error)}`);
-  const { script } = (await store.situations.at(incidentId)).setting.scenario;
+  const { script } = (await store.ledgers.at(incidentId)).opening.scenario as Scenario;
   if (script.some(({ evidence }) => evidence.id === id)) {
     throw new Refusal('conflict', `The scenario's script already uses the id "${id}". Choose another.`);
   }
-  if (!(await store.requests.claim(incidentId, id, request))) throw idTaken(id);
+  const claimed = await store.requests.claim(incidentId, id, request, objection);
+  if (!claimed) throw idTaken(id);
+  if (claimed.status === 'refused') throw new Refusal('conflict', claimed.refusal);
+  return claimed.status;
 }
 
 /** The same for a write that belongs to no one incident. Every attempt gets the memo and the time of the first. */

@@ -3,7 +3,6 @@ import { existsSync } from 'node:fs';
 import { access, constants, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { promisify } from 'node:util';
-import which from 'which';
 import { WORKFLOW_BUNDLE_PATH } from '../temporal/bundle.ts';
 import { namesCluster, reachCluster } from '../temporal/cluster.ts';
 import { packagePath } from '../temporal/package-path.ts';
@@ -110,8 +109,8 @@ async function examineDataFolder({ MUSTER_DATA }: NodeJS.ProcessEnv): Promise<st
 async function examineDatabase({ MUSTER_DATABASE_URL }: NodeJS.ProcessEnv): Promise<string> {
   const { databaseUrl } = readSettings({ MUSTER_DATABASE_URL });
   if (databaseUrl) return `PostgreSQL ${await (await import('../store/postgres.ts')).probePostgres(databaseUrl)}`;
-  // Locking loads SQLite's native module, which is what a change of Node version breaks.
-  (await import('../store/file-lock.ts')).tryFileLock(':memory:', 'shared')?.release();
+  // This loads SQLite's native module, which is what a change of Node version breaks.
+  new (await import('better-sqlite3')).default(':memory:').close();
   return 'SQLite, in the data folder';
 }
 
@@ -131,8 +130,6 @@ async function examineCluster(env: NodeJS.ProcessEnv): Promise<string> {
 }
 
 async function examineEmbedded(env: NodeJS.ProcessEnv): Promise<string | { absent: string }> {
-  if (!(await which('ps', { nothrow: true })))
-    throw new Error('the embedded server needs "ps", from the package procps');
   const program = await locateTemporal(env);
   if (!program) return { absent: 'the "temporal" program is not here yet; the first run will try to fetch it' };
   const { stdout } = await promisify(execFile)(program, ['--version'], { timeout: 2 * CONNECT_TIMEOUT_MS });

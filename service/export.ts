@@ -19,6 +19,6 @@ export async function publicKeys(archive: Archive, id?: string): Promise<PinnedK
   const serviceKey = archive.store.keys.service.publicKey;
   if (id === undefined) return { serviceKey };
   await requireIncident(archive, id);
-  const { agents } = (await archive.store.situations.at(id, 1)).setting.opening;
+  const { agents } = (await archive.store.ledgers.at(id, { seq: 1 })).opening;
   return { serviceKey, agents: agents.map(({ id: agent, publicKey }) => ({ id: agent, publicKey })) };
 }

@@ -1,25 +1,41 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Entry } from '../protocol/record/entry.ts';
 import { statusOf } from '../protocol/record/head.ts';
-import { progressQuery } from '../workflows/messages.ts';
+import type { StoredIncident } from '../store/incidents.ts';
+import { throughOutages } from '../store/outage.ts';
 import { requireIncident } from './archive.ts';
-import { incidentWorkflow, type Muster } from './muster.ts';
-import { requireWorkflow } from './start.ts';
+import type { Muster } from './muster.ts';
+import { waitingReason } from './resuming/home.ts';
+import { findWorkflow, progressOf } from './resuming/workflow.ts';
 
 const POLL_MS = 40;
-const POLLS_PER_LIVENESS_CHECK = 50;
+const POLLS_BEFORE_ASKING_WHY = 50;
 
-/** Yields the entries after `afterSeq` as they are written, until the incident closes or waits on a person. */
+/**
+ * Yields the entries after `afterSeq` as they are written, until the incident closes or waits on a person. It outlasts
+ * any outage, and tells `onWait` what is being waited for.
+ */
 export async function* followToRest(
   muster: Muster,
   id: string,
   afterSeq: number,
   signal?: AbortSignal,
+  onWait: (reason: string) => void = () => {},
 ): AsyncGenerator<Entry> {
+  const { store } = muster;
   let seq = afterSeq;
-  for (let quietPolls = 0; ; quietPolls += 1) {
-    const resting = await isAtRest(muster, id, quietPolls % POLLS_PER_LIVENESS_CHECK === POLLS_PER_LIVENESS_CHECK - 1);
-    for (const entry of await muster.store.records.read(id, { afterSeq: seq })) {
+  let quietPolls = 0;
+  const poll = async (): Promise<{ resting: boolean; entries: Entry[] }> => {
+    const incident = await requireIncident(muster, id);
+    const reason =
+      ++quietPolls % POLLS_BEFORE_ASKING_WHY === 0 &&
+      (await waitingReason(muster, incident, await store.workers.alive()));
+    if (reason) onWait(reason);
+    return { resting: await isAtRest(muster, incident), entries: await store.records.read(id, { afterSeq: seq }) };
+  };
+  for (;;) {
+    const { resting, entries } = await throughOutages(poll, signal, ({ message }) => onWait(message));
+    for (const entry of entries) {
       seq = entry.seq;
       quietPolls = 0;
       yield entry;
@@ -29,13 +45,12 @@ export async function* followToRest(
   }
 }
 
-async function isAtRest(muster: Muster, id: string, checkLiveness: boolean): Promise<boolean> {
-  const { head } = (await requireIncident(muster, id)).tip;
-  if (!head.closed && checkLiveness) await requireWorkflow(muster, id);
+async function isAtRest(muster: Muster, incident: StoredIncident): Promise<boolean> {
+  const { seq, head } = incident.tip;
   if (!head.closed && statusOf(head) !== 'awaiting-human') return false;
-  // The record alone cannot say whether evidence still waits in the inbox. After retention there is nothing to ask.
-  const progress = await incidentWorkflow(muster, id)
-    .query(progressQuery)
-    .catch(() => null);
-  return progress?.idle ?? head.closed;
+  if ((await muster.store.requests.pending(incident.id)).size > 0) return false;
+  if (incident.restedSeq === seq) return true;
+  if (head.closed && !(await findWorkflow(muster, incident).catch(() => null))) return true;
+  // Rounds go on around a question, and the record alone cannot say whether one is about to start.
+  return (await progressOf(muster, incident))?.idle ?? head.closed;
 }

@@ -1,6 +1,6 @@
-import type { Agent } from '../agents/agent.ts';
+import type { Agent, TokenBudget } from '../agents/agent.ts';
 import { rulesAgent } from '../agents/rules/agent.ts';
-import { Toolbox } from '../agents/toolbox.ts';
+import { toolsAtHand } from '../agents/toolbox.ts';
 import { admitExchange, type Turn } from '../protocol/checks/admit.ts';
 import { requestIdsOf, runCheck } from '../protocol/checks/run.ts';
 import type { Domain } from '../protocol/domain.ts';
@@ -99,8 +99,7 @@ export class InProcessIncident {
   #carryOut(effect: IncidentEffect): void {
     switch (effect.type) {
       case 'write':
-        this.#record.append(effect.batch, now());
-        this.#feed({ type: 'written' });
+        this.#feed({ type: 'written', hash: this.#record.append(effect.batch, now()).at(-1)?.hash ?? '' });
         break;
       case 'check': {
         const { finding, content } = runCheck(effect.check, this.#record.inputsFor(requestIdsOf(effect.check)));
@@ -140,26 +139,46 @@ export class InProcessIncident {
 
   async #exchange({ brief }: RoundState, allowed: Spend): Promise<void> {
     const { situation } = this;
+    if (situation.head.openRound !== brief.round) return;
+    let tokensLeft = allowed.tokens;
+    const budget: TokenBudget = {
+      hasRoom: async () => tokensLeft > 0,
+      spend(tokens) {
+        tokensLeft -= tokens;
+      },
+    };
     const turns = await Promise.all(
-      brief.speakers.map(({ id }) => takeTurn(situation, id, this.#agentFor(id), allowed)),
+      brief.speakers.map(({ id }) => takeTurn(situation, id, this.#agentFor(id), { allowed, budget })),
     );
-    const entries = this.#record.append({ ...admitExchange(situation, turns), fromRound: brief.round }, now());
+    const entries = this.#record.append(admitExchange(situation, turns, brief.epoch), now());
     this.#feedRound(brief.round, {
       type: 'exchanged',
       turns,
-      moves: entries?.flatMap((entry) => moveOf(entry) ?? []) ?? null,
+      moves: entries.flatMap((entry) => moveOf(entry) ?? []),
     });
   }
 }
 
-async function takeTurn(situation: Situation, id: string, agent: Agent, allowed: Spend): Promise<TurnState & Turn> {
+async function takeTurn(
+  situation: Situation,
+  id: string,
+  agent: Agent,
+  { allowed, budget }: { allowed: Spend; budget: TokenBudget },
+): Promise<TurnState & Turn> {
   const view = viewFor(situation, id);
   const settings = situation.setting.scenario.agents[id];
+  const { domain } = situation.setting;
+  const useTools = toolsAtHand(domain, view, KEYS.agent(id));
   const transcript: unknown[] = [];
   let turn = { ...startTurn(id), messages: [] as unknown[] };
   while (!turn.done) {
-    const tools = new Toolbox(situation.setting.domain, view, KEYS.agent(id));
-    const step = await agent.step(view, transcript, { tools, settings, signal: AbortSignal.timeout(allowed.activeMs) });
+    const step = await agent.step(view, transcript, {
+      domain,
+      useTools,
+      budget,
+      settings,
+      signal: AbortSignal.timeout(allowed.activeMs),
+    });
     if (step.outcome === 'continue') transcript.push(...step.transcript);
     const messages = step.outcome === 'messages' ? step.messages : [];
     turn = { ...turnAfter(turn, factOfStep(step, 0), allowed), messages };

@@ -30,7 +30,7 @@ export async function renegotiate(
     try {
       if (!escalation) throw new Refusal('conflict', 'It has no escalation that can be renegotiated.');
       const decision = { id, ...escalation, choice: RENEGOTIATE.id, reason, by };
-      await temporal.use((muster) => decide(muster, incidentId, decision));
+      await temporal.use((muster, overdue) => decide(muster, incidentId, decision, overdue));
       result.sent.push(incidentId);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
@@ -49,7 +49,7 @@ async function findTargets(archive: Archive, named?: string[]): Promise<{ target
   for (const incidentId of ids) {
     if (targets.length === RENEGOTIATIONS_PER_REQUEST) return { targets, more: true };
     await requireIncident(archive, incidentId);
-    const open = (await archive.store.situations.at(incidentId)).escalations.find(({ subject }) => subject === null);
+    const open = (await archive.store.ledgers.at(incidentId)).escalations.find(({ subject }) => subject === null);
     const escalation = open ? { escalationId: open.escalationId, stateVersion: open.stateVersion } : null;
     if (escalation || named) targets.push({ incidentId, escalation });
   }

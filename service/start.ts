@@ -1,14 +1,10 @@
-import { WorkflowExecutionAlreadyStartedError, WorkflowNotFoundError } from '@temporalio/client';
 import { hashOf } from '../protocol/canonical.ts';
 import { describeOpening } from '../protocol/record/opening.ts';
-import { startIncident as initialState } from '../protocol/reducers/incident/state.ts';
-import type { StoredIncident } from '../store/incidents.ts';
-import type { incident as incidentFunction } from '../workflows/incident.ts';
-import { WORKFLOW_TASK_TIMEOUT_MS } from '../workflows/messages.ts';
 import { requireIncident } from './archive.ts';
-import { incidentWorkflow, incidentWorkflowId, type Muster } from './muster.ts';
+import type { Muster } from './muster.ts';
 import { Refusal } from './refusal.ts';
 import { seatRemoteAgents } from './remote-agents.ts';
+import { ensureWorkflow } from './resuming/workflow.ts';
 import type { LoadedScenario } from './scenario/validate.ts';
 
 interface StartRequest extends LoadedScenario {
@@ -54,40 +50,6 @@ export async function startIncident(muster: Muster, request: StartRequest): Prom
       `Incident "${id}" was started with another scenario, seed, agents or settings. ${advice}`,
     );
   }
-  await ensureWorkflow(muster, incident);
+  await ensureWorkflow(muster, id);
   return created ? 'started' : 'resumed';
-}
-
-/** The record is opened before the workflow starts, so a kill may have come between the two. */
-export async function ensureWorkflow(muster: Muster, { id, brief, tip }: StoredIncident): Promise<void> {
-  if (tip.seq > 1) return;
-  try {
-    await muster.client.workflow.start<typeof incidentFunction>('incident', {
-      args: [initialState(brief)],
-      workflowId: incidentWorkflowId(muster, id),
-      taskQueue: muster.taskQueue,
-      workflowIdConflictPolicy: 'USE_EXISTING',
-      workflowIdReusePolicy: 'REJECT_DUPLICATE',
-      workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT_MS,
-    });
-  } catch (error) {
-    if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
-  }
-}
-
-/** Throws if the record is unfinished and nothing will finish it. */
-export async function requireWorkflow(muster: Muster, id: string): Promise<void> {
-  const status = await incidentWorkflow(muster, id)
-    .describe()
-    .then(({ status: { name } }) => name)
-    .catch((error: unknown) => {
-      if (error instanceof WorkflowNotFoundError) return 'NOT_FOUND';
-      throw error;
-    });
-  if (status === 'RUNNING' || status === 'CONTINUED_AS_NEW' || (await requireIncident(muster, id)).tip.head.closed)
-    return;
-  const state = status.toLowerCase().replace('_', ' ');
-  throw new Error(
-    `Incident "${id}" cannot go on: Temporal reports its workflow as ${state}. Its record is still whole.`,
-  );
 }

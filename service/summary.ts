@@ -1,5 +1,6 @@
 import { planInForce } from '../protocol/record/ledger.ts';
 import { type Archive, requireIncident } from './archive.ts';
+import { waitingReason } from './resuming/home.ts';
 import type { Summary } from './shapes/summary.ts';
 import { roundsUpTo } from './viewing/rounds.ts';
 import { openEscalations, standingOf } from './viewing/standing.ts';
@@ -9,18 +10,19 @@ export type { Summary };
 export async function summarise(archive: Archive, id: string): Promise<Summary> {
   const incident = await requireIncident(archive, id);
   const { seq, head } = incident.tip;
-  const situation = await archive.store.situations.at(id, seq);
+  const ledger = await archive.store.ledgers.at(id, incident.tip);
   return {
     ...standingOf(incident, seq, head),
+    waiting: await waitingReason(archive, incident, await archive.store.workers.alive()),
     rounds: (await roundsUpTo(archive, id, seq)).map(({ round, stateVersion, end }) => ({
       round,
       stateVersion,
       outcome: end?.outcome ?? null,
-      exchanges: end?.exchanges ?? situation.talk.exchanges,
+      exchanges: end?.exchanges ?? ledger.talk.exchanges,
     })),
-    plan: planInForce(situation)?.plan ?? null,
-    escalations: openEscalations(situation),
-    outcome: situation.outcome,
+    plan: planInForce(ledger)?.plan ?? null,
+    escalations: openEscalations(ledger),
+    outcome: ledger.outcome,
     usage: await archive.store.steps.usage(id),
   };
 }

@@ -31,11 +31,11 @@ export class TemporalLink {
     this.tried = new Promise((resolve) => {
       endTry = resolve;
     });
-    this.#kept = this.#keep({ ...archive, store: { ...archive.store, close: async () => {} } }, env, endTry);
+    this.#kept = this.#keep({ ...archive, close: async () => {} }, env, endTry);
   }
 
   /** Throws `Unavailable` before `work` starts if Temporal does not answer, so that a refused write leaves nothing. */
-  async use<Result>(work: (muster: Muster) => Promise<Result>): Promise<Result> {
+  async use<Result>(work: (muster: Muster, overdue: AbortSignal) => Promise<Result>): Promise<Result> {
     const muster = this.#muster;
     if (!muster) throw new Unavailable(`Temporal is unavailable: ${this.#problem}. Records can still be read.`);
     const { client, cluster } = muster;
@@ -44,7 +44,7 @@ export class TemporalLink {
       const why = isGrpcServiceError(cause) ? ` (${cause.details})` : '';
       throw new Unavailable(`${where} is not answering${why}. Nothing was changed, and records can still be read.`);
     });
-    return within(muster, CALL_MS, () => work(muster)).catch((cause: unknown) => {
+    return within(muster, CALL_MS, (overdue) => work(muster, overdue)).catch((cause: unknown) => {
       if (!isOutage(cause)) throw cause;
       const advice = 'A write may still take effect: send it again with the same id.';
       throw new Unavailable(`${where}, or its worker, did not finish this (${cause.message}). ${advice}`, { cause });
@@ -88,12 +88,20 @@ export class TemporalLink {
 }
 
 /** The timer is there because the SDK goes on waiting between its retries after a call's deadline has passed. */
-async function within<Result>({ client }: Muster, ms: number, call: () => Promise<Result>): Promise<Result> {
+async function within<Result>(
+  { client }: Muster,
+  ms: number,
+  call: (overdue: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const ended = new AbortController();
   let timer: NodeJS.Timeout | undefined;
   const overdue = new Promise<never>((_resolve, reject) => {
     timer = setTimeout(() => reject(new Unavailable(`no answer in ${ms / 1000} s`)), ms);
   });
-  return Promise.race([client.withDeadline(Date.now() + ms, call), overdue]).finally(() => clearTimeout(timer));
+  return Promise.race([client.withDeadline(Date.now() + ms, () => call(ended.signal)), overdue]).finally(() => {
+    clearTimeout(timer);
+    ended.abort();
+  });
 }
 
 function isOutage(error: unknown): error is Error {

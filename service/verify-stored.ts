@@ -12,7 +12,7 @@ let queue: Promise<unknown> = Promise.resolve();
 export async function verifyStored(archive: Archive, id: string): Promise<Verification> {
   const keys = await publicKeys(archive, id);
   const verified = queue.then(async (): Promise<Verification> => {
-    const workerData = { record: await text(exportRecord(archive, id)), keys };
+    const workerData = { record: await text(exportRecord(archive, id)), keys, configFile: archive.configFile };
     const [result] = await once(
       new Worker(packagePath('dist', 'service', 'verify-thread.js'), { workerData }),
       'message',

@@ -1,5 +1,6 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { BUILT_IN_DOMAINS } from '../domains/registry.ts';
 import { verifyRecord } from '../protocol/verify/verify.ts';
+import { loadDomains } from './config.ts';
 
-parentPort?.postMessage(verifyRecord(workerData.record, { domains: BUILT_IN_DOMAINS, keys: workerData.keys }));
+const domains = await loadDomains({ MUSTER_CONFIG: workerData.configFile });
+parentPort?.postMessage(verifyRecord(workerData.record, { domains, keys: workerData.keys }));

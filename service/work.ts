@@ -6,14 +6,30 @@ import { claudeFor } from './claude.ts';
 import { openJudging } from './evaluation/grader.ts';
 import type { Muster } from './muster.ts';
 import { remoteFor } from './remote-agents.ts';
+import { watchOver } from './resuming/watch-over.ts';
 
-/** Starts a worker for every incident of this store. `agents` adds kinds of agent, or replaces them. */
-export async function work(muster: Muster, agents: Record<string, Agent> = {}): Promise<RunningWorker> {
+interface WorkOptions {
+  /** Adds kinds of agent, or replaces them. */
+  agents?: Record<string, Agent>;
+  /** A command that runs one incident resumes no other. */
+  only?: string | undefined;
+}
+
+/** Starts a worker for the incidents of this store that this process can do. */
+export async function work(muster: Muster, { agents = {}, only }: WorkOptions = {}): Promise<RunningWorker> {
+  const { store, simulators } = muster;
+  simulators.warm();
   const claude = await claudeFor(muster.settings);
   const activities = createActivities({
-    store: muster.store,
+    store,
+    simulators,
     judging: await openJudging(muster, muster.telemetry),
     agents: { rules: rulesAgent, claude, remote: remoteFor(muster), ...agents },
   });
-  return startWorker({ ...muster, activities });
+  const worker = await startWorker({ ...muster, activities });
+  const stopWatching = await watchOver(muster, only).catch(async (error: unknown) => {
+    await worker.stop();
+    throw error;
+  });
+  return { done: worker.done, stop: () => stopWatching().finally(() => worker.stop()) };
 }

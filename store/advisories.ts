@@ -6,11 +6,13 @@ import {
   type AdvisoryType,
   advisoryAfter,
   advisoryRefusal,
+  standingRefusal,
   statusOfAdvisory,
 } from '../protocol/record/advisories.ts';
 import type { Draft, Entry } from '../protocol/record/entry.ts';
+import { appendWithin, lockRecord } from './append.ts';
 import { dialectOf } from './dialect.ts';
-import { appendWithin, lockRecord, readBatch } from './records.ts';
+import { readBatch } from './entries.ts';
 import type { Database } from './tables.ts';
 
 export interface AdvisoryTables {
@@ -103,8 +105,14 @@ async function writeWithin(tx: Database, incidentId: string, write: AdvisoryWrit
     .executeTakeFirst();
   const drafts = says.map((said) => ({ ...said, stateVersion, round: head.openRound }) as Draft);
   let advisory: Advisory | undefined = row && JSON.parse(row.body);
+  const stale = standingRefusal(advisory, head, write);
+  if (stale !== null) throw new Refused(stale);
   // A refusal rolls the append back.
-  for (const entry of (await appendWithin(tx, incidentId, { id: write.id, drafts })) as Entry<AdvisoryType>[]) {
+  for (const entry of (await appendWithin(tx, incidentId, {
+    id: write.id,
+    writer: { role: 'feature' },
+    drafts,
+  })) as Entry<AdvisoryType>[]) {
     const refusal = advisoryRefusal(advisory, head, entry);
     if (refusal !== null) throw new Refused(refusal);
     advisory = advisoryAfter(advisory, entry);

@@ -65,6 +65,17 @@ export class Attempts {
     });
   }
 
+  /** Of the calls that the turns of a round have made. */
+  async tokensOfTurns(incidentId: string, round: number): Promise<number> {
+    const { tokens } = await this.#db
+      .selectFrom('attempts')
+      .select(({ fn, eb }) => fn.sum(eb('input_tokens', '+', eb.ref('output_tokens'))).as('tokens'))
+      .where((where) => where.and({ incident_id: incidentId, round }))
+      .where('exchange', '!=', DRAFTING_EXCHANGE)
+      .executeTakeFirstOrThrow();
+    return Number(tokens);
+  }
+
   /** Of an incident, or of as little of it as the key names. */
   async list({
     incidentId,

@@ -4,7 +4,8 @@ import type { DataOf } from '../protocol/record/entry.ts';
 import { type Status, statusOf } from '../protocol/record/head.ts';
 import { openingBatch } from '../protocol/record/opening.ts';
 import type { IncidentBrief } from '../protocol/reducers/incident/state.ts';
-import { appendWithin } from './records.ts';
+import { appendWithin } from './append.ts';
+import { tipOf } from './entries.ts';
 import type { Database, Tables } from './tables.ts';
 
 export interface StoredIncident {
@@ -15,6 +16,10 @@ export interface StoredIncident {
   fingerprint: string;
   brief: IncidentBrief;
   tip: Tip;
+  /** Where its workflow was last started, or null if it never was. */
+  home: string | null;
+  runId: string | null;
+  restedSeq: number | null;
   openedAt: string;
   updatedAt: string;
 }
@@ -125,7 +130,10 @@ function storedIncident(row: Tables['incidents']): StoredIncident {
     agentKinds: JSON.parse(row.agent_kinds),
     fingerprint: row.fingerprint,
     brief: JSON.parse(row.brief),
-    tip: { seq: row.seq, hash: row.hash, head: JSON.parse(row.head) },
+    tip: tipOf(row),
+    home: row.home,
+    runId: row.run_id,
+    restedSeq: row.rested_seq,
     openedAt: row.opened_at,
     updatedAt: row.updated_at,
   };

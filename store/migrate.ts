@@ -6,6 +6,7 @@ import * as evaluation from './migrations/004-evaluation.ts';
 import * as advisories from './migrations/005-advisories.ts';
 import * as remoteAgents from './migrations/006-remote-agents.ts';
 import * as memory from './migrations/007-memory.ts';
+import * as authority from './migrations/008-authority.ts';
 import type { Database } from './tables.ts';
 
 /** Add to the end. A released migration never changes. */
@@ -17,10 +18,12 @@ const MIGRATIONS: Record<string, Migration> = {
   '005-advisories': advisories,
   '006-remote-agents': remoteAgents,
   '007-memory': memory,
+  '008-authority': authority,
 };
 
+/** The caller holds a lock, and has begun a transaction. */
 export async function migrate(db: Database): Promise<void> {
-  const migrator = new Migrator({ db, provider: { getMigrations: async () => MIGRATIONS } });
+  const migrator = new Migrator({ db, disableTransactions: true, provider: { getMigrations: async () => MIGRATIONS } });
   const { error } = await migrator.migrateToLatest();
   if (!error) return;
   const newer = String(error).includes('previously executed migration');

@@ -1,20 +1,24 @@
 import {
   type CompiledQuery,
+  type DialectAdapter,
   Kysely,
+  PostgresAdapter,
   PostgresDialect,
   PostgresQueryCompiler,
   type QueryCompiler,
   type QueryId,
   type RootOperationNode,
+  sql,
 } from 'kysely';
 import pg from 'pg';
 import { migrate } from './migrate.ts';
+import { StoreUnavailable } from './outage.ts';
+import { WatchedPool } from './postgres-pool.ts';
 import type { Database, Tables } from './tables.ts';
 
-const CONNECTIONS = 10;
 const CONNECT_TIMEOUT_MS = 10_000;
-/** A process that freezes in mid-append would otherwise hold its incident's lock for good. */
-const IDLE_IN_TRANSACTION_MS = 60_000;
+/** Any number that nothing else on the server locks. */
+const MIGRATION_LOCK = 6_878_377;
 
 /** PostgreSQL refuses a NUL in text, which users and agents can send. JSON bodies have it escaped, and keep it. */
 class NulSafeCompiler extends PostgresQueryCompiler {
@@ -27,7 +31,17 @@ class NulSafeCompiler extends PostgresQueryCompiler {
   }
 }
 
+/** Kysely's own lock belongs to a session, and behind PgBouncer it would leak and block the next start. */
+class Adapter extends PostgresAdapter {
+  override async acquireMigrationLock(): Promise<void> {}
+  override async releaseMigrationLock(): Promise<void> {}
+}
+
 class Dialect extends PostgresDialect {
+  override createAdapter(): DialectAdapter {
+    return new Adapter();
+  }
+
   override createQueryCompiler(): QueryCompiler {
     return new NulSafeCompiler();
   }
@@ -41,33 +55,30 @@ export async function probePostgres(url: string): Promise<string> {
   return rows[0].server_version;
 }
 
-/** Kysely migrates under an advisory lock and in one transaction, so any number of processes may start at once. */
+/** It migrates under a lock and in one transaction, so any number of processes may start at once. */
 export async function openPostgres(url: string): Promise<Database> {
-  // Counts and sums come back as numbers, as they do from SQLite.
-  const types = new pg.TypeOverrides();
-  for (const type of [pg.types.builtins.INT8, pg.types.builtins.NUMERIC]) types.setTypeParser(type, Number);
-  const pool = new pg.Pool({
-    connectionString: url,
-    application_name: 'muster',
-    max: CONNECTIONS,
-    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-    idle_in_transaction_session_timeout: IDLE_IN_TRANSACTION_MS,
-    keepAlive: true,
-    types,
-  });
-  // A lost connection fails the query that uses it, and the pool replaces it. Unheard, the event would end the process.
-  pool.on('error', () => {});
-  pool.on('connect', (client) => client.on('error', () => {}));
-
-  const db = new Kysely<Tables>({ dialect: new Dialect({ pool }) });
+  const db = new Kysely<Tables>({ dialect: new Dialect({ pool: new WatchedPool(url) }) });
   try {
-    await pool.query('select 1').catch((cause: NodeJS.ErrnoException) => {
-      throw new Error(`The database that MUSTER_DATABASE_URL names cannot be reached: ${cause.message || cause.code}`);
+    await sql`select 1`.execute(db).catch((cause: Error) => {
+      throw new Error(
+        `The database that MUSTER_DATABASE_URL names cannot be reached: ${cause instanceof StoreUnavailable ? cause.why : cause.message}`,
+      );
     });
-    await migrate(db);
+    await db.connection().execute(async (connection) => {
+      await sql`begin`.execute(connection);
+      try {
+        await sql`set local lock_timeout = 0`.execute(connection);
+        await sql`select pg_advisory_xact_lock(${sql.lit(MIGRATION_LOCK)})`.execute(connection);
+        await migrate(connection);
+        await sql`commit`.execute(connection);
+      } catch (error) {
+        await sql`rollback`.execute(connection);
+        throw error;
+      }
+    });
     return db;
   } catch (error) {
-    await pool.end();
+    await db.destroy();
     throw error;
   }
 }

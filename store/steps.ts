@@ -1,3 +1,5 @@
+import { group, max, rollup, sum } from 'd3-array';
+import type { Spend } from '../protocol/reducers/turn.ts';
 import type { Step, Usage } from '../protocol/step.ts';
 import type { Database, Tables } from './tables.ts';
 
@@ -89,6 +91,39 @@ export class Steps {
       .deleteFrom('late_messages')
       .where((where) => where.and(columnsOf(key)))
       .execute();
+  }
+
+  /** By round. Turns run side by side, so an exchange takes as long as its slowest. */
+  async spendByRound(incidentId: string): Promise<Map<number, Spend>> {
+    const turns = await this.#db
+      .selectFrom('steps')
+      .select(['round', 'exchange'])
+      .select(({ fn, eb }) => [
+        fn.sum('active_ms').as('ms'),
+        fn.sum(eb('input_tokens', '+', eb.ref('output_tokens'))).as('tokens'),
+      ])
+      .where('incident_id', '=', incidentId)
+      .groupBy(['round', 'exchange', 'agent'])
+      .execute();
+    const calls = await this.#db
+      .selectFrom('attempts')
+      .select(({ fn, eb }) => ['round' as const, fn.sum(eb('input_tokens', '+', eb.ref('output_tokens'))).as('tokens')])
+      .where('incident_id', '=', incidentId)
+      .groupBy('round')
+      .execute();
+    const called = new Map(calls.map(({ round, tokens }) => [round, Number(tokens)]));
+    const spendOf = (own: typeof turns): Spend => ({
+      activeMs: sum(group(own, ({ exchange }) => exchange).values(), (exchange) =>
+        max(exchange, ({ ms }) => Number(ms)),
+      ),
+      // A step that was cut off has only its calls to show, and an agent that counts for itself only its steps.
+      tokens: Math.max(
+        called.get(own[0]?.round ?? 0) ?? 0,
+        sum(own, ({ tokens }) => Number(tokens)),
+      ),
+    });
+    const cutOff = [...called].map(([round, tokens]) => [round, { activeMs: 0, tokens }] as const);
+    return new Map([...cutOff, ...rollup(turns, spendOf, ({ round }) => round)]);
   }
 
   /** Of every stored attempt, failed or not, and of the steps whose agents reported their own. */

@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import type { Domain } from '../protocol/domain.ts';
 import { deriveKeyring, type Keyring } from '../protocol/signature.ts';
 import { Advisories } from './advisories.ts';
 import { Attempts } from './attempts.ts';
 import { Counters } from './counters.ts';
+import { Epochs } from './epochs.ts';
 import { type EvaluationStore, evaluationStoreOn } from './evaluation/index.ts';
 import { Incidents } from './incidents.ts';
+import { Ledgers } from './ledgers.ts';
 import { Lookups } from './lookups.ts';
 import { Memories } from './memory/memories.ts';
 import type { Embedder } from './memory/vectors.ts';
@@ -14,7 +15,7 @@ import { Pruning } from './pruning.ts';
 import { Records } from './records.ts';
 import { RemoteAgents } from './remote-agents.ts';
 import { Requests } from './requests.ts';
-import { Situations } from './situations.ts';
+import { Snapshots } from './snapshots.ts';
 import { SpanFigures } from './span-figures.ts';
 import { Spans } from './spans.ts';
 import { Steps } from './steps.ts';
@@ -22,6 +23,7 @@ import type { Database } from './tables.ts';
 import { Tokens } from './tokens.ts';
 import { Waits } from './waits.ts';
 import { WebhookOutbox } from './webhook.ts';
+import { Workers } from './workers.ts';
 import { Writes } from './writes.ts';
 
 export interface Store {
@@ -30,7 +32,10 @@ export interface Store {
   incidents: Incidents;
   records: Records;
   requests: Requests;
-  situations: Situations;
+  ledgers: Ledgers;
+  snapshots: Snapshots;
+  epochs: Epochs;
+  workers: Workers;
   steps: Steps;
   attempts: Attempts;
   spans: Spans;
@@ -51,18 +56,18 @@ export interface Store {
 }
 
 /** The database must be migrated. Nothing from here on depends on which kind it is. */
-export async function storeOn(
-  db: Database,
-  domains: readonly Domain[],
-  embedder: Embedder | null = null,
-): Promise<Store> {
+export async function storeOn(db: Database, embedder: Embedder | null = null): Promise<Store> {
   const records = new Records(db);
+  const snapshots = new Snapshots(db);
   return {
     keys: deriveKeyring(await signingSecret(db)),
     incidents: new Incidents(db),
     records,
     requests: new Requests(db),
-    situations: new Situations(db, records, domains),
+    ledgers: new Ledgers(records, snapshots),
+    snapshots,
+    epochs: new Epochs(db),
+    workers: new Workers(db),
     steps: new Steps(db),
     attempts: new Attempts(db),
     spans: new Spans(db),
@@ -76,7 +81,7 @@ export async function storeOn(
     webhook: new WebhookOutbox(db),
     lookups: new Lookups(db),
     planMentions: new PlanMentions(db, records),
-    evaluation: evaluationStoreOn(db, new Situations(db, records, domains)),
+    evaluation: evaluationStoreOn(db),
     advisories: new Advisories(db),
     memory: new Memories(db, records, embedder),
     close: () => db.destroy(),

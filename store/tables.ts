@@ -38,12 +38,31 @@ export interface Tables extends AdvisoryTables, EvaluationTables, MemoryTables, 
     agent_kinds: string;
     /** How far `plan_mentions` has read the record. */
     indexed_seq: number;
+    /** These two are the writer's position. The epoch is null until the first resume. */
+    epoch: string | null;
+    writer_after: string | null;
+    /** The cluster and the task queue on which that epoch's workflow runs. */
+    home: string | null;
+    /** The first run of that workflow, once it has started. */
+    run_id: string | null;
+    /** The latest entry after which the incident was seen to have nothing to do. */
+    rested_seq: number | null;
   };
   entries: { incident_id: string; seq: number; type: string; request_id: string | null; body: string };
-  batches: { incident_id: string; id: string; first_seq: number; last_seq: number };
+  batches: { incident_id: string; id: string; first_seq: number; last_seq: number; hash: string | null };
   content: { incident_id: string; ref: string; body: string };
-  requests: { incident_id: string; id: string; hash: string; body: string };
-  snapshots: { incident_id: string; seq: number; body: string };
+  requests: {
+    incident_id: string;
+    id: string;
+    hash: string;
+    body: string;
+    /** While it waits for its result: its place in the order of arrival. */
+    pending: number | null;
+    /** Why it will never have a result. */
+    refusal: string | null;
+  };
+  workers: { id: string; home: string; abilities: string; seen_at: string };
+  snapshots: { incident_id: string; seq: number; domain_version: string | null; body: string };
   steps: StepColumns & UsageColumns & { step: number; body: string; active_ms: number };
   attempts: StepColumns &
     UsageColumns & {

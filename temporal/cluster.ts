@@ -1,3 +1,4 @@
+import { hostname } from 'node:os';
 import { type ClientConnectConfig, loadClientConnectConfig } from '@temporalio/envconfig';
 import { useEmbeddedServer } from './embedded.ts';
 
@@ -6,6 +7,10 @@ export interface Cluster {
   connectionOptions: ClientConnectConfig['connectionOptions'];
   namespace: string;
   embedded: boolean;
+  /** Tells it from other clusters, and stays the same when an embedded server moves to another port. */
+  name: string;
+  /** Of an embedded server: discards all that it holds. */
+  startAfresh?(): Promise<void>;
   release(): Promise<void>;
 }
 
@@ -18,8 +23,20 @@ export async function reachCluster(dataFolder: string, env: NodeJS.ProcessEnv): 
   if (namesCluster(env)) {
     const overrideEnvVars = env as Record<string, string>;
     const { connectionOptions, namespace = 'default' } = loadClientConnectConfig({ overrideEnvVars });
-    return { connectionOptions, namespace, embedded: false, release: async () => {} };
+    return {
+      connectionOptions,
+      namespace,
+      embedded: false,
+      name: `${connectionOptions.address}/${namespace}`,
+      release: async () => {},
+    };
   }
-  const { address, release } = await useEmbeddedServer(dataFolder, env);
-  return { connectionOptions: { address }, namespace: 'default', embedded: true, release };
+  const { address, folder, ...control } = await useEmbeddedServer(dataFolder, env);
+  return {
+    connectionOptions: { address },
+    namespace: 'default',
+    embedded: true,
+    name: `${hostname()}:${folder}`,
+    ...control,
+  };
 }

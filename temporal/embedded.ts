@@ -1,77 +1,114 @@
-import { mkdir, readFile, realpath, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { chmod, mkdir, readFile, realpath, writeFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import getPort from 'get-port';
-import { type FileLock, tryFileLock, withFileLock } from '../store/file-lock.ts';
+import { type FileLock, isHeld, tryFileLock, withFileLock } from '../store/file-lock.ts';
+import { discardDatabase, filesIn } from './embedded-files.ts';
+import { packagePath } from './package-path.ts';
 import { obtainTemporal } from './program.ts';
-import { awaitListening, findServer, isListening, spawnServer, stopServer, TUNING } from './server-process.ts';
+import { isListening } from './server-process.ts';
 
-const WATCH_INTERVAL_MS = 1_000;
+const WATCH_INTERVAL_MS = 500;
+const POLL_MS = 20;
+const PATIENCE_MS = 60_000;
 
 interface EmbeddedServer {
   address: string;
-  /** Stops the server, unless another command still uses it. */
+  folder: string;
+  startAfresh(): Promise<void>;
+  /** If no other command uses the server, it has stopped by the time that this resolves. */
   release(): Promise<void>;
 }
 
-/**
- * Starts the data folder's server, or attaches to the one that runs, whether another command started it or a killed one
- * left it behind. Each user holds a shared lock, and so the one that can lock all others out is the last.
- */
+type Files = ReturnType<typeof filesIn>;
+
+/** Starts the data folder's server, or attaches to the one that runs. `supervisor.ts` says how there is only ever one. */
 export async function useEmbeddedServer(dataFolder: string, env: NodeJS.ProcessEnv): Promise<EmbeddedServer> {
   await mkdir(dataFolder, { recursive: true, mode: 0o700 });
   const folder = await realpath(dataFolder);
-  const databaseFile = join(folder, 'temporal.db');
-  const logFile = join(folder, 'temporal.log');
-  const portFile = join(folder, 'temporal.port');
-  const usersFile = join(folder, 'temporal-users.lock');
-  const alone = <Result>(work: () => Promise<Result>): Promise<Result> =>
-    withFileLock(join(folder, 'temporal.lock'), work);
-
-  function isUnused(): boolean {
-    const lock = tryFileLock(usersFile, 'exclusive');
-    lock?.release();
-    return lock !== null;
-  }
-
-  async function ensureRunning(port: number): Promise<number> {
-    const server =
-      (await findServer(databaseFile)) ??
-      (await spawnServer({
-        program: await obtainTemporal(env),
-        databaseFile,
-        logFile,
-        port,
-        tuning: TUNING,
-      }));
-    await awaitListening(server, logFile);
-    return server.port;
-  }
+  const files = filesIn(folder);
+  const alone = <Result>(work: () => Promise<Result>): Promise<Result> => withFileLock(files.startLock, work);
 
   let use: FileLock | null = null;
   const port = await alone(async () => {
     // While others are attached, a server that has just died must come back where they look for it.
-    const listening = await ensureRunning(
-      isUnused() ? await getPort({ host: '127.0.0.1' }) : Number(await readFile(portFile, 'utf8')),
-    );
-    await writeFile(portFile, String(listening));
-    use = tryFileLock(usersFile, 'shared');
-    return listening;
+    const isShared = isHeld(files.usersLock, 'by anyone');
+    use = await until(`${files.usersLock} to be free`, () => tryFileLock(files.usersLock, 'shared'));
+    const isKept = isShared || isHeld(files.serverLock, 'exclusively');
+    const chosen =
+      (isKept && Number(await readFile(files.port, 'utf8').catch(() => ''))) || (await getPort({ host: '127.0.0.1' }));
+    await writeFile(files.port, String(chosen), { mode: 0o600 });
+    await chmod(files.port, 0o600);
+    await ensureRunning(folder, files, chosen, env);
+    return chosen;
+  }).catch((error: unknown) => {
+    use?.release();
+    throw error;
   });
 
+  let isReviving = false;
   const revive = async (): Promise<void> => {
-    if (!(await isListening(port))) await alone(async () => use && ensureRunning(port));
+    if (isReviving || isHeld(files.serverLock, 'exclusively')) return;
+    isReviving = true;
+    await alone(async () => use && ensureRunning(folder, files, port, env)).finally(() => {
+      isReviving = false;
+    });
   };
   const watch = setInterval(() => revive().catch(() => {}), WATCH_INTERVAL_MS).unref();
 
   return {
     address: `127.0.0.1:${port}`,
+    folder,
+    startAfresh: async () => discardDatabase(files.database),
     release: () =>
       alone(async () => {
         clearInterval(watch);
         use?.release();
         use = null;
-        const server = isUnused() && (await findServer(databaseFile));
-        if (server) await stopServer(server, databaseFile);
+        const isNeeded = (): boolean => isHeld(files.usersLock, 'by anyone') && !isHeld(files.usersLock, 'exclusively');
+        await until(
+          'the embedded Temporal server to stop',
+          () => !isHeld(files.serverLock, 'exclusively') || isNeeded(),
+        );
       }),
   };
+}
+
+/** A server that fails at its start is tried once more, on a new database. */
+async function ensureRunning(folder: string, files: Files, port: number, env: NodeJS.ProcessEnv): Promise<void> {
+  const isUp = (): Promise<boolean> => isListening(port);
+  const hasSupervisor = (): boolean => isHeld(files.serverLock, 'exclusively');
+  await until('the embedded Temporal server to start', async () => !hasSupervisor() || (await isUp()));
+  if (hasSupervisor()) return;
+  const program = resolve(await obtainTemporal(env));
+  for (const isRetry of [false, true]) {
+    if (isRetry && !(await isUp())) discardDatabase(files.database);
+    // It has a process group of its own, since other commands may still need it when this one gets Ctrl-C.
+    const args = [packagePath('dist', 'temporal', 'supervisor.js'), folder, program, String(port)];
+    const { PATH, HOME } = process.env;
+    const supervisor = spawn(process.execPath, args, {
+      detached: true,
+      stdio: 'ignore',
+      cwd: '/',
+      env: { PATH, HOME },
+    });
+    await once(supervisor, 'spawn');
+    supervisor.unref();
+    const hasEnded = (): boolean => (supervisor.exitCode ?? supervisor.signalCode) !== null;
+    await until('the embedded Temporal server to start', async () => hasEnded() || (hasSupervisor() && (await isUp())));
+    if (!hasEnded()) return;
+  }
+  const log = await readFile(files.log, 'utf8').catch(() => '');
+  throw new Error(`The embedded Temporal server did not start. ${files.log} says:\n${log.slice(-1000)}`);
+}
+
+async function until<Found>(what: string, probe: () => Found | null | false | Promise<Found | false>): Promise<Found> {
+  for (let waitedMs = 0; waitedMs < PATIENCE_MS; waitedMs += POLL_MS) {
+    const found = await probe();
+    if (found) return found;
+    await sleep(POLL_MS);
+  }
+  throw new Error(`Waited ${PATIENCE_MS / 1000} s in vain for ${what}.`);
 }

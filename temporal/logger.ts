@@ -3,7 +3,7 @@ import { reportFault } from '../otel/faults.ts';
 import { log } from '../otel/log.ts';
 import { subjectOf } from '../otel/workflow-id.ts';
 
-/** A workflow that throws, and one that cannot follow its history. Temporal only warns of either, and tries again. */
+/** A workflow that throws, and one that cannot follow its history. Temporal only warns of either. */
 const WORKFLOW_FAULT = /^(Workflow failed|Failing workflow task)/;
 
 /** Attempts are logged where they are counted, without the error's words. */

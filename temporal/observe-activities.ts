@@ -1,6 +1,7 @@
 import { type Attributes, trace } from '@opentelemetry/api';
 import { ApplicationFailure, CancelledFailure, Context, type Info } from '@temporalio/activity';
 import type { WorkerPlugin } from '@temporalio/worker';
+import type { Answer } from '../activities/calls.ts';
 import { reportFault } from '../otel/faults.ts';
 import { log } from '../otel/log.ts';
 import { ERROR_TYPE, GEN_AI, METRIC, MUSTER } from '../otel/names.ts';
@@ -47,7 +48,8 @@ async function observe(telemetry: Telemetry, request: unknown, attempt: () => Pr
     if (info.activityType !== 'takeStep') return result;
     span?.setAttributes(raised);
     // The turn's span is made by the workflow, which can learn the model, the prompt and the plan in no other way.
-    return { ...(result as object), traced: raised };
+    const answer = result as Answer<object>;
+    return { ...answer, result: { ...answer.result, traced: raised } };
   } catch (error) {
     span?.setAttributes(raised);
     if (cancellationSignal.aborted || error instanceof CancelledFailure)
@@ -63,7 +65,10 @@ function noteFailure(telemetry: Telemetry, info: Info, { incidentId, round, agen
   const errorClass = classed?.type ?? 'fault';
   const labels = { activity, error_class: errorClass, ...(agent && { agent }) };
   // An ordinary activity takes over from a local one that fails.
-  const isLast = !info.isLocal && (classed?.nonRetryable || info.attempt === info.retryPolicy?.maximumAttempts);
+  const isLast =
+    !info.isLocal &&
+    errorClass !== 'out-of-step' &&
+    (classed?.nonRetryable || info.attempt === info.retryPolicy?.maximumAttempts);
 
   trace.getActiveSpan()?.setAttribute(ERROR_TYPE, errorClass);
   telemetry.count(METRIC.attempts, { activity });

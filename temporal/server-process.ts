@@ -1,13 +1,7 @@
-import { execFile, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, openSync, readFileSync } from 'node:fs';
+import { closeSync, fchmodSync, openSync } from 'node:fs';
 import { connect } from 'node:net';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
-
-const POLL_MS = 25;
-const START_PATIENCE_MS = 60_000;
-const STOP_PATIENCE_MS = 10_000;
 
 /** About three times quicker than the defaults on rounds of short activities. */
 export const TUNING: Readonly<Record<string, unknown>> = {
@@ -21,9 +15,28 @@ export const TUNING: Readonly<Record<string, unknown>> = {
   'system.namespaceCacheRefreshInterval': '500ms',
 };
 
-interface ServerProcess {
-  pid: number;
-  port: number;
+/** Any local user can reach the server. Muster needs none of these, and each could starve a task queue for good. */
+const LOCKED_DOWN = {
+  'frontend.enableServerVersionCheck': false,
+  'frontend.protectedNamespaces': ['default'],
+  'frontend.workerVersioningDataAPIs': false,
+  'frontend.workerVersioningRuleAPIs': false,
+  'frontend.activityAPIsEnabled': false,
+  'system.enableDeployments': false,
+  'system.enableDeploymentVersions': false,
+};
+
+/**
+ * Runs a program for as long as the shell's standard input is open, and ends when the program does. The system closes
+ * that pipe when its other end dies, even by kill -9, so a server never outlives the process that answers for it.
+ */
+const TIED_TO_STDIN = 'umask 077; exec 3<&0; "$@" & server=$!; (read -r _ <&3; kill -9 $server) & wait $server';
+
+export interface ServerProcess {
+  /** Resolves once the server has gone, for whatever reason. */
+  ended: Promise<unknown>;
+  /** Every write is already on disk, and a graceful stop would spend seconds on draining clients that have left. */
+  kill(): Promise<unknown>;
 }
 
 interface ServerOptions {
@@ -34,38 +47,29 @@ interface ServerOptions {
   tuning: Readonly<Record<string, unknown>>;
 }
 
-/** It runs in a process group of its own, since other commands may still need it when this one gets Ctrl-C. */
-export async function spawnServer({
-  program,
-  databaseFile,
-  logFile,
-  port,
-  tuning,
-}: ServerOptions): Promise<ServerProcess> {
-  const settings = { ...tuning, 'frontend.enableServerVersionCheck': false };
+export function spawnServer({ program, databaseFile, logFile, port, tuning }: ServerOptions): ServerProcess {
   const args = [
     ['server', 'start-dev', '--headless', '--log-level', 'error', '--ip', '127.0.0.1', '--port', String(port)],
     ['--sqlite-pragma', 'journal_mode=WAL', '--sqlite-pragma', 'synchronous=FULL'],
-    Object.entries(settings).flatMap(([key, value]) => ['--dynamic-config-value', `${key}=${JSON.stringify(value)}`]),
+    Object.entries({ ...tuning, ...LOCKED_DOWN }).flatMap(([key, value]) => [
+      '--dynamic-config-value',
+      `${key}=${JSON.stringify(value)}`,
+    ]),
     ['--db-filename', databaseFile],
   ].flat();
-  const log = openSync(logFile, 'w');
+  const log = openSync(logFile, 'w', 0o600);
+  fchmodSync(log, 0o600);
   const env = { PATH: process.env.PATH, HOME: process.env.HOME, TEMPORAL_VERSION_CHECK_DISABLED: '1' };
-  const child = spawn(program, args, { detached: true, stdio: ['ignore', log, log], env });
+  const shell = spawn('/bin/sh', ['-c', TIED_TO_STDIN, 'sh', program, ...args], { stdio: ['pipe', log, log], env });
   closeSync(log);
-  await once(child, 'spawn');
-  child.unref();
-  return { pid: child.pid ?? 0, port };
-}
-
-/** The server on this database, if one runs. The process table cannot be stale, as a file of process ids can. */
-export async function findServer(databaseFile: string): Promise<ServerProcess | null> {
-  const { stdout } = await promisify(execFile)('ps', ['-A', '-ww', '-o', 'pid=', '-o', 'args='], {
-    maxBuffer: 2 ** 26,
-  });
-  const line = stdout.split('\n').find((process) => process.endsWith(` --db-filename ${databaseFile}`));
-  const [, pid, port] = line?.match(/^\s*(\d+) .* server start-dev .*--port (\d+) /) ?? [];
-  return pid ? { pid: Number(pid), port: Number(port) } : null;
+  const ended = once(shell, 'exit');
+  return {
+    ended,
+    kill() {
+      shell.stdin?.destroy();
+      return ended;
+    },
+  };
 }
 
 export async function isListening(port: number): Promise<boolean> {
@@ -76,31 +80,4 @@ export async function isListening(port: number): Promise<boolean> {
       () => false,
     )
     .finally(() => socket.destroy());
-}
-
-export async function awaitListening({ pid, port }: ServerProcess, logFile: string): Promise<void> {
-  for (let waitedMs = 0; waitedMs < START_PATIENCE_MS && signal(pid, 0); waitedMs += POLL_MS) {
-    if (await isListening(port)) return;
-    await sleep(POLL_MS);
-  }
-  throw new Error(
-    `The embedded Temporal server did not start. ${logFile} says:\n${readFileSync(logFile, 'utf8').slice(-1000)}`,
-  );
-}
-
-/** Every write is already on disk, and a graceful stop spends seconds on draining clients that have left. */
-export async function stopServer({ pid }: ServerProcess, databaseFile: string): Promise<void> {
-  signal(pid, 'SIGKILL');
-  for (let waitedMs = 0; waitedMs < STOP_PATIENCE_MS && (await findServer(databaseFile)); waitedMs += POLL_MS) {
-    await sleep(POLL_MS);
-  }
-}
-
-/** False if there is no such process. */
-function signal(pid: number, name: NodeJS.Signals | 0): boolean {
-  try {
-    return process.kill(pid, name);
-  } catch {
-    return false;
-  }
 }

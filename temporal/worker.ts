@@ -1,18 +1,21 @@
 import { setFlagsFromString } from 'node:v8';
 import type { OpenTelemetryPlugin } from '@temporalio/interceptors-opentelemetry-v2';
 import { NativeConnection, Runtime, Worker, type WorkerOptions } from '@temporalio/worker';
+import type { Answering } from '../activities/calls.ts';
 import type { Activities } from '../activities/index.ts';
 import type { Telemetry } from '../otel/telemetry.ts';
 import { WORKFLOW_BUNDLE_PATH } from './bundle.ts';
 import type { Cluster } from './cluster.ts';
 import { temporalLogger } from './logger.ts';
 import { observeActivities } from './observe-activities.ts';
+import type { Sealer } from './sealing.ts';
 import { workflowSpans } from './workflow-spans.ts';
 
 interface WorkerSetup {
   cluster: Cluster;
   taskQueue: string;
-  activities: Activities;
+  activities: Answering<Activities>;
+  sealer: Sealer;
   plugin: OpenTelemetryPlugin;
   telemetry: Telemetry;
 }
@@ -37,6 +40,14 @@ export const WORKER_TUNING = {
   shutdownGraceTime: 0,
 } as const satisfies Partial<WorkerOptions>;
 
+/**
+ * By default the SDK stops workflow code that has run for five seconds by the wall clock, as it may on a worker that is
+ * overloaded or was frozen. Node cannot stop code inside a promise hook: it aborts the whole process with "async hook
+ * stack has become corrupted". The workflows' loops are all bounded, so the limit guards nothing. The SDK reads this
+ * option, but its types leave it out.
+ */
+const NO_LIMIT_ON_WORKFLOW_CODE = { isolateExecutionTimeout: 2 ** 31 - 1 };
+
 let runtime: Runtime | undefined;
 
 /** A process has one runtime, however many workers it starts. */
@@ -58,6 +69,7 @@ export async function startWorker({
   activities,
   plugin,
   telemetry,
+  sealer,
 }: WorkerSetup): Promise<RunningWorker> {
   ensureRuntime();
   const connection = await NativeConnection.connect(cluster.connectionOptions);
@@ -67,8 +79,12 @@ export async function startWorker({
     taskQueue,
     activities,
     plugins: [plugin, workflowSpans(telemetry), observeActivities(telemetry)],
+    dataConverter: sealer.dataConverter,
+    // A workflow that throws, or cannot follow its history, would else be retried for ever. Ended, it is resumed.
+    workflowFailureErrorTypes: { '*': ['Error'] },
     workflowBundle: { codePath: WORKFLOW_BUNDLE_PATH },
     ...WORKER_TUNING,
+    ...NO_LIMIT_ON_WORKFLOW_CODE,
   }).catch(async (error: unknown) => {
     await connection.close();
     throw error;

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { WORKFLOW_BUNDLE_PATH } from '../temporal/bundle.ts';
 import { packagePath } from '../temporal/package-path.ts';
 
-const PARTS = ['protocol', 'domains', 'agents', 'judge', 'store', 'otel'];
+const PARTS = ['protocol', 'domains', 'agents', 'judge', 'store', 'otel', 'simulator'];
 
 /** Which folders each may import. `type:` allows types alone. */
 const MAY_IMPORT = {
@@ -14,6 +14,7 @@ const MAY_IMPORT = {
   judge: ['protocol'],
   store: ['protocol'],
   otel: [],
+  simulator: ['protocol', 'domains', 'agents', 'store', 'otel'],
   activities: PARTS,
   workflows: ['protocol', 'type:activities'],
   temporal: [...PARTS, 'activities', 'workflows'],

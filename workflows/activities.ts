@@ -1,40 +1,41 @@
-import {
-  ActivityFailure,
-  type ActivityOptions,
-  ApplicationFailure,
-  proxyActivities,
-  proxyLocalActivities,
-} from '@temporalio/workflow';
+import { type ActivityOptions, proxyActivities, proxyLocalActivities, uuid4 } from '@temporalio/workflow';
+import type { Answer, Answering } from '../activities/calls.ts';
+import type { CheckRequest } from '../activities/check.ts';
 import type { Activities } from '../activities/index.ts';
 import type { ExchangeRequest } from '../activities/record-exchange.ts';
 import type { StepRequest } from '../activities/take-step.ts';
-import type { Check, Finding } from '../protocol/checks/findings.ts';
-import type { Spend, StepFact } from '../protocol/reducers/turn.ts';
+import type { Finding } from '../protocol/checks/findings.ts';
+import { NO_SPEND, type StepFact } from '../protocol/reducers/turn.ts';
 import type { Move } from '../protocol/tally.ts';
-import { explain } from './failure.ts';
-
-/** Generous, since each death of a worker costs one. Activities stop sooner on failures of their own. */
-const ATTEMPTS_THROUGH_OUTAGES = 30;
+import { finalFailureIn, GaveUp } from './failure.ts';
 
 /**
- * Beyond a step's own deadline, which the activity keeps, so that only a stuck worker meets Temporal's. It is long
- * because the wait for a free model call is no part of that deadline. A dead worker is found by its heartbeat.
+ * Attempts are not limited, since waiting for a store or a worker is not failing. An activity counts the faults of its
+ * agent or simulator itself, and keeps its own deadlines. A dead worker is found by its heartbeat.
  */
-const STEP_GRACE_MS = 30 * 60_000;
-
-const backoff = { initialInterval: '200ms', backoffCoefficient: 2, maximumInterval: '10s' } as const;
-
-const boundedOptions: ActivityOptions = {
-  startToCloseTimeout: '2 minutes',
+const PATIENT = {
+  startToCloseTimeout: '3 hours',
   heartbeatTimeout: '3s',
   cancellationType: 'TRY_CANCEL',
-  retry: { ...backoff, maximumAttempts: ATTEMPTS_THROUGH_OUTAGES },
-};
+  retry: { initialInterval: '200ms', backoffCoefficient: 2, maximumInterval: '10s' },
+} as const satisfies ActivityOptions;
 
-const bounded = proxyActivities<Activities>(boundedOptions);
+/** Throws `GaveUp` when the activity has, for a fault of its agent or simulator. */
+export function calling(proxy: Answering<Activities>): Activities {
+  const callTo = (name: keyof Activities) => async (request: object) => {
+    const call = uuid4();
+    const activity = proxy[name] as (request: object) => Promise<Answer<object> | undefined>;
+    const answer = await activity({ ...request, call }).catch((error: unknown) => {
+      const failure = finalFailureIn(error);
+      throw failure?.call === call ? new GaveUp(failure) : error;
+    });
+    if (answer?.call !== call) throw new Error(`The result of ${name} is not the answer to this call.`);
+    return answer.result;
+  };
+  return new Proxy({} as Activities, { get: (_target, name) => callTo(name as keyof Activities) });
+}
 
-/** What must reach the record is retried through any outage. */
-const endless = proxyActivities<Activities>({ ...boundedOptions, retry: backoff });
+export const activities = calling(proxyActivities(PATIENT));
 
 /**
  * An unattended incident tries its short work as local activities first, which spares the server most of its round
@@ -42,17 +43,13 @@ const endless = proxyActivities<Activities>({ ...boundedOptions, retry: backoff 
  * way, with its retries.
  *
  * A crash repeats every local activity since the last workflow task ended. A round's steps and exchanges give their
- * first result again. A check does so only until the incident next writes, so that write must never be local.
+ * first result again. A check is refused once the incident has written anything after it. So the incident's own writes
+ * are never local: each ends a workflow task, and the checks before it are then not repeated.
  */
-const local = proxyLocalActivities<Activities>({ startToCloseTimeout: '10s', retry: { maximumAttempts: 1 } });
-
-/** It keeps its own deadlines, for the author and for the judge. */
-export const { draftAdvisory } = proxyActivities<Activities>({ ...boundedOptions, startToCloseTimeout: '2 hours' });
-
-export const { writeRecord } = endless;
+export const local = calling(proxyLocalActivities({ startToCloseTimeout: '10s', retry: { maximumAttempts: 1 } }));
 
 export function recordExchange(request: ExchangeRequest, unattended = false): Promise<Move[] | null> {
-  const ordinary = (): Promise<Move[] | null> => endless.recordExchange(request);
+  const ordinary = (): Promise<Move[] | null> => activities.recordExchange(request);
   return unattended ? local.recordExchange(request).catch(ordinary) : ordinary();
 }
 
@@ -66,29 +63,24 @@ const CHECKS = {
   conclusion: 'concludeIncident',
 } as const;
 
-export function runCheck(incidentId: string, check: Check, unattended = false): Promise<Finding> {
-  const name = CHECKS[check.type];
-  const ordinary = (): Promise<Finding> => (check.type === 'intake' ? endless : bounded)[name]({ incidentId, check });
-  return unattended ? local[name]({ incidentId, check }).catch(ordinary) : ordinary();
+export function runCheck(request: CheckRequest, unattended = false): Promise<Finding> {
+  const name = CHECKS[request.check.type];
+  const ordinary = (): Promise<Finding> => activities[name](request);
+  return unattended ? local[name](request).catch(ordinary) : ordinary();
 }
 
+/** A step that runs out of attempts fails its turn, and not the round. */
 export function takeStep(
   request: StepRequest & { agentKind: string | undefined },
   unattended = false,
 ): Promise<StepFact> {
-  const startToCloseTimeout = request.paceMs + request.allowedMs + STEP_GRACE_MS;
-  const ordinary = (): Promise<StepFact> =>
-    proxyActivities<Activities>({ ...boundedOptions, startToCloseTimeout })
-      .takeStep(request)
-      .catch(spentInVain);
+  const ordinary = (): Promise<StepFact> => activities.takeStep(request).catch(failedStep);
   const isShort = request.agentKind === 'rules' && request.paceMs === 0;
   return unattended && isShort ? local.takeStep(request).catch(ordinary) : ordinary();
 }
 
-/** A step that has used up its attempts says what they cost, which counts against the budgets like any other. */
-function spentInVain(error: unknown): StepFact {
-  const last = error instanceof ActivityFailure && error.cause instanceof ApplicationFailure ? error.cause : null;
-  const spend = last?.details?.[0] as Spend | undefined;
-  if (!spend) throw error;
-  return { outcome: 'failed', failure: explain(error), ...spend };
+function failedStep(error: unknown): StepFact {
+  if (!(error instanceof GaveUp) || error.failure.blames !== 'agent') throw error;
+  const { reason, detail, spend = NO_SPEND } = error.failure;
+  return { outcome: 'failed', failure: { reason, detail }, ...spend };
 }

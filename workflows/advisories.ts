@@ -1,7 +1,7 @@
 import { CancellationScope } from '@temporalio/workflow';
 import { ADVISORY_LIMITS } from '../protocol/limits.ts';
 import type { IncidentInput, Notice } from '../protocol/reducers/incident/state.ts';
-import { draftAdvisory } from './activities.ts';
+import { activities } from './activities.ts';
 
 /** Has an incident's advisories drafted, beside whatever else the incident does. */
 export class Advisories {
@@ -15,7 +15,7 @@ export class Advisories {
     let tokens = 0;
     const draftFor = async (audience: string): Promise<void> => {
       for (let step = 1; step <= ADVISORY_LIMITS.drafts; step += 1) {
-        const drafted = await draftAdvisory({ incidentId, stateVersion, audience, step });
+        const drafted = await activities.draftAdvisory({ incidentId, stateVersion, audience, step });
         tokens += drafted.tokens;
         if (!drafted.again) return;
       }

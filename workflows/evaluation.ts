@@ -1,5 +1,5 @@
-import { proxyActivities, proxyLocalActivities, sleep } from '@temporalio/workflow';
-import type { EvaluationActivities } from '../activities/evaluation/index.ts';
+import { proxyActivities, sleep } from '@temporalio/workflow';
+import { calling, local } from './activities.ts';
 
 const BUSY_PAUSE_MS = 5_000;
 const LONGEST_PAUSE_MS = 600_000;
@@ -7,18 +7,13 @@ const LONGEST_PAUSE_MS = 600_000;
 const options = { startToCloseTimeout: '30 minutes', heartbeatTimeout: '5s' } as const;
 const backoff = { initialInterval: '1s', backoffCoefficient: 2, maximumInterval: '1 minute' } as const;
 
-/** The attempts are generous, since each death of a worker costs one. A judge that fails is given up on sooner. */
-const { openEvaluation, judgeOutput } = proxyActivities<EvaluationActivities>({
-  ...options,
-  retry: { ...backoff, maximumAttempts: 30 },
-});
-const { postScores } = proxyActivities<EvaluationActivities>({ ...options, retry: { ...backoff, maximumAttempts: 8 } });
-
-/** Rule checks take less than a trip to the server does, so the first try is local. */
-const local = proxyLocalActivities<EvaluationActivities>({ startToCloseTimeout: '10s', retry: { maximumAttempts: 1 } });
+/** These count a judge's failures themselves. */
+const { openEvaluation, judgeOutput } = calling(proxyActivities({ ...options, retry: backoff }));
+const { postScores } = calling(proxyActivities({ ...options, retry: { ...backoff, maximumAttempts: 8 } }));
 
 /** Scores the turns of one round that has ended. If it fails, the round stays in the backlog for all to see. */
 export async function evaluation(round: { incidentId: string; round: number }): Promise<void> {
+  // Rule checks take less than a trip to the server does, so the first try is local.
   const { outputIds, concurrency, toPhoenix } = await local.openEvaluation(round).catch(() => openEvaluation(round));
 
   const waiting = outputIds.values();

@@ -7,7 +7,6 @@ import {
   sleep,
   workflowInfo,
 } from '@temporalio/workflow';
-import { refusalOf } from '../protocol/reducers/incident/decisions.ts';
 import { reduceIncident } from '../protocol/reducers/incident/reduce.ts';
 import {
   canContinueAsNew,
@@ -18,21 +17,21 @@ import {
   isIdle,
 } from '../protocol/reducers/incident/state.ts';
 import type { Decision } from '../protocol/request.ts';
-import { runCheck, writeRecord } from './activities.ts';
+import { activities, runCheck } from './activities.ts';
 import { Advisories } from './advisories.ts';
 import { Evaluations } from './evaluations.ts';
-import { explain } from './failure.ts';
-import { controlSignal, cueSignal, DECISION_REFUSED, decideUpdate, evidenceSignal, progressQuery } from './messages.ts';
+import { GaveUp, isOutOfStep } from './failure.ts';
+import { controlSignal, cueSignal, decideUpdate, evidenceSignal, progressQuery } from './messages.ts';
 import { Rounds } from './rounds.ts';
-
-/** How long an intake that failed for good waits before it is tried again. The evidence stays in the inbox meanwhile. */
-const INTAKE_PAUSE_MS = 30_000;
 
 /** A round can hold off the rollover only this long, well short of the 51,200 events at which Temporal ends a run. */
 const OVERFLOW_FACTOR = 6;
 const OVERFLOW_EVENTS = 20_000;
 
-/** One run of a scenario. The reducer decides everything; this feeds it and carries out its effects. */
+/**
+ * One epoch of an incident. The reducer decides everything; this feeds it and carries out its effects. It holds nothing
+ * that the store does not, so when anything goes wrong with it, it ends, and the incident resumes from its record.
+ */
 export async function incident(carried: IncidentState): Promise<void> {
   let state = carried;
   const effects: IncidentEffect[] = [];
@@ -40,6 +39,10 @@ export async function incident(carried: IncidentState): Promise<void> {
   const rounds = new Rounds();
   const evaluations = new Evaluations();
   const advisories = new Advisories();
+  let stopped: { error: unknown } | undefined;
+  const stop = (error: unknown): void => {
+    stopped ??= { error };
+  };
 
   function feed(input: IncidentInput): void {
     const next = reduceIncident(state, input);
@@ -52,27 +55,30 @@ export async function incident(carried: IncidentState): Promise<void> {
   async function decide(decision: Decision): Promise<void> {
     answers.delete(decision.id);
     feed({ type: 'decided', decision });
-    await condition(() => answers.has(decision.id));
-    refuse(answers.get(decision.id) ?? null);
+    await condition(() => answers.has(decision.id) || stopped !== undefined);
+    const refusal = answers.get(decision.id);
+    if (refusal !== null) refuse(refusal ?? 'The workflow ended first.');
   }
 
   function carryOut(effect: IncidentEffect): void {
     if (effect.type === 'answer') answers.set(effect.decisionId, effect.refusal);
     else if (effect.type === 'order-round') rounds.order(effect.round, effect.order);
-    else if (effect.type === 'draft') void advisories.draft(state.brief.incidentId, effect).then(feed);
+    else if (effect.type === 'draft') void advisories.draft(state.brief.incidentId, effect).then(feed).catch(stop);
     else if (effect.type === 'stop-drafting') advisories.stop();
-    else void perform(effect, state.brief, rounds, evaluations).then(feed);
+    else void perform(effect, state, rounds, evaluations).then(feed).catch(stop);
   }
 
   feed({ type: 'started' });
   setHandler(evidenceSignal, (id) => {
+    if (!id) return;
     rounds.causes.received(id);
     feed({ type: 'requested', id });
   });
-  setHandler(controlSignal, (id) => feed({ type: 'requested', id }));
-  setHandler(cueSignal, (cue) => feed({ type: 'round-cued', ...cue }));
-  setHandler(decideUpdate, decide, { validator: (decision) => refuse(refusalOf(state, decision)) });
+  setHandler(controlSignal, (id) => void (id && feed({ type: 'requested', id })));
+  setHandler(cueSignal, (cue) => cue && feed({ type: 'round-cued', ...cue }));
+  setHandler(decideUpdate, decide, { validator: (decision) => void (decision ?? refuse('Muster did not send this.')) });
   setHandler(progressQuery, () => ({
+    writer: state.writer,
     idle: isIdle(state),
     stateVersion: state.stateVersion,
     round: state.round?.number ?? null,
@@ -82,9 +88,11 @@ export async function incident(carried: IncidentState): Promise<void> {
   for (;;) {
     await condition(
       () =>
-        effects.length > 0 ||
+        (stopped ? allHandlersFinished() : effects.length > 0) ||
         (allHandlersFinished() && evaluations.allStarted && (isFinished(state) || canContinueAsNew(state))),
     );
+    if (stopped && isOutOfStep(stopped.error)) return;
+    if (stopped) throw stopped.error;
     if (effects.length > 0) effects.splice(0).forEach(carryOut);
     else if (isFinished(state)) return;
     else if (canContinueAsNew(state)) await continueAsNew<typeof incident>(state);
@@ -93,15 +101,16 @@ export async function incident(carried: IncidentState): Promise<void> {
 
 async function perform(
   effect: Exclude<IncidentEffect, { type: 'answer' | 'order-round' | 'draft' | 'stop-drafting' }>,
-  { incidentId, bounds, unjudged }: IncidentState['brief'],
+  { writer, brief: { incidentId, bounds, unjudged } }: IncidentState,
   rounds: Rounds,
   evaluations: Evaluations,
 ): Promise<IncidentInput> {
   switch (effect.type) {
-    case 'write':
-      await writeRecord({ incidentId, batch: effect.batch });
+    case 'write': {
+      const hash = await activities.writeRecord({ incidentId, batch: effect.batch });
       if (!unjudged) evaluations.follow(incidentId, effect.batch);
-      return { type: 'written' };
+      return { type: 'written', hash };
+    }
     case 'wait':
       await sleep(effect.ms);
       return { type: 'waited' };
@@ -109,10 +118,13 @@ async function perform(
       return { type: 'round-returned', round: effect.brief.round, result: await rounds.run(effect.brief) };
     case 'check':
       try {
-        return { type: 'checked', finding: await runCheck(incidentId, effect.check, bounds.unattended) };
+        return {
+          type: 'checked',
+          finding: await runCheck({ incidentId, writer, check: effect.check }, bounds.unattended),
+        };
       } catch (error) {
-        if (effect.check.type === 'intake') await sleep(INTAKE_PAUSE_MS);
-        return { type: 'check-failed', detail: explain(error).detail };
+        if (!(error instanceof GaveUp)) throw error;
+        return { type: 'check-failed', detail: error.message };
       }
   }
 }
@@ -126,12 +138,6 @@ function historyWarning({ historyFull, historyOverflowing, brief }: IncidentStat
   return overflows && !historyOverflowing ? { type: 'history-overflowing' } : null;
 }
 
-function refuse(refusal: string | null): void {
-  if (refusal !== null)
-    throw ApplicationFailure.create({
-      type: DECISION_REFUSED,
-      message: refusal,
-      nonRetryable: true,
-      category: 'BENIGN',
-    });
+function refuse(message: string): never {
+  throw ApplicationFailure.create({ type: 'decision-refused', message, nonRetryable: true, category: 'BENIGN' });
 }

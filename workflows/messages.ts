@@ -1,8 +1,9 @@
 import { defineQuery, defineSignal, defineUpdate } from '@temporalio/workflow';
+import type { WriterPosition } from '../protocol/record/writer.ts';
 import type { RoundOrder } from '../protocol/reducers/round.ts';
 import type { Decision } from '../protocol/request.ts';
 
-// Stored workflow histories hold these names, so none may change.
+// What was not sealed with the store's key reaches a handler as undefined.
 
 /** To the incident: the id of evidence that waits in the store. */
 export const evidenceSignal = defineSignal<[id: string]>('evidence');
@@ -10,12 +11,11 @@ export const evidenceSignal = defineSignal<[id: string]>('evidence');
 /** To the incident: the id of a pause, step, resume or close that waits in the store. */
 export const controlSignal = defineSignal<[id: string]>('control');
 
-/** To the incident. It answers once the decision is in the record, or fails with the type `DECISION_REFUSED`. */
+/** To the incident. It answers once the decision is in the record, or fails once it is refused. */
 export const decideUpdate = defineUpdate<void, [Decision]>('decide');
 
-export const DECISION_REFUSED = 'decision-refused';
-
-interface Progress {
+export interface Progress {
+  writer: WriterPosition;
   /** Nothing more will happen until a person or new evidence comes. */
   idle: boolean;
   stateVersion: number;

@@ -6,8 +6,10 @@ import {
   workflowInfo,
 } from '@temporalio/workflow';
 import {
+  ROUND_ORDERS,
   type RoundBrief,
   type RoundEffect,
+  type RoundEnd,
   type RoundInput,
   type RoundResult,
   reduceRound,
@@ -15,6 +17,7 @@ import {
 } from '../protocol/reducers/round.ts';
 import type { Spend, StepFact } from '../protocol/reducers/turn.ts';
 import { recordExchange } from './activities.ts';
+import { GaveUp, isOutOfStep } from './failure.ts';
 import { cueSignal, orderSignal } from './messages.ts';
 import { type Cause, inRoundSpan } from './spans.ts';
 import { takeTurn } from './turn.ts';
@@ -40,6 +43,7 @@ async function negotiate(brief: RoundBrief): Promise<RoundResult> {
   const inFlight = new CancellationScope();
   feed({ type: 'started' });
   setHandler(orderSignal, (order) => {
+    if (!ROUND_ORDERS.includes(order)) return;
     feed({ type: 'ordered', order });
     if (state.phase === 'ended') inFlight.cancel();
   });
@@ -51,13 +55,21 @@ async function negotiate(brief: RoundBrief): Promise<RoundResult> {
     if (effect?.type === 'end') return { ...effect.result, spend: { ...effect.result.spend, tokens } };
     if (effect?.type === 'cue') await cueIncident(brief.round, effect.exchange);
     if (effect?.type === 'exchange') {
-      await inFlight
-        .run(() => exchange(brief, effect.exchange, effect.allowed, countTokens))
-        .then(feed, (error: unknown) => {
-          if (state.phase !== 'ended') throw error;
-        });
+      try {
+        feed(await inFlight.run(() => exchange(brief, effect.exchange, effect.allowed, countTokens)));
+      } catch (error) {
+        if (state.phase === 'ended') continue;
+        inFlight.cancel();
+        return { ...endAfter(error), spend: { ...state.spend, tokens } };
+      }
     }
   }
+}
+
+function endAfter(error: unknown): RoundEnd {
+  if (isOutOfStep(error)) return { outcome: 'voided' };
+  if (!(error instanceof GaveUp)) throw error;
+  return { outcome: 'escalated', trouble: { cause: 'fault', detail: `The simulator failed: ${error.message}` } };
 }
 
 /** All agents take a turn at the same time, and then the simulator admits what they said. */
@@ -73,6 +85,7 @@ async function exchange(
   const moves = await recordExchange(
     {
       incidentId: brief.incidentId,
+      epoch: brief.epoch,
       round: brief.round,
       exchange: number,
       turns: turns.map(({ agent, steps, failure }) => ({ agent, steps, ...(failure && { failure }) })),

@@ -1,10 +1,11 @@
 import { type ChildWorkflowHandle, startChild, workflowInfo } from '@temporalio/workflow';
 import type { RoundBrief, RoundOrder, RoundResult } from '../protocol/reducers/round.ts';
 import { NO_SPEND } from '../protocol/reducers/turn.ts';
-import { explain } from './failure.ts';
 import { orderSignal, roundWorkflowId, WORKFLOW_TASK_TIMEOUT_MS } from './messages.ts';
 import type { round } from './round.ts';
 import { Causes } from './spans.ts';
+
+const LOST: RoundResult = { outcome: 'voided', spend: NO_SPEND };
 
 /** The incident's child workflows. */
 export class Rounds {
@@ -12,20 +13,21 @@ export class Rounds {
   readonly #running = new Map<number, Promise<ChildWorkflowHandle<typeof round>>>();
   #lastOrder: Promise<void> = Promise.resolve();
 
-  /** Never rejects: a round that fails, or is terminated, escalates. */
+  /** Never rejects: a round whose workflow fails or is terminated has no result, and is held again. */
   async run(brief: RoundBrief): Promise<RoundResult> {
     const child = startChild<typeof round>('round', {
       args: [brief, this.causes.of(brief)],
       workflowId: roundWorkflowId(workflowInfo().workflowId, brief.round),
       workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT_MS,
       parentClosePolicy: 'TERMINATE',
+      // After an older store is restored, a round of this number may still run.
+      workflowIdReusePolicy: 'TERMINATE_IF_RUNNING',
     });
     this.#running.set(brief.round, child);
     try {
-      return await (await child).result();
-    } catch (error) {
-      const trouble = { cause: 'fault', detail: `The round failed: ${explain(error).detail}` } as const;
-      return { outcome: 'escalated', trouble, spend: NO_SPEND };
+      return (await (await child).result()) ?? LOST;
+    } catch {
+      return LOST;
     } finally {
       this.#running.delete(brief.round);
     }

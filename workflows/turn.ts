@@ -1,16 +1,7 @@
 import type { Attributes } from '@opentelemetry/api';
-import { isCancellation } from '@temporalio/workflow';
 import type { RoundBrief } from '../protocol/reducers/round.ts';
-import {
-  NO_SPEND,
-  type Spend,
-  type StepFact,
-  startTurn,
-  type TurnState,
-  turnAfter,
-} from '../protocol/reducers/turn.ts';
+import { type Spend, type StepFact, startTurn, type TurnState, turnAfter } from '../protocol/reducers/turn.ts';
 import { takeStep } from './activities.ts';
-import { explain } from './failure.ts';
 import { inTurnSpan, kindOf } from './spans.ts';
 
 interface TurnRequest {
@@ -22,7 +13,7 @@ interface TurnRequest {
   onStep(step: StepFact): void;
 }
 
-/** One agent's turn: steps until it speaks or fails. A step that runs out of attempts fails the turn, not the round. */
+/** One agent's turn: steps until it speaks or fails. */
 export function takeTurn(request: TurnRequest): Promise<TurnState> {
   return inTurnSpan(request, (describe) => takeSteps(request, describe));
 }
@@ -31,18 +22,14 @@ async function takeSteps(
   { brief, exchange, agent, allowed, onStep }: TurnRequest,
   describe: (found: Attributes) => void,
 ): Promise<TurnState> {
-  const { incidentId, round, stateVersion, paceMs } = brief;
+  const { incidentId, epoch, round, stateVersion, paceMs } = brief;
+  const place = { incidentId, epoch, round, exchange, agent, roundTokens: brief.budget.tokens };
   const forSpans = { stateVersion, agentKind: kindOf(brief, agent) };
   let turn = startTurn(agent);
   while (!turn.done) {
     const allowedMs = allowed.activeMs - turn.activeMs;
-    const request = { incidentId, round, exchange, agent, step: turn.steps + 1, allowedMs, paceMs, ...forSpans };
-    const step: StepFact & { traced?: Attributes } = await takeStep(request, brief.unattended).catch(
-      (error: unknown): StepFact => {
-        if (isCancellation(error)) throw error;
-        return { outcome: 'failed', failure: explain(error), ...NO_SPEND };
-      },
-    );
+    const request = { ...place, step: turn.steps + 1, allowedMs, paceMs, ...forSpans };
+    const step: StepFact & { traced?: Attributes } = await takeStep(request, brief.unattended);
     describe(step.traced ?? {});
     onStep(step);
     turn = turnAfter(turn, step, allowed);

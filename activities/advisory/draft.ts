@@ -3,16 +3,16 @@ import type { Drafted } from '../../agents/agent.ts';
 import { JudgeUnavailable } from '../../judge/judge.ts';
 import { GEN_AI, MUSTER } from '../../otel/names.ts';
 import { advisoryIdOf, type Notice, wordingOf } from '../../protocol/advisory.ts';
-import { noticeFor } from '../../protocol/checks/notice.ts';
 import { ADVISORY_LIMITS, LIMITS } from '../../protocol/limits.ts';
 import { type Advisory, criteriaWith, objectionTo } from '../../protocol/record/advisories.ts';
-import type { Situation } from '../../protocol/record/situation.ts';
+import type { Setting } from '../../protocol/record/situation.ts';
+import { noticeJob } from '../../simulator/checks.ts';
 import type { AdvisoryWrite } from '../../store/advisories.ts';
 import { type AttemptKey, DRAFTING_EXCHANGE } from '../../store/attempts.ts';
 import { AttemptJournal } from '../attempt-journal.ts';
 import type { Dependencies } from '../dependencies.ts';
-import { simulate } from '../simulator-failure.ts';
-import { countFailure, totalOf } from '../step-failure.ts';
+import { AgentGaveUp, countFault, faultsSoFar } from '../failures.ts';
+import { countFailure, isNotTheAgents, totalOf } from '../step-failure.ts';
 import { TurnClock } from '../turn-clock.ts';
 import { judgeAdvisory } from './judge-text.ts';
 
@@ -31,7 +31,7 @@ export interface DraftFact {
 }
 
 interface Job extends DraftRequest {
-  situation: Situation;
+  setting: Setting;
   notice: Notice;
   before: Advisory | undefined;
   key: AttemptKey;
@@ -39,19 +39,23 @@ interface Job extends DraftRequest {
 
 /** Drafts, judges and records one text, unless an earlier attempt has, or the world has moved on. */
 export async function draftAdvisory(dependencies: Dependencies, request: DraftRequest): Promise<DraftFact> {
-  const { store } = dependencies;
+  const { store, simulators } = dependencies;
   const { incidentId, stateVersion, audience, step } = request;
   const advisoryId = advisoryIdOf(stateVersion, audience);
-  const viewSeq = (await store.incidents.find(incidentId))?.tip.seq ?? 0;
-  const [situation, notice] = await simulate(store, incidentId, (at) => [at, noticeFor(at, audience)] as const);
-  if (!notice || situation.head.stateVersion !== stateVersion || situation.head.closed)
-    return { again: false, tokens: 0 };
+  const at = await store.records.requireTip(incidentId);
+  const { head, seq: viewSeq } = at;
+  const notice =
+    head.stateVersion === stateVersion &&
+    !head.closed &&
+    (await simulators.run(noticeJob, incidentId, audience, { at }));
+  if (!notice) return { again: false, tokens: 0 };
+  const setting = await simulators.setting(incidentId, at);
 
-  const place = { incidentId, round: situation.head.lastRound, exchange: DRAFTING_EXCHANGE, agent: advisoryId, step };
+  const place = { incidentId, round: head.lastRound, exchange: DRAFTING_EXCHANGE, agent: advisoryId, step };
   const before = await store.advisories.find(incidentId, advisoryId);
   if (step === 1 ? !before : before?.stage === 'redrafting') {
     const key = { ...place, attempt: Context.current().info.attempt };
-    const says = await draftAndJudge(dependencies, { ...request, situation, notice, before, key });
+    const says = await draftAndJudge(dependencies, { ...request, setting, notice, before, key });
     await store.advisories.write(incidentId, {
       id: `advisory:${advisoryId}:${step}`,
       advisoryId,
@@ -66,17 +70,18 @@ export async function draftAdvisory(dependencies: Dependencies, request: DraftRe
 }
 
 async function draftAndJudge(dependencies: Dependencies, job: Job): Promise<AdvisoryWrite['says']> {
-  const { notice, key, situation, audience, step } = job;
+  const { notice, key, setting, audience, step } = job;
   const about = { advisoryId: key.agent, audience, topic: notice.topic };
   const held = (reason: string) => ({ type: 'advisory.held', data: { ...about, reason } }) as const;
   const { agent, kind, drafted } = await draft(dependencies, job);
   if ('problem' in drafted) return [held(`${agent} gave no ${step > 1 ? 'second ' : ''}draft. ${drafted.problem}`)];
 
   const { cancellationSignal: signal } = Context.current();
-  const canRetry = key.attempt < situation.setting.scenario.limits.stepAttempts;
+  const canRetry = faultsSoFar() + 1 < setting.scenario.limits.stepAttempts;
   const judged = await judgeAdvisory(dependencies.judging.scorer, notice, drafted.text, { signal, canRetry }).catch(
     (error: unknown) => {
       if (!(error instanceof JudgeUnavailable)) throw error;
+      countFault();
       const detail = { type: 'judge-unavailable', message: error.message.slice(0, LIMITS.reasonLength) };
       throw ApplicationFailure.create({ ...detail, nextRetryDelay: error.retryAfterMs });
     },
@@ -92,9 +97,9 @@ async function draftAndJudge(dependencies: Dependencies, job: Job): Promise<Advi
 /** A kind of agent that cannot draft leaves it to the rules, and the record says so. */
 async function draft(
   { store, agents }: Dependencies,
-  { situation, notice, before, key, audience, stateVersion }: Job,
+  { setting, notice, before, key, audience, stateVersion }: Job,
 ): Promise<{ agent: string; kind: string; drafted: Drafted }> {
-  const { domain, opening, scenario } = situation.setting;
+  const { domain, opening, scenario } = setting;
   const agent = domain.advisories?.author ?? '';
   const kind = opening.agents.find(({ id }) => id === agent)?.kind ?? '';
   const write = agents[kind]?.draft;
@@ -121,9 +126,10 @@ async function draft(
     .finally(() => clock.stop())
     .catch(async (error: unknown): Promise<Drafted> => {
       if (cancellationSignal.aborted) throw cancellationSignal.reason;
+      if (isNotTheAgents(error)) throw error;
       if (clock.signal.aborted) return { problem: `No reply came within ${turnTimeoutMs} ms.` };
       const failure = await countFailure(store.attempts, key, { error, activeMs: clock.activeMs, allowed });
-      if (failure.nonRetryable) return { problem: failure.message };
+      if (failure instanceof AgentGaveUp) return { problem: failure.message };
       throw failure;
     });
   return { agent, kind, drafted };

@@ -6,6 +6,7 @@ import { LIMITS } from '../../protocol/limits.ts';
 import type { RoundKey } from '../../store/evaluation/backlog.ts';
 import { INCIDENTS, type Output } from '../../store/evaluation/outputs.ts';
 import type { Store } from '../../store/store.ts';
+import { countFault, faultsSoFar } from '../failures.ts';
 import { withHeartbeat } from '../heartbeat.ts';
 import { collectOutputs } from './collect.ts';
 import { type Phoenix, postToPhoenix } from './phoenix.ts';
@@ -31,7 +32,6 @@ export interface Remainder {
   toPhoenix: boolean;
 }
 
-/** Stored workflow histories hold these names, so none may change. */
 export interface EvaluationActivities {
   /** Rule checks are quick, so this runs them itself. */
   openEvaluation(request: RoundKey): Promise<Remainder>;
@@ -85,14 +85,15 @@ async function judgeOutput(
   store: Store,
   scorer: Scorer,
   id: string,
-  { cancellationSignal: signal, info }: Context,
+  { cancellationSignal: signal }: Context,
 ): Promise<void> {
   signal.throwIfAborted();
   const output = await store.evaluation.outputs.find(id);
   if (!output) return;
   const assessed = await scorer.assess(output, { signal }).catch((error: unknown) => {
     if (!(error instanceof JudgeUnavailable)) throw error;
-    if (!error.mayPass || info.attempt >= JUDGE_ATTEMPTS) return scorer.giveUp(output, error.message);
+    if (!error.mayPass || faultsSoFar() + 1 >= JUDGE_ATTEMPTS) return scorer.giveUp(output, error.message);
+    countFault();
     throw ApplicationFailure.create({
       type: 'judge-unavailable',
       message: error.message.slice(0, LIMITS.reasonLength),

@@ -1,24 +1,34 @@
 import { type Grader, type Judgement, judgeText, unscored } from '../../judge/judge.ts';
 import { criteriaFor, policyVersion } from '../../judge/policy.ts';
-import { subjectOfTurn } from '../../judge/turns.ts';
+import { subjectJob } from '../../judge/turns.ts';
 import type { Telemetry } from '../../otel/telemetry.ts';
 import { hashOf } from '../../protocol/canonical.ts';
 import type { Subject } from '../../protocol/score.ts';
 import type { Usage } from '../../protocol/step.ts';
+import { SimulatorFault } from '../../simulator/faults.ts';
+import type { Simulators } from '../../simulator/pool.ts';
 import type { Output } from '../../store/evaluation/outputs.ts';
 import type { Assessment, GraderKey, Run } from '../../store/evaluation/scores.ts';
-import { UnreadableRecord } from '../../store/situations.ts';
 import type { Store } from '../../store/store.ts';
 import { emitScores } from './event.ts';
 
 export type Assessed = Assessment & { output: Output; usage?: Usage | undefined };
 
-/** Throws `UnreadableRecord` for a turn whose record the simulator at hand cannot follow. */
-export async function subjectOf(store: Store, { turn, subject }: Output, withContext: boolean): Promise<Subject> {
+export interface Sources {
+  store: Store;
+  simulators: Simulators;
+}
+
+/** Throws `SimulatorFault` for a turn whose record the simulator at hand cannot follow. */
+export async function subjectOf(
+  { store, simulators }: Sources,
+  { turn, subject }: Output,
+  withContext: boolean,
+): Promise<Subject> {
   if (!turn) return subject;
-  const situation = await store.evaluation.situations.at(turn.incidentId, turn.viewSeq);
   const recalled = (withContext && (await store.memory.recalled(turn))) || [];
-  return subjectOfTurn(situation, { agent: turn.agent, recalled }, subject, withContext);
+  const input = { agent: turn.agent, recalled, said: subject, withContext };
+  return simulators.run(subjectJob, turn.incidentId, input, { at: { seq: turn.viewSeq }, lane: 'reading' });
 }
 
 /** Scores stored outputs under one policy and judge, for the workflow and for `muster eval` alike. */
@@ -26,14 +36,14 @@ export class Scorer {
   readonly grader: Grader;
   readonly key: GraderKey;
   readonly criteria: Run['criteria'];
-  readonly #store: Store;
+  readonly #sources: Sources;
   readonly #telemetry: Telemetry | undefined;
 
-  constructor(store: Store, grader: Grader, telemetry?: Telemetry) {
+  constructor(sources: Sources, grader: Grader, telemetry?: Telemetry) {
     this.grader = grader;
     this.key = { policy: policyVersion(grader.policy), judge: grader.judge.id };
     this.criteria = grader.policy.criteria.map(({ id, description }) => ({ id, description }));
-    this.#store = store;
+    this.#sources = sources;
     this.#telemetry = telemetry;
   }
 
@@ -46,17 +56,17 @@ export class Scorer {
     output: Output,
     { signal, afresh = false }: { signal?: AbortSignal; afresh?: boolean } = {},
   ): Promise<Assessed> {
-    const subject = await subjectOf(this.#store, output, !this.isFree).catch((error: unknown) => {
-      if (error instanceof UnreadableRecord) return error;
+    const subject = await subjectOf(this.#sources, output, !this.isFree).catch((error: unknown) => {
+      if (error instanceof SimulatorFault) return error;
       throw error;
     });
-    if (subject instanceof UnreadableRecord) return this.giveUp(output, subject.message);
+    if (subject instanceof SimulatorFault) return this.giveUp(output, subject.message);
     if (this.isFree) return assessed(output, await judgeText(this.grader, subject), null);
 
     const { callKey, paid } = await this.lookUp(subject, afresh);
     if (paid) return assessed(output, paid, callKey);
     const judgement = await judgeText(this.grader, subject, signal);
-    if (judgement.call?.reply !== null) await this.#store.evaluation.paidCalls.keep(callKey, judgement);
+    if (judgement.call?.reply !== null) await this.#sources.store.evaluation.paidCalls.keep(callKey, judgement);
     return { ...assessed(output, judgement, callKey), usage: judgement.call?.usage };
   }
 
@@ -66,7 +76,7 @@ export class Scorer {
     let latest: { callKey: string; paid: Judgement | null } = { callKey: `${question}/1`, paid: null };
     for (let asking = 1; ; asking += 1) {
       const callKey = `${question}/${asking}`;
-      const paid = await this.#store.evaluation.paidCalls.find<Judgement>(callKey);
+      const paid = await this.#sources.store.evaluation.paidCalls.find<Judgement>(callKey);
       const wanting = afresh && latest.paid?.scores.some(({ verdict }) => verdict === 'unscored');
       if (!paid) return wanting ? { callKey, paid: null } : latest;
       latest = { callKey, paid };
@@ -83,7 +93,7 @@ export class Scorer {
     const source = all[0]?.output.source;
     if (source === undefined) return;
     const run = { ...this.key, source, criteria: this.criteria, at: new Date().toISOString() };
-    const added = await this.#store.evaluation.scores.add(run, all, live ? this.grader.judge.kind : undefined);
+    const added = await this.#sources.store.evaluation.scores.add(run, all, live ? this.grader.judge.kind : undefined);
     for (const { output } of all) {
       if (this.#telemetry) emitScores(this.#telemetry, output, this.key, added.get(output.id) ?? []);
     }

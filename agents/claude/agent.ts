@@ -3,13 +3,12 @@ import { LRUCache } from 'lru-cache';
 import { GEN_AI, MUSTER } from '../../otel/names.ts';
 import { hashOf } from '../../protocol/canonical.ts';
 import { LIMITS } from '../../protocol/limits.ts';
-import type { SignedMessage } from '../../protocol/message.ts';
 import type { Step } from '../../protocol/step.ts';
+import type { AgentView } from '../../protocol/view.ts';
 import { type Agent, type StepContext, TryAgain } from '../agent.ts';
-import type { Toolbox } from '../toolbox.ts';
-import { brief, CACHED } from './briefing.ts';
-import { Desk } from './desk.ts';
+import { CACHED } from './briefing.ts';
 import { claudeDrafter } from './drafter.ts';
+import { answerJob, briefJob, type TurnSoFar, toolCallsJob } from './jobs.ts';
 import type { CallModel, CallOptions, ModelCall } from './model.ts';
 import type { Prompts } from './prompts.ts';
 import { cut, section } from './quote.ts';
@@ -29,33 +28,34 @@ export interface ClaudeSetup {
 }
 
 /** One step's item in the transcript: what it added to the conversation, and how the turn then stood. */
-interface Progress {
+interface Progress extends TurnSoFar {
   added: MessageParam[];
-  plans: Record<string, unknown>;
-  /** With `submit_message`. */
-  submitted: SignedMessage[];
-  onlyVotes: boolean;
   repaired: boolean;
 }
 
 /** An agent whose turns a Claude model takes. It knows no domain, and no other kind of agent ever answers for it. */
 export function claudeAgent(setup: ClaudeSetup): Agent {
   // A briefing costs a search, which another attempt at the same step must not pay for again.
-  const openings = new LRUCache<string, Progress, Toolbox>({
-    max: OPENINGS_KEPT,
-    memoMethod: (_key, _stale, { context }) => begin(context, setup.prompts),
-  });
+  const openings = new LRUCache<string, Progress>({ max: OPENINGS_KEPT });
+  async function begin(view: AgentView, { useTools }: StepContext): Promise<Progress> {
+    const key = hashOf(view);
+    const known = openings.get(key);
+    if (known) return structuredClone(known);
+    const { content, plans, onlyVotes } = await useTools(briefJob, setup.prompts.texts);
+    const turn: Progress = { added: [{ role: 'user', content }], plans, submitted: [], onlyVotes, repaired: false };
+    openings.set(key, structuredClone(turn));
+    return turn;
+  }
   return {
     recalls: true,
     draft: claudeDrafter(setup),
     async step(view, transcript, context) {
-      const { tools, journal } = context;
+      const { journal } = context;
       const earlier = transcript as Progress[];
-      const turn = earlier.at(-1) ?? structuredClone(openings.memo(hashOf(view), { context: tools }));
-      tools.resume(turn.submitted);
+      const turn = earlier.at(-1) ?? (await begin(view, context));
       const request = requestFor(setup, context, earlier.length > 0 ? earlier : [turn], earlier.length + 1);
       const callModel = journal?.around(setup.callModel) ?? setup.callModel;
-      const call = await callModel(request, optionsFor(setup, context));
+      const call = await callModel(request, optionsFor(setup, view, context));
 
       const opening = earlier.length > 0 ? [] : turn.added;
       const step = await follow(call, { ...turn, added: opening }, context, setup.prompts);
@@ -65,15 +65,10 @@ export function claudeAgent(setup: ClaudeSetup): Agent {
   };
 }
 
-function begin(tools: Toolbox, prompts: Prompts): Progress {
-  const { content, plans, onlyVotes } = brief(tools, prompts);
-  return { added: [{ role: 'user', content }], plans, submitted: [], onlyVotes, repaired: false };
-}
-
 /** The tools and the system prompt never vary, so the turns of all agents share them in the cache. */
 function requestFor(
   setup: ClaudeSetup,
-  { tools: { domain }, settings }: StepContext,
+  { domain, settings }: StepContext,
   turn: Progress[],
   step: number,
 ): MessageCreateParamsNonStreaming {
@@ -92,7 +87,7 @@ function requestFor(
   };
 }
 
-function optionsFor({ prompts }: ClaudeSetup, { tools: { view }, signal }: StepContext): CallOptions {
+function optionsFor({ prompts }: ClaudeSetup, view: AgentView, { signal, budget }: StepContext): CallOptions {
   const attributes = {
     [GEN_AI.conversationId]: view.incidentId,
     [GEN_AI.agentId]: view.self.id,
@@ -100,12 +95,18 @@ function optionsFor({ prompts }: ClaudeSetup, { tools: { view }, signal }: StepC
     [MUSTER.exchange]: view.exchange,
     [MUSTER.stateVersion]: view.stateVersion,
   };
-  return { signal, promptHash: prompts.hash, attributes };
+  return {
+    signal,
+    promptHash: prompts.hash,
+    attributes,
+    mayStart: budget?.hasRoom,
+    onEnd: async ({ tokens }) => budget?.spend?.(tokens.input + tokens.output),
+  };
 }
 
 /** Acts on a reply: runs its tools, sends its messages, or asks for its repair. */
 async function follow(call: ModelCall, turn: Progress, context: StepContext, prompts: Prompts): Promise<Step> {
-  const { tools, signal, journal } = context;
+  const { useTools, signal, journal } = context;
   const { failure } = call;
   if (failure?.errorClass === 'aborted') signal.throwIfAborted();
   if (failure?.retryable) throw new TryAgain(failure.errorClass, failure.detail, failure.retryAfterMs);
@@ -120,15 +121,18 @@ async function follow(call: ModelCall, turn: Progress, context: StepContext, pro
     const added = [...turn.added, ...reply, { role: 'user', content: answer }];
     return { outcome: 'continue', transcript: [{ ...turn, ...changes, added }] };
   };
-  const desk = new Desk(tools, turn.plans, turn.onlyVotes);
+  const soFar = { plans: turn.plans, submitted: turn.submitted, onlyVotes: turn.onlyVotes };
   const uses = said.filter((block) => block.type === 'tool_use');
   if (!failure && uses.length > 0) {
-    const results = desk.useTools(uses);
-    return goOn(said, results, { plans: desk.plans, submitted: tools.submitted });
+    const { results, ...changes } = await useTools(toolCallsJob, { turn: soFar, uses });
+    return goOn(said, results, changes);
   }
 
-  const problems = (failure ? [failure.detail] : desk.deliver(call.text)).map((words) => cut(words, PROBLEM_LENGTH));
-  if (problems.length === 0) return { outcome: 'messages', messages: tools.submitted };
+  const answer = failure
+    ? { problems: [failure.detail], messages: [] }
+    : await useTools(answerJob, { turn: soFar, text: call.text });
+  const problems = answer.problems.map((words) => cut(words, PROBLEM_LENGTH));
+  if (problems.length === 0) return { outcome: 'messages', messages: answer.messages };
   await journal?.reject(problems.join('; '));
   if (turn.repaired) {
     // The validator's words can rest on this agent's secrets, and a failure's travel on to Temporal and to spans.

@@ -18,7 +18,7 @@ const CHARACTERS = { observations: 8_000, targets: 6_000, table: 12_000, inbox: 
 export const CACHED = { cache_control: { type: 'ephemeral' } } as const;
 
 /** The first message of a turn. */
-interface Briefing {
+export interface Briefing {
   content: TextBlockParam[];
   /** By label. */
   plans: Record<string, unknown>;

@@ -13,6 +13,7 @@ export type ModelErrorClass =
   | 'cut-off'
   | 'invalid-output'
   | 'oversized'
+  | 'budget'
   | 'aborted';
 
 export interface ModelFailure {
@@ -48,6 +49,10 @@ export function failureOfError(error: APIError): ModelFailure {
       detail: `The API key was refused. Check ANTHROPIC_API_KEY. (${said})`,
       fatal: true,
     };
+  }
+  if (status === 404) {
+    const detail = `The model API has no such model or address. Check MUSTER_MODEL and ANTHROPIC_BASE_URL. (${said})`;
+    return { errorClass: 'bad-request', detail, fatal: true };
   }
   if (status < 500 && ![408, 409, 429].includes(status)) {
     return { errorClass: 'bad-request', detail: `The model API refused the request. (${said})` };

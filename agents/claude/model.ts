@@ -25,6 +25,10 @@ export interface CallOptions {
   attributes?: Attributes;
   /** Is handed the wait for a free slot, so that a caller can stop its clock. */
   onWait?: ((wait: Promise<void>) => void) | undefined;
+  /** Is asked once the call has its slot. If it says no, nothing is sent, and the failure's class is `budget`. */
+  mayStart?: (() => Promise<boolean>) | undefined;
+  /** Is awaited before the slot is freed, so that the next call's `mayStart` can count this one. */
+  onEnd?: (call: ModelCall) => Promise<void>;
   /** Is awaited once the call has its slot and its span. If it rejects, so does the call, and nothing is sent. */
   beforeSend?: (ids: Pick<ModelCall, 'promptHash' | 'traceId' | 'spanId'>) => Promise<void>;
 }
@@ -55,6 +59,11 @@ type Answer = Pick<ModelCall, 'sent' | 'reply' | 'failure'>;
 const REPLY_BYTES = 256 * 1024;
 const KEPT_OF_OVERSIZED = 16 * 1024;
 const ABORTED: ModelFailure = { errorClass: 'aborted', detail: 'The call was aborted.' };
+
+const OVER_BUDGET: ModelFailure = {
+  errorClass: 'budget',
+  detail: 'The round had used up its tokens before this call.',
+};
 
 const count = z.int().min(0);
 const replySchema = z.object({
@@ -91,21 +100,38 @@ export function connectModel(settings: ModelSettings): CallModel {
     }
   }
 
-  return async (request, options) => {
-    const { signal, promptHash = hashOf(request.system ?? ''), attributes, onWait, beforeSend } = options;
-    const release = await takeSlot(signal, onWait);
-    const span = startChatSpan(request, attributes);
+  async function sendInSpan(
+    request: MessageCreateParamsNonStreaming,
+    promptHash: string,
+    options: CallOptions,
+  ): Promise<ModelCall> {
+    const span = startChatSpan(request, options.attributes);
     const context = span.spanContext();
     const { traceId = null, spanId = null } = isSpanContextValid(context) ? context : {};
     try {
-      await beforeSend?.({ promptHash, traceId, spanId });
-      const answer = await send(request, signal);
+      await options.beforeSend?.({ promptHash, traceId, spanId });
+      const answer = await send(request, options.signal);
       const call = { request, promptHash, ...answer, ...contentOf(answer.reply), traceId, spanId };
       describeChat(span, call, captureContent);
       return call;
     } finally {
-      release();
       span.end();
+    }
+  }
+
+  return async (request, options) => {
+    const { signal, promptHash = hashOf(request.system ?? ''), onWait, mayStart, onEnd } = options;
+    const release = await takeSlot(signal, onWait);
+    try {
+      if (mayStart && !(await mayStart())) {
+        const unsent = { sent: false, reply: null, failure: OVER_BUDGET, traceId: null, spanId: null };
+        return { request, promptHash, ...unsent, ...contentOf(null) };
+      }
+      const call = await sendInSpan(request, promptHash, options);
+      await onEnd?.(call);
+      return call;
+    } finally {
+      release();
     }
   };
 }

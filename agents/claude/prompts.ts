@@ -32,10 +32,10 @@ export function problemWith(name: PromptName, text: string): string | null {
 export class Prompts {
   /** Of all the texts, so that it names their version and not one turn's data. */
   readonly hash: string;
-  readonly #texts: Record<PromptName, string>;
+  readonly texts: Record<PromptName, string>;
 
   constructor(texts: Record<PromptName, string>) {
-    this.#texts = texts;
+    this.texts = texts;
     this.hash = hashOf(texts);
   }
 
@@ -45,6 +45,6 @@ export class Prompts {
     values: Record<(typeof PLACEHOLDERS)[Name][number], string | number>,
   ): string {
     const byName: Record<string, string | number> = values;
-    return this.#texts[name].replace(PLACEHOLDER, (_whole, word: string) => String(byName[word]));
+    return this.texts[name].replace(PLACEHOLDER, (_whole, word: string) => String(byName[word]));
   }
 }

@@ -45,7 +45,7 @@ export const TOOLS = Object.entries(INPUTS).map(
   }),
 );
 
-export function answerFormatFor({ planSchema }: Domain, onlyVotes: boolean): JSONOutputFormat {
+export function answerFormatFor({ planSchema }: Pick<Domain, 'planSchema'>, onlyVotes: boolean): JSONOutputFormat {
   const message = onlyVotes
     ? messageOf(z.enum(MESSAGE_KINDS.filter((kind) => !isProposal({ kind }))), z.string().nullable())
     : messageOf(z.enum(MESSAGE_KINDS), z.union([z.string(), planSchema, z.null()]));

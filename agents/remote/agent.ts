@@ -20,13 +20,13 @@ interface RemoteDependencies {
 export function remoteAgent({ endpointOf, service }: RemoteDependencies): Agent {
   return {
     recalls: true,
-    async step(view, _transcript, { tools, signal, seat }) {
+    async step(view, _transcript, { domain, signal, seat }) {
       const endpoint = seat?.remote && (await endpointOf(seat.remote));
       if (!endpoint) {
         const detail = `The remote agent "${seat?.remote}" is no longer registered.`;
         return { outcome: 'failed', failure: { reason: 'unregistered', detail } };
       }
-      const request = signRequest({ view, domainVersion: tools.domain.version, agentKey: seat.publicKey }, service);
+      const request = signRequest({ view, domainVersion: domain.version, agentKey: seat.publicKey }, service);
       try {
         return { outcome: 'messages', messages: messagesIn(await send(endpoint, request, signal), request) };
       } catch (error) {

@@ -1,4 +1,6 @@
+import { defineJob } from '../../protocol/job.ts';
 import { LIMITS } from '../../protocol/limits.ts';
+import type { SignedMessage } from '../../protocol/message.ts';
 import { type AgentView, ownView } from '../../protocol/view.ts';
 import type { Agent } from '../agent.ts';
 import type { Toolbox } from '../toolbox.ts';
@@ -9,11 +11,19 @@ import { takeStock } from './stance.ts';
 
 /** The agent that needs no model. It knows no domain: it works from the search and the forecasts that its tools give. */
 export const rulesAgent: Agent = {
-  async step(view, _transcript, { tools }) {
+  step: async (_view, _transcript, { useTools }) => ({
+    outcome: 'messages',
+    messages: await useTools(rulesJob, undefined),
+  }),
+};
+
+export const rulesJob = defineJob(
+  import.meta.url,
+  function takeTurn(tools: Toolbox, view: AgentView | undefined = tools.view): SignedMessage[] {
     const speeches = tools.domain.speak?.(ownView(tools.domain, view), view);
     if (speeches) {
       for (const speech of speeches) tools.submitMessage(speech);
-      return { outcome: 'messages', messages: tools.submitted };
+      return tools.submitted;
     }
     const stance = takeStock(tools);
     // The newest plans come first, in case the turn runs out of messages.
@@ -24,9 +34,9 @@ export const rulesAgent: Agent = {
       share(tools, 'I have nothing more to propose, so here is what I know.');
     if (wasAsked(view)) share(tools, 'You asked, so here is what I know.');
     if (stance.stuck) seekHelp(tools);
-    return { outcome: 'messages', messages: tools.submitted };
+    return tools.submitted;
   },
-};
+);
 
 function wasAsked({ messages, self }: AgentView): boolean {
   return messages.some(

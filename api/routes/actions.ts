@@ -70,7 +70,7 @@ export function addActionRoutes(router: Router, { archive, temporal }: Services)
       result: summarySchema,
     },
     async ({ params: { id }, body, session }) => {
-      await temporal.use((muster) => decide(muster, id, { ...body, by: session.name }));
+      await temporal.use((muster, overdue) => decide(muster, id, { ...body, by: session.name }, overdue));
       return summarise(archive, id);
     },
   );

@@ -88,7 +88,7 @@ export function addEvaluationRoutes(router: Router, { archive }: Services): void
       query: z.object({ blind: z.stringbool().default(false) }),
       result: shapes.outputSchema,
     },
-    ({ params: { id }, query }) => describeOutput(store, id, query.blind),
+    ({ params: { id }, query }) => describeOutput(archive, id, query.blind),
   );
 
   router.add(
@@ -127,7 +127,7 @@ export function addEvaluationRoutes(router: Router, { archive }: Services): void
       body: shapes.caseRequestSchema,
       status: 204,
     },
-    ({ params: { id }, body, session }) => addToCaseSet(store, id, body, session.name),
+    ({ params: { id }, body, session }) => addToCaseSet(archive, id, body, session.name),
   );
 
   router.add(

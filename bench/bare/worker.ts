@@ -4,6 +4,7 @@ import { Context } from '@temporalio/activity';
 import { DefaultLogger, NativeConnection, Runtime, Worker } from '@temporalio/worker';
 import Sqlite from 'better-sqlite3';
 import { withHeartbeat } from '../../activities/heartbeat.ts';
+import { Sealer } from '../../temporal/sealing.ts';
 import { WORKER_TUNING } from '../../temporal/worker.ts';
 
 // A process that serves the bare workflows on the task queue that its argument names, tuned as Muster's worker is.
@@ -30,6 +31,8 @@ const worker = await Worker.create({
   activities,
   workflowsPath: fileURLToPath(new URL('workflows.ts', import.meta.url)),
   ...WORKER_TUNING,
+  // Only the parent of one of Muster's own rounds is given this.
+  ...(process.env.SEALING_SECRET && { dataConverter: new Sealer(process.env.SEALING_SECRET).dataConverter }),
 });
 console.error('The worker is running.');
 await worker.run();

@@ -1,7 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Client } from '@temporalio/client';
 import getPort from 'get-port';
 import type { Entry, EntryType } from '../../protocol/record/entry.ts';
 import { openArchive } from '../../service/archive.ts';
@@ -9,7 +11,7 @@ import { connectMuster, type Muster } from '../../service/muster.ts';
 import { setRetention } from '../../temporal/client.ts';
 import { packagePath } from '../../temporal/package-path.ts';
 import { obtainTemporal } from '../../temporal/program.ts';
-import { awaitListening, spawnServer, stopServer, TUNING } from '../../temporal/server-process.ts';
+import { isListening, spawnServer, TUNING } from '../../temporal/server-process.ts';
 import { spawnWorker, type WorkerProcess } from './processes.ts';
 
 const PATIENCE_MS = 900_000;
@@ -20,7 +22,8 @@ export interface Rig {
   serverPid: number;
   /** The built `muster worker`. */
   worker(env?: NodeJS.ProcessEnv): Promise<WorkerProcess>;
-  bareWorker(taskQueue: string): Promise<WorkerProcess>;
+  bareClient: Client;
+  bareWorker(taskQueue: string, env?: NodeJS.ProcessEnv): Promise<WorkerProcess>;
   /** The incident's first entry of this type, once there is one. */
   entry(incidentId: string, type: EntryType): Promise<Entry>;
 }
@@ -32,7 +35,7 @@ export async function withRig<Result>(
   const folder = await mkdtemp(join(tmpdir(), 'muster-bench-'));
   const [databaseFile, logFile] = [join(folder, 'temporal.db'), join(folder, 'temporal.log')];
   const [program, port] = [await obtainTemporal(process.env), await getPort({ host: '127.0.0.1' })];
-  const server = await spawnServer({ program, databaseFile, logFile, port, tuning });
+  const server = spawnServer({ program, databaseFile, logFile, port, tuning });
   const env = { PATH: process.env.PATH, MUSTER_DATA: folder, TEMPORAL_ADDRESS: `127.0.0.1:${port}`, ...settings };
   const workers: WorkerProcess[] = [];
   const start = async (args: string[], more: NodeJS.ProcessEnv = {}): Promise<WorkerProcess> => {
@@ -43,21 +46,23 @@ export async function withRig<Result>(
 
   let opened: Muster | undefined;
   try {
-    await awaitListening(server, logFile);
+    await until(async () => (await isListening(port)) || undefined);
     const muster = await connectMuster(await openArchive(env), { ...env, OTEL_SDK_DISABLED: 'true' });
     opened = muster;
     await setRetention(muster.client, 1);
     return await use({
       muster,
-      serverPid: server.pid,
+      serverPid: Number(execFileSync('pgrep', ['--full', `^${program} .*${databaseFile}`])),
       worker: (more) => start([packagePath('dist', 'cli', 'main.js'), 'worker'], more),
-      bareWorker: (taskQueue) => start(['--import', 'tsx', packagePath('bench', 'bare', 'worker.ts'), taskQueue]),
+      bareClient: new Client({ connection: muster.client.connection }),
+      bareWorker: (taskQueue, more) =>
+        start(['--import', 'tsx', packagePath('bench', 'bare', 'worker.ts'), taskQueue], more),
       entry: (id, type) => until(async () => (await muster.store.records.read(id, { types: [type], limit: 1 }))[0]),
     });
   } finally {
     await Promise.all(workers.map((worker) => worker.kill()));
     await opened?.close();
-    await stopServer(server, databaseFile);
+    await server.kill();
     await rm(folder, { recursive: true });
   }
 }

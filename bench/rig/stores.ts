@@ -3,12 +3,16 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startServer } from '../../api/server.ts';
 import { BUILT_IN_DOMAINS } from '../../domains/registry.ts';
-import type { Draft } from '../../protocol/record/entry.ts';
+import { requestAnsweredBy } from '../../protocol/record/entry.ts';
+import { statusOf } from '../../protocol/record/head.ts';
 import { describeOpening } from '../../protocol/record/opening.ts';
 import { ensureAdminToken } from '../../service/access.ts';
 import { type Archive, openArchive } from '../../service/archive.ts';
 import { InProcessIncident } from '../../service/in-process.ts';
 import { loadPreset } from '../../service/scenario/load.ts';
+import { openSqlite } from '../../store/sqlite.ts';
+import type { Database } from '../../store/tables.ts';
+import { ELSEWHERE, serveElsewhere } from './elsewhere.ts';
 
 // Stores of many incidents, or of a long one, for the benches of the API and the console.
 
@@ -29,22 +33,43 @@ export async function negotiate(entries: number): Promise<InProcessIncident> {
   return incident;
 }
 
-/** The messages keep the signatures of the run in this process, so the stored record does not verify. */
-export async function keep({ store }: Archive, incidentId: string, { entries }: InProcessIncident): Promise<void> {
+/** The entries keep the hashes and signatures of the run in this process, so they go in as rows, and do not verify. */
+async function keep(
+  { store }: Archive,
+  db: Database,
+  incidentId: string,
+  { entries, situation }: InProcessIncident,
+): Promise<void> {
   const { scenario } = loaded;
   const opening = describeOpening({ ...loaded, incidentId, seed: 1, agentKind: 'rules', by: 'bench' }, store.keys);
   const brief = { incidentId, bounds: scenario.limits, keepOpen: true, paceMs: 0 };
   await store.incidents.create({ opening, name: scenario.name, fingerprint: '', brief });
-  let drafts: Draft[] = [];
-  for (const entry of entries.slice(1)) {
-    drafts.push(entry);
-    // The store reads a round's result from what it already holds.
-    if (entry.type !== 'exchange.ended' && entry !== entries.at(-1)) continue;
-    await store.records.append(incidentId, { id: String(entry.seq), drafts });
-    drafts = [];
-    if (entry.type !== 'exchange.ended' || incidentId !== 'subject') continue;
+  await db.transaction().execute(async (tx) => {
+    for (const entry of entries.slice(1)) {
+      // The first follows an opening of its own.
+      const body = JSON.stringify(entry.seq === 2 ? { ...entry, prev: null } : entry);
+      const row = { incident_id: incidentId, seq: entry.seq, type: entry.type, request_id: requestAnsweredBy(entry) };
+      await tx
+        .insertInto('entries')
+        .values({ ...row, body })
+        .execute();
+    }
+    const tip = {
+      seq: entries.length,
+      hash: entries.at(-1)?.hash,
+      head: JSON.stringify(situation.head),
+      status: statusOf(situation.head),
+    };
+    await tx
+      .updateTable('incidents')
+      .set({ ...tip, home: ELSEWHERE })
+      .where('id', '=', incidentId)
+      .execute();
+  });
+  for (const { type, round, data } of incidentId === 'subject' ? entries : []) {
+    if (type !== 'exchange.ended') continue;
     for (const { id: agent } of opening.agents) {
-      const key = { incidentId, round: entry.round ?? 0, exchange: entry.data.exchange, agent, step: 1 };
+      const key = { incidentId, round: round ?? 0, exchange: data.exchange, agent, step: 1 };
       await store.steps.finish(key, { outcome: 'messages', messages: [] }, 1);
     }
   }
@@ -59,8 +84,11 @@ export async function serve(incidents: number, small: InProcessIncident, subject
   };
   const archive = await openArchive(env);
   await ensureAdminToken(archive, env);
-  for (let count = 1; count < incidents; count++) await keep(archive, `small-${count}`, small);
-  await keep(archive, 'subject', subject);
+  const db = await openSqlite(join(env.MUSTER_DATA, 'muster.db'));
+  for (let count = 1; count < incidents; count++) await keep(archive, db, `small-${count}`, small);
+  await keep(archive, db, 'subject', subject);
+  await db.destroy();
+  const elsewhere = await serveElsewhere(archive.store);
   const server = await startServer(archive, env, { host: '127.0.0.1', port: 0 });
   await server.temporal.tried;
   return {
@@ -75,7 +103,8 @@ export async function serve(incidents: number, small: InProcessIncident, subject
     },
     async close(): Promise<void> {
       await server.drain();
-      await archive.store.close();
+      elsewhere[Symbol.dispose]();
+      await archive.close();
       await rm(env.MUSTER_DATA, { recursive: true });
     },
   };

@@ -27,13 +27,14 @@ export function addDecide(program: Command): void {
 }
 
 async function answer(id: string, options: DecideOptions): Promise<void> {
-  const [{ withArchive, withWorker }, { requireWritable, watch }, { decide }, { summarise }] = await Promise.all([
+  const [{ withArchive, withWorker }, { watch }, { requireWritable }, { decide }, { summarise }] = await Promise.all([
     import('../lifetime.ts'),
     import('../watch.ts'),
+    import('../out-file.ts'),
     import('../../service/decide.ts'),
     import('../../service/summary.ts'),
   ]);
-  await requireWritable(options.record);
+  await requireWritable(options.record, '--record');
   const summary = await withArchive((archive) => summarise(archive, id));
   const { id: escalationId, stateVersion, options: offered } = escalationMeant(summary, options.escalation);
   const choice = offered.find((option) => option.id.toLowerCase() === options.choose.toLowerCase())?.id;
@@ -45,9 +46,15 @@ async function answer(id: string, options: DecideOptions): Promise<void> {
   }
   const { reason, by = userName() } = options;
   await withWorker(async (muster, stop) => {
-    await decide(muster, id, { id: randomUUID(), escalationId, stateVersion, choice, reason, by });
+    const request = { id: randomUUID(), escalationId, stateVersion, choice, reason, by };
+    const refusal = await decide(muster, id, request, stop).catch(async (error: unknown) => {
+      // What overtook the decision, such as a new version of the simulator, is run on and shown before the refusal.
+      if (error instanceof Refusal && (await summarise(muster, id)).stateVersion > summary.stateVersion) return error;
+      throw error;
+    });
     await watch(muster, id, summary.seq, options, stop);
-  });
+    if (refusal) throw refusal;
+  }, id);
 }
 
 function escalationMeant(

@@ -34,15 +34,19 @@ async function run(name: string, options: RunOptions): Promise<void> {
   const loaded = await loadScenario(name);
   const { requireModelKey } = await import('../../service/model-key.ts');
   requireModelKey(loaded, options.agents, process.env);
-  const [{ withWorker }, { requireWritable, watch }, { startIncident }] = await Promise.all([
+  const [{ withWorker }, { watch }, { requireWritable }, { startIncident }, { tryAgain }] = await Promise.all([
     import('../lifetime.ts'),
     import('../watch.ts'),
+    import('../out-file.ts'),
     import('../../service/start.ts'),
+    import('../../service/decide.ts'),
   ]);
-  await requireWritable(options.record);
+  await requireWritable(options.record, '--record');
   const { id = `${loaded.domain.id}-${randomBytes(4).toString('hex')}`, seed, agents, pace: paceMs } = options;
   await withWorker(async (muster, stop) => {
-    await startIncident(muster, { ...loaded, id, seed, agents, paceMs, by: userName() });
+    const by = userName();
+    if ((await startIncident(muster, { ...loaded, id, seed, agents, paceMs, by })) === 'resumed')
+      await tryAgain(muster, id, by, stop);
     await watch(muster, id, 0, options, stop);
-  });
+  }, id);
 }

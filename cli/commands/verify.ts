@@ -20,15 +20,17 @@ export function addVerify(program: Command): void {
     });
 }
 
-function describe(file: string, { entries, complete, keysPinned, forecasts }: Verification): string[] {
+function describe(file: string, { entries, complete, keysPinned, forecasts, unchecked }: Verification): string[] {
   return [
     `${colour.green('Valid.')} ${inert(file)} has ${entries} entries in an unbroken, sealed chain, with no stale commit and none without consent.`,
     complete ? 'It runs to the close of the incident.' : 'The incident was still open when the record was exported.',
-    forecasts === 'reproduced'
-      ? 'The simulator reproduced every forecast.'
-      : colour.yellow(
-          'Forecasts are unchecked: the record comes from a simulator, or a version of one, that is not here.',
-        ),
+    ...(forecasts === 'reproduced' ? ['The simulator reproduced every forecast.'] : []),
+    ...unchecked.map(({ fromSeq, toSeq, domainVersion }) =>
+      colour.yellow(
+        `Forecasts are unchecked in entries ${fromSeq} to ${toSeq}: version ${inert(domainVersion)} of their simulator is not here.`,
+      ),
+    ),
+    ...(forecasts === 'partial' ? ['The simulator reproduced every other forecast.'] : []),
     keysPinned
       ? 'It is signed with the pinned keys.'
       : colour.yellow(

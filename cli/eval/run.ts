@@ -1,4 +1,4 @@
-import { extname, resolve } from 'node:path';
+import { extname } from 'node:path';
 import { openArchive } from '../../service/archive.ts';
 import { type EvaluationRequest, evaluate, rehearse } from '../../service/evaluation/evaluate.ts';
 import type { Target } from '../../service/evaluation/selection.ts';
@@ -70,7 +70,7 @@ async function requestOf(file: string | undefined, options: EvalOptions): Promis
   if (gate !== undefined && maxFailRate === undefined)
     throw new Refusal('invalid', '--gate goes with --max-fail-rate.');
   const gated = gate?.split(',').map((id) => id.trim());
-  const exported = out === undefined ? undefined : await exportOf(out, file);
+  const exported = out === undefined ? undefined : await exportOf(out, file, options.policy);
   return {
     target,
     limit,
@@ -96,13 +96,10 @@ function targetOf(file: string | undefined, { incident, all, set }: EvalOptions)
   return target;
 }
 
-async function exportOf(out: string, input: string | undefined): Promise<EvaluationRequest['out']> {
+async function exportOf(out: string, ...inputs: (string | undefined)[]): Promise<EvaluationRequest['out']> {
   const format = extname(out).slice(1).toLowerCase();
   if (format !== 'jsonl' && format !== 'csv') throw new Refusal('invalid', `${out}: must end in .jsonl or .csv.`);
-  if (input !== undefined && resolve(input) === resolve(out)) {
-    throw new Refusal('invalid', `${out}: is the file of cases. Give --out another.`);
-  }
-  await (await import('../watch.ts')).requireWritable(out, '--out');
+  await (await import('../out-file.ts')).requireWritable(out, '--out', inputs);
   return { file: out, format };
 }
 

@@ -23,7 +23,7 @@ export function addImportCalls(group: Command): void {
       const { importCallsFile, scenarioText } = await import('../../service/import/calls.ts');
       const { scenario, ...report } = await importCallsFile(file, flags);
       const text = scenarioText(scenario, /\.json$/i.test(out ?? '') ? 'json' : 'yaml');
-      if (out !== undefined) await writeOut(out, text, file);
+      if (out !== undefined) await writeOut(out, text);
       if (json) return printJson(report);
       if (out === undefined) process.stdout.write(text);
       printError(describe(file, report, out).join('\n'));

@@ -62,7 +62,7 @@ async function scenarioOf({ scenario, incident }: FirmsOptions): Promise<Scenari
   ]);
   return withArchive(async (archive) => {
     await requireIncident(archive, incident);
-    return (await archive.store.situations.at(incident)).setting.scenario;
+    return (await archive.simulators.setting(incident)).scenario;
   });
 }
 
@@ -73,7 +73,7 @@ async function deliver(
   summary: string[],
 ): Promise<void> {
   const { evidence, skipped } = imported;
-  if (out !== undefined) await writeOut(out, `${JSON.stringify(evidence, null, 2)}\n`, file);
+  if (out !== undefined) await writeOut(out, `${JSON.stringify(evidence, null, 2)}\n`);
   if (incident !== undefined) await report(incident, evidence);
   if (json) return printJson(imported);
   if (out === undefined && incident === undefined) printJson(evidence);

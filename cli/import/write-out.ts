@@ -1,10 +1,6 @@
-import { realpath, writeFile } from 'node:fs/promises';
-import { Refusal } from '../../service/refusal.ts';
+import { writeFile } from 'node:fs/promises';
 
-export async function writeOut(out: string, text: string, source: string): Promise<void> {
-  if ((await realpath(out).catch(() => null)) === (await realpath(source).catch(() => source)))
-    throw new Refusal('invalid', `${out}: is the file being imported. Give --out another.`);
-  await writeFile(out, text).catch(() => {
-    throw new Refusal('invalid', `${out}: cannot be written. Give --out a file in a folder that is writable.`);
-  });
+export async function writeOut(out: string, text: string): Promise<void> {
+  await (await import('../out-file.ts')).requireWritable(out, '--out');
+  await writeFile(out, text);
 }

@@ -56,7 +56,7 @@ export function exchangeBatchId(round: number, exchange: number): string {
  * The batch for the open round's next exchange. Turns are applied in roster order, however they finished. `from` must be
  * at the exchange for which the turns were taken: a retry that finds the record further on must not call this again.
  */
-export function admitExchange(from: Situation, turns: Turn[]): Batch {
+export function admitExchange(from: Situation, turns: Turn[], epoch: string): Batch {
   const round = from.head.lastRound;
   const exchange = from.talk.exchanges + 1;
   const drafts: Statement[] = [];
@@ -85,5 +85,5 @@ export function admitExchange(from: Situation, turns: Turn[]): Batch {
     }
   }
   write({ type: 'exchange.ended', ...placeOf(from), data: { exchange } });
-  return { id: exchangeBatchId(round, exchange), fromRound: round, drafts };
+  return { id: exchangeBatchId(round, exchange), writer: { role: 'round', epoch, round }, drafts };
 }

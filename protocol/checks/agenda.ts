@@ -1,4 +1,5 @@
 import { LIMITS } from '../limits.ts';
+import { scriptedRound } from '../record/ledger.ts';
 import { latestWorld, type Situation } from '../record/situation.ts';
 import type { Cue, RoundTerms } from './findings.ts';
 
@@ -15,7 +16,7 @@ export function nextRoundTerms(situation: Situation): RoundTerms | null {
     throw new Error(`A round may have ${LIMITS.speakersPerRound} agents, and the domain asks for ${speakers.length}.`);
   }
   const maxExchanges = Math.min(scenario.limits.exchanges ?? agenda.maxExchanges, LIMITS.exchangesPerRound);
-  return { voters, rule, advisers, speakers, maxExchanges, cues: cuesOf(situation, situation.head.lastRound + 1) };
+  return { voters, rule, advisers, speakers, maxExchanges, cues: cuesOf(situation, scriptedRound(situation) + 1) };
 }
 
 function cuesOf({ setting, scriptDone }: Situation, round: number): Cue[] {

@@ -79,7 +79,8 @@ export type AdvanceFinding =
 
 /** The small facts with which each check answers. */
 export interface Findings {
-  intake: Changes;
+  /** `unread` are requests that wait in the store, of which the incident may not have heard. */
+  intake: Changes & { unread?: string[] };
   agenda: { terms: RoundTerms | null };
   gate: GateVerdict;
   decision: DecisionFinding;

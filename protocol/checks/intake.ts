@@ -1,6 +1,6 @@
 import type { Situation } from '../record/situation.ts';
 import { assessAll, questionsOf, type Report } from './evidence.ts';
-import type { Changes, ControlFact, Keep } from './findings.ts';
+import type { Changes, ControlFact, EvidenceFact, Keep } from './findings.ts';
 import type { CheckInputs } from './run.ts';
 
 /** The evidence behind these ids, from the script or from a person, that has had no result yet. */
@@ -18,12 +18,7 @@ export function unansweredReports({ situation, requests, answered }: CheckInputs
 /** Reads the inbox. A request that already has its result was a retry, and gives no fact. */
 export function takeIn(inputs: CheckInputs, ids: string[], queueing: boolean, keep: Keep): Changes {
   const { situation, facts } = assessAll(inputs.situation, unansweredReports(inputs, ids), keep, queueing);
-  const controls = ids.flatMap((id): ControlFact[] => {
-    const request = inputs.requests.get(id);
-    if (request?.kind !== 'control' || inputs.answered.has(id)) return [];
-    return [{ id, control: request.control, by: request.by }];
-  });
-  return { facts: [...facts, ...controls], questions: questionsIfAny(situation, keep) };
+  return { facts: [...facts, ...controlsIn(inputs, ids)], questions: questionsIfAny(situation, keep) };
 }
 
 /** An intake is retried without limit, so a broken simulator must not fail it. The next advance escalates instead. */
@@ -33,4 +28,28 @@ function questionsIfAny(situation: Situation, keep: Keep): Changes['questions'] 
   } catch {
     return null;
   }
+}
+
+/** Reads the inbox of an incident whose simulator cannot even build its world, so that a person can still close it. */
+export function takeInWithoutSimulator(
+  inputs: Omit<CheckInputs, 'situation'>,
+  ids: string[],
+  failure: string,
+  keep: Keep,
+): Changes {
+  const rejected = ids.flatMap((id): EvidenceFact[] => {
+    const request = inputs.requests.get(id);
+    if (request?.kind !== 'evidence' || inputs.answered.has(id)) return [];
+    const { evidence, by } = request;
+    const data = { evidence, source: 'person', by, summary: evidence.kind, reason: `The simulator failed: ${failure}` };
+    return [{ id, result: 'rejected', outside: true, content: keep(data) }];
+  });
+  return { facts: [...rejected, ...controlsIn(inputs, ids)], questions: null };
+}
+
+function controlsIn({ requests, answered }: Omit<CheckInputs, 'situation'>, ids: string[]): ControlFact[] {
+  return ids.flatMap((id): ControlFact[] => {
+    const request = requests.get(id);
+    return request?.kind === 'control' && !answered.has(id) ? [{ id, control: request.control, by: request.by }] : [];
+  });
 }

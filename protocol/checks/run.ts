@@ -19,6 +19,11 @@ export interface CheckInputs {
   answered: ReadonlySet<string>;
 }
 
+export interface Checked {
+  finding: Finding;
+  content: Map<ContentRef, object>;
+}
+
 export function requestIdsOf(check: Check): string[] {
   if (check.type === 'intake') return check.ids;
   if (check.type === 'gate') return check.queued;
@@ -26,14 +31,18 @@ export function requestIdsOf(check: Check): string[] {
 }
 
 /** The caller stores `content` before it hands the finding to the incident. */
-export function runCheck(check: Check, inputs: CheckInputs): { finding: Finding; content: Map<ContentRef, object> } {
+export function runCheck(check: Check, inputs: CheckInputs): Checked {
+  return keeping((keep) => find(check, inputs, keep));
+}
+
+export function keeping(findWith: (keep: Keep) => Finding): Checked {
   const content = new Map<ContentRef, object>();
   const keep: Keep = (value) => {
     const ref = hashOf(value);
     content.set(ref, value);
     return ref;
   };
-  return { finding: find(check, inputs, keep), content };
+  return { finding: findWith(keep), content };
 }
 
 function find(check: Check, inputs: CheckInputs, keep: Keep): Finding {

@@ -37,6 +37,7 @@ export function frameTradeOff(situation: Situation, trouble: Trouble): Omit<Esca
     subject: null,
     cause: trouble.cause,
     reason: `${trouble.detail}${proof ? ` No plan exists: ${proof.statement}` : unproved}`,
+    ...(trouble.fatal && { fatal: true }),
     proved: proof !== null,
     proof,
     options: [

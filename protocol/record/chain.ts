@@ -3,44 +3,47 @@ import type { Signer } from '../signature.ts';
 import { standingAcceptances } from '../tally.ts';
 import type { Batch, ContentRef, Draft, Entry, Statement } from './entry.ts';
 import { FIRST_HEAD, type Head, headAfter } from './head.ts';
+import { AppendRefused } from './refusal.ts';
 import { SILENCE, type Talk, talkAfter } from './talk.ts';
+import { FIRST_POSITION, type WriterPosition } from './writer.ts';
 
 /** The end of a record, to which the next entry is chained. */
 export interface Tip {
   seq: number;
   hash: string | null;
   head: Head;
+  writer: WriterPosition;
 }
 
-export const EMPTY_TIP: Tip = { seq: 0, hash: null, head: FIRST_HEAD };
+export const EMPTY_TIP: Tip = { seq: 0, hash: null, head: FIRST_HEAD, writer: FIRST_POSITION };
 
 interface ChainContext {
   at: string;
   content: ReadonlyMap<ContentRef, object>;
-  /** The entries of the open round. Needed only for a batch that `endsRound`. */
+  /** The entries of the latest round, from its start. Needed only for a batch that `needsRound`. */
   roundEntries: Statement[];
 }
 
-export function isRefused(tip: Tip, batch: Batch): boolean {
-  return batch.fromRound !== undefined && batch.fromRound !== tip.head.openRound;
-}
-
-export function endsRound(batch: Batch): boolean {
-  return batch.drafts.some((draft) => draft.type === 'round.ended');
+export function needsRound(batch: Batch): boolean {
+  return batch.drafts.some(
+    ({ type, round }) => round !== null && ['acceptances.voided', 'plan.committed', 'round.ended'].includes(type),
+  );
 }
 
 /** The caller reads the tip and the round's entries, and stores the result, in one transaction. */
 export function chain(from: Tip, batch: Batch, context: ChainContext): { tip: Tip; entries: Entry[] } {
-  const talk = context.roundEntries.reduce(talkAfter, SILENCE);
+  let talk = context.roundEntries.reduce(talkAfter, SILENCE);
   let tip = from;
   const entries = batch.drafts.map((draft) => {
     const data = { ...contentOf(draft, context), ...draft.data, ...readFromRound(draft, talk) };
     const statement = { type: draft.type, stateVersion: draft.stateVersion, round: draft.round, data } as Statement;
     const entry = link(tip, statement, context.at);
-    tip = { seq: entry.seq, hash: entry.hash, head: headAfter(tip.head, entry) };
+    tip = { ...tip, seq: entry.seq, hash: entry.hash, head: headAfter(tip.head, entry) };
+    if (entry.type === 'exchange.ended') talk = { ...talk, exchanges: entry.data.exchange };
     return entry;
   });
-  return { tip, entries };
+  const movesWriter = batch.writer.role === 'incident' && from.seq > 0;
+  return { tip: movesWriter ? { ...tip, writer: { ...tip.writer, after: tip.hash } } : tip, entries };
 }
 
 /** The last line of an export. It is not stored, since the record may still grow. */
@@ -57,7 +60,7 @@ function link(tip: Tip, statement: Statement, at: string): Entry {
 function contentOf(draft: Draft, context: ChainContext): object {
   if (draft.content === undefined) return {};
   const content = context.content.get(draft.content);
-  if (!content) throw new Error(`The content ${draft.content} of a ${draft.type} entry is not in the store.`);
+  if (!content) throw new AppendRefused(`The content ${draft.content} of a ${draft.type} entry is not in the store.`);
   return content;
 }
 

@@ -1,15 +1,16 @@
 import { z } from 'zod';
 import { advisoryDataSchemas } from '../advisory.ts';
-import { escalationSchema } from '../escalation.ts';
+import { CAUSES, escalationSchema } from '../escalation.ts';
 import { forecastSchema, violationSchema } from '../forecast.ts';
 import { DROP_REASONS, envelopeSchema, hashSchema } from '../message.ts';
+import type { Writer } from './writer.ts';
 
 export const RECORD_FORMAT = 1;
 export const PROTOCOL_VERSION = 1;
 
 export const publicKeySchema = z.string().regex(/^[\w-]{43}$/, 'expected 32 bytes in base64url');
 
-const ruleSchema = z.union([
+export const ruleSchema = z.union([
   z.enum(['unanimous', 'supermajority']),
   z.object({ atLeast: z.int(), including: z.array(z.string()) }),
 ]);
@@ -55,7 +56,11 @@ export const entryDataSchemas = {
   'incident.closed': z.object({ outcome: z.record(z.string(), z.unknown()).nullable() }),
   'time.advanced': z.object({ toSeconds: z.number() }),
 
-  'state.bumped': z.object(evidenceFields),
+  'state.bumped': z.object({
+    ...evidenceFields,
+    /** The evidence is that the simulator has changed, to this version. */
+    domainVersion: z.string().optional(),
+  }),
   'evidence.noted': withReason,
   'evidence.rejected': withReason,
   'evidence.queued': withReason,
@@ -74,6 +79,11 @@ export const entryDataSchemas = {
     reason: z.string().optional(),
     /** A protected round agreed on a plan that the queued evidence had already overtaken. */
     stuck: z.boolean().optional(),
+    /** It was voided because its workflow was lost. It counts for nothing, and the next round takes its place. */
+    interrupted: z.boolean().optional(),
+    /** Of an escalated round, as in the escalation that follows. */
+    cause: z.enum(CAUSES).optional(),
+    fatal: z.boolean().optional(),
   }),
   message: z.object({
     envelope: envelopeSchema,
@@ -159,10 +169,9 @@ export type Draft<Type extends EntryType = EntryType> = {
 }[Type];
 
 export interface Batch {
-  /** Writing the same id again has no effect. */
+  /** Writing the same batch again has no effect. Another under the same id is refused. */
   id: string;
-  /** Set when a round is the writer. The batch is refused once that round has ended. */
-  fromRound?: number;
+  writer: Writer;
   drafts: Draft[];
 }
 
@@ -178,4 +187,11 @@ export function requestAnsweredBy(entry: Statement): string | null {
     default:
       return 'requestId' in entry.data ? entry.data.requestId : null;
   }
+}
+
+/** Such a bump has no evidence for the domain to apply. */
+export function isSimulatorChange(
+  entry: Statement,
+): entry is Statement<'state.bumped'> & { data: { domainVersion: string } } {
+  return entry.type === 'state.bumped' && entry.data.domainVersion !== undefined;
 }

@@ -1,5 +1,5 @@
 import type { Escalation } from '../escalation.ts';
-import type { DataOf, Statement } from './entry.ts';
+import { type DataOf, isSimulatorChange, type Statement } from './entry.ts';
 import { FIRST_HEAD, type Head, headAfter } from './head.ts';
 import { SILENCE, type Talk, talkAfter } from './talk.ts';
 
@@ -15,6 +15,12 @@ export interface Ledger {
   /** What was said in the latest round. */
   talk: Talk;
   disclosed: string[];
+  /** The part of `disclosed` that the latest round added. */
+  disclosedInRound: string[];
+  /** The script does not count these rounds. */
+  interruptedRounds: number;
+  /** The version that the simulator last changed to, or null if it is still that of the opening. */
+  changedDomainVersion: string | null;
   /** The latest commit. It is in force only while its state version is the head's. */
   commit: Commit | null;
   escalations: OpenEscalation[];
@@ -29,6 +35,9 @@ export const FIRST_LEDGER: Ledger = {
   terms: null,
   talk: SILENCE,
   disclosed: [],
+  disclosedInRound: [],
+  interruptedRounds: 0,
+  changedDomainVersion: null,
   commit: null,
   escalations: [],
   scriptDone: [],
@@ -48,11 +57,20 @@ function changesBy(entry: Statement, ledger: Ledger): Partial<Ledger> {
     case 'state.bumped':
     case 'evidence.noted':
     case 'evidence.rejected':
+      if (isSimulatorChange(entry)) return { changedDomainVersion: entry.data.domainVersion };
       return entry.data.source === 'script' ? { scriptDone: [...ledger.scriptDone, entry.data.evidence.id] } : {};
     case 'round.started':
-      return { terms: { ...entry.data, stateVersion } };
-    case 'message':
-      return { disclosed: [...ledger.disclosed, ...entry.data.disclosed.map(({ id }) => id)] };
+      return { terms: { ...entry.data, stateVersion }, disclosedInRound: [] };
+    case 'message': {
+      const ids = entry.data.disclosed.map(({ id }) => id);
+      return { disclosed: [...ledger.disclosed, ...ids], disclosedInRound: [...ledger.disclosedInRound, ...ids] };
+    }
+    case 'round.ended': {
+      if (!entry.data.interrupted) return {};
+      // The next round then starts from the same shared view, and so an interruption does not change the outcome.
+      const disclosed = ledger.disclosed.filter((id) => !ledger.disclosedInRound.includes(id));
+      return { disclosed, interruptedRounds: ledger.interruptedRounds + 1 };
+    }
     case 'plan.committed':
       return { commit: { ...entry.data, stateVersion, round } };
     case 'escalation.raised':
@@ -74,4 +92,14 @@ export function currentTalk({ terms, head, talk }: Ledger): Talk {
 
 export function planInForce({ commit, head }: Ledger): Commit | null {
   return commit?.stateVersion === head.stateVersion ? commit : null;
+}
+
+/** The version of the simulator that wrote the latest entries. */
+export function domainVersionOf(ledger: Ledger, opening: DataOf<'incident.opened'>): string {
+  return ledger.changedDomainVersion ?? opening.domainVersion;
+}
+
+/** The number that a scenario's script has for the latest round. */
+export function scriptedRound({ head, interruptedRounds }: Ledger): number {
+  return head.lastRound - interruptedRounds;
 }

@@ -2,6 +2,7 @@ import type { Domain } from '../domain.ts';
 import type { Scenario } from '../scenario.ts';
 import type { Keyring } from '../signature.ts';
 import { type Batch, type DataOf, PROTOCOL_VERSION, RECORD_FORMAT } from './entry.ts';
+import { FIRST_POSITION } from './writer.ts';
 
 export interface OpeningRequest {
   incidentId: string;
@@ -37,5 +38,6 @@ export function describeOpening(request: OpeningRequest, keys: Keyring): DataOf<
 }
 
 export function openingBatch(data: DataOf<'incident.opened'>): Batch {
-  return { id: 'opening', drafts: [{ type: 'incident.opened', stateVersion: 1, round: null, data }] };
+  const writer = { role: 'incident', ...FIRST_POSITION } as const;
+  return { id: 'opening', writer, drafts: [{ type: 'incident.opened', stateVersion: 1, round: null, data }] };
 }

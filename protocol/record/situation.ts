@@ -1,7 +1,8 @@
+import { checked } from '../checked-domain.ts';
 import type { Domain, Observation } from '../domain.ts';
-import type { Scenario } from '../scenario.ts';
-import type { DataOf, Statement } from './entry.ts';
-import { FIRST_LEDGER, type Ledger, ledgerAfter } from './ledger.ts';
+import type { Evidence, Scenario } from '../scenario.ts';
+import { type DataOf, isSimulatorChange, type Statement } from './entry.ts';
+import { domainVersionOf, FIRST_LEDGER, type Ledger, ledgerAfter } from './ledger.ts';
 
 /** What never changes in an incident. */
 export interface Setting {
@@ -11,7 +12,7 @@ export interface Setting {
 }
 
 /** The part of a situation that moves. Plain JSON, so that a store can keep it as a snapshot. */
-interface Snapshot extends Ledger {
+export interface Snapshot extends Ledger {
   /** The world that agents and the gate work on. */
   world: unknown;
   /** That world with the evidence noted since, if any was. Keeping it apart holds a round's forecasts still. */
@@ -23,7 +24,8 @@ export interface Situation extends Snapshot {
   setting: Setting;
 }
 
-export function openSituation(domain: Domain, opening: DataOf<'incident.opened'>): Situation {
+export function openSituation(given: Domain, opening: DataOf<'incident.opened'>): Situation {
+  const domain = checked(given);
   const scenario = domain.scenarioSchema.parse(opening.scenario);
   const world = domain.open(scenario, opening.seed);
   return { ...FIRST_LEDGER, setting: { domain, opening, scenario }, world, noted: null };
@@ -38,7 +40,7 @@ export function disclosedIn(situation: Situation, world: unknown): Observation[]
   return situation.setting.domain.observations(world).filter(({ id }) => disclosed.has(id));
 }
 
-/** Throws if the simulator does not give a piece of evidence the result that the entry records. */
+/** Throws if the simulator that wrote the entry does not give its evidence the same result again. */
 export function situationAfter(situation: Situation, entry: Statement): Situation {
   const next = { ...situation, ...ledgerAfter(situation, entry) };
   const { domain } = situation.setting;
@@ -68,9 +70,20 @@ function worldAfterEvidence(
   expected: 'bumped' | 'noted',
 ): unknown {
   const world = latestWorld(situation);
-  const applied = situation.setting.domain.applyEvidence(world, entry.data.evidence);
+  const { domain, opening } = situation.setting;
+  const { evidence } = entry.data;
+  if (isSimulatorChange(entry)) return world;
+  if (domainVersionOf(situation, opening) !== domain.version) return worldAfterOlderEvidence(domain, world, evidence);
+  const applied = domain.applyEvidence(world, evidence);
   if (applied.result !== expected) {
     throw new Error(`the simulator answers "${applied.result}" to this evidence, not "${expected}"`);
   }
   return applied.world ?? world;
+}
+
+/** Another version of the simulator took this evidence. The one at hand makes of it what it can. */
+function worldAfterOlderEvidence(domain: Domain, world: unknown, evidence: Evidence): unknown {
+  const parsed = domain.evidenceSchema.safeParse({ ...evidence, id: 'id' }).data;
+  const applied = parsed && domain.applyEvidence(world, { ...parsed, id: evidence.id });
+  return (applied?.result !== 'rejected' && applied?.world) || world;
 }

@@ -6,6 +6,8 @@ import { addSpend, NO_SPEND, type Spend, type TurnState } from './turn.ts';
 
 export interface RoundBrief extends Electorate {
   incidentId: string;
+  /** The epoch of the incident that started it. */
+  epoch: string;
   round: number;
   stateVersion: number;
   speakers: { id: string; kind: string }[];
@@ -26,17 +28,19 @@ export interface RoundBrief extends Electorate {
 export type RoundEnd =
   | { outcome: 'agreed'; planHash: string; acceptedBy: string[] }
   | { outcome: 'escalated'; trouble: Trouble }
+  /** It stopped with no result: its incident told it to, the store refused its write, or its workflow was lost. */
   | { outcome: 'voided' };
 
 export type RoundResult = RoundEnd & { spend: Spend };
 
 /** What the incident can tell its round. */
-export type RoundOrder = 'void' | 'go-on' | 'pause' | 'step' | 'resume';
+export const ROUND_ORDERS = ['void', 'go-on', 'pause', 'step', 'resume'] as const;
+export type RoundOrder = (typeof ROUND_ORDERS)[number];
 
 export type RoundInput =
   | { type: 'started' }
   | { type: 'ordered'; order: RoundOrder }
-  /** `moves` is null when the store refused the exchange because the round has ended. */
+  /** `moves` is null when the store refused the exchange. */
   | { type: 'exchanged'; turns: TurnState[]; moves: Move[] | null };
 
 export type RoundEffect =
@@ -133,7 +137,7 @@ function goOn(state: RoundState): Step {
 /** One agent's failure or call for a person ends the round only if the rule cannot be met without it. */
 function absence({ brief, failing, escalatedBy }: RoundState): Trouble | null {
   const fatal = failing.find((turn) => turn.fatal);
-  if (fatal) return { cause: 'agent-failed', detail: `${fatal.agent} cannot take turns. ${fatal.detail}` };
+  if (fatal) return { cause: 'agent-failed', detail: `${fatal.agent} cannot take turns. ${fatal.detail}`, fatal: true };
   if (!canAgreeWithout(brief, [])) return { cause: 'no-agreement', detail: 'Too few agents have a vote.' };
 
   const lost = failing.filter(({ inARow }) => inARow >= LIMITS.failedTurnsInARow);

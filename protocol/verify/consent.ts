@@ -40,14 +40,22 @@ export function checkConsent(entry: Entry, before: Before): void {
   }
 }
 
-function checkCommit(entry: Entry<'plan.committed'>, { opening, ledger, previous, earlier }: Before): void {
+type BeforeCommit = Pick<Before, 'ledger' | 'earlier'> & {
+  opening: { incidentId: string };
+  previous: Entry | undefined;
+};
+
+export function checkCommit(
+  entry: Entry<'plan.committed'>,
+  { opening, ledger, previous, earlier }: BeforeCommit,
+): void {
   const { plan, planHash, basis, acceptedBy, decisionId } = entry.data;
   const at = { incidentId: opening.incidentId, stateVersion: entry.stateVersion };
   demand(planHash === hashPlan(at, plan), 'its plan hash is not the hash of its plan at this state version');
 
   if (basis === 'human') {
     demand(
-      previous.type === 'escalation.decided' && previous.data.decisionId === decisionId,
+      previous?.type === 'escalation.decided' && previous.data.decisionId === decisionId,
       'no decision by a person comes before it',
     );
     const { escalationId, choice } = previous.data;
@@ -87,7 +95,7 @@ function checkOptions({ data, stateVersion }: Entry<'escalation.raised'>, { open
   }
 }
 
-function checkDecision({ data, stateVersion }: Entry<'escalation.decided'>, ledger: Ledger): void {
+export function checkDecision({ data, stateVersion }: Entry<'escalation.decided'>, ledger: Ledger): void {
   const escalation = ledger.escalations.find((open) => open.escalationId === data.escalationId);
   demand(escalation, `${data.escalationId} is not open`);
   demand(escalation.subject !== null || escalation.stateVersion === stateVersion, 'the escalation is stale');

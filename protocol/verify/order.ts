@@ -1,10 +1,11 @@
 import type { Entry, EntryType } from '../record/entry.ts';
+import type { Head } from '../record/head.ts';
 import { RENEGOTIATE } from '../standing-options.ts';
 import { agreedPlan } from '../tally.ts';
 import type { Before } from './before.ts';
 import { BadEntry, demand } from './failure.ts';
 
-const EXCHANGE: EntryType[] = ['message', 'message.dropped', 'turn.failed', 'exchange.ended'];
+export const EXCHANGE: EntryType[] = ['message', 'message.dropped', 'turn.failed', 'exchange.ended'];
 const INSIDE_A_ROUND: EntryType[] = [
   ...EXCHANGE,
   'evidence.queued',
@@ -17,7 +18,7 @@ const BETWEEN_ROUNDS: EntryType[] = ['round.started', 'round.skipped', 'time.adv
 /** Whether the protocol could have written this entry at this place. It needs no simulator. */
 export function checkOrder(entry: Entry, before: Before): void {
   const { head, terms, timeSeconds, escalations } = before.ledger;
-  checkPlace(entry, before);
+  checkPlace(entry, head);
   const due = dueNext(before);
   demand(!due || due.includes(entry.type), `${due?.at(-1)} is missing before it`);
   if (EXCHANGE.includes(entry.type)) checkExchange(entry, before);
@@ -26,6 +27,9 @@ export function checkOrder(entry: Entry, before: Before): void {
       throw new BadEntry('the incident is opened a second time');
     case 'state.bumped':
     case 'evidence.queued': {
+      const changesSimulator = entry.type === 'state.bumped' && entry.data.domainVersion !== undefined;
+      demand(!changesSimulator || head.openRound === null, 'the simulator changes in the middle of a round');
+      demand(!changesSimulator || entry.data.source === 'system', 'only the system can report a change of simulator');
       const isProtected = head.openRound !== null && terms?.protected === true;
       demand(
         isProtected === (entry.type === 'evidence.queued'),
@@ -49,6 +53,7 @@ export function checkOrder(entry: Entry, before: Before): void {
       };
       const outcome = outcomes[before.previous.type] ?? 'escalated';
       demand(entry.data.outcome === outcome, 'its outcome does not match what the round did');
+      demand(!entry.data.interrupted || outcome === 'voided', 'only a voided round can have been interrupted');
       demand(entry.data.exchanges === before.ledger.talk.exchanges, 'it miscounts the exchanges');
       break;
     }
@@ -58,7 +63,7 @@ export function checkOrder(entry: Entry, before: Before): void {
   }
 }
 
-function checkPlace(entry: Entry, { ledger: { head } }: Before): void {
+export function checkPlace(entry: Entry, head: Head): void {
   demand(!head.closed || entry.type === 'evidence.rejected', 'it comes after the incident closed');
   const stateVersion = head.stateVersion + (entry.type === 'state.bumped' ? 1 : 0);
   demand(entry.stateVersion === stateVersion, `it is at state version ${entry.stateVersion}, not ${stateVersion}`);

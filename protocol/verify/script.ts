@@ -1,6 +1,7 @@
 import { sameJson } from '../canonical.ts';
 import { scriptLeft } from '../checks/advance.ts';
 import type { Entry } from '../record/entry.ts';
+import { scriptedRound } from '../record/ledger.ts';
 import type { Situation } from '../record/situation.ts';
 import type { ScriptItem } from '../scenario.ts';
 import type { Before } from './before.ts';
@@ -27,7 +28,8 @@ export function checkScript(entry: Entry, situation: Situation, { queued, closin
     case 'plan.committed':
       demandNoneLeft(
         ({ after, evidence }) =>
-          after?.round === entry.round &&
+          entry.round !== null &&
+          after?.round === scriptedRound(situation) &&
           after.exchange <= situation.talk.exchanges &&
           !queued.some((held) => held.evidence.id === evidence.id),
       );

@@ -1,9 +1,7 @@
-import { sameJson } from '../canonical.ts';
 import type { Domain } from '../domain.ts';
 import { type Advisory, isAdvisory } from '../record/advisories.ts';
-import { type Entry, requestAnsweredBy } from '../record/entry.ts';
+import { type Entry, isSimulatorChange, requestAnsweredBy } from '../record/entry.ts';
 import { FIRST_LEDGER, ledgerAfter } from '../record/ledger.ts';
-import { openSituation, type Situation, situationAfter } from '../record/situation.ts';
 import { isSignedBy } from '../signature.ts';
 import { checkAdvisory } from './advisories.ts';
 import { type Before, beforeNext } from './before.ts';
@@ -12,6 +10,7 @@ import { BadEntry, demand } from './failure.ts';
 import { checkPinnedKeys, type PinnedKeys, readLink } from './links.ts';
 import { checkNumbers } from './numbers.ts';
 import { checkOrder } from './order.ts';
+import { Replay, type Stretch } from './replay.ts';
 import { checkScript } from './script.ts';
 
 export interface Verification {
@@ -19,8 +18,13 @@ export interface Verification {
   /** The record runs to the incident's close. A valid export of an incident that is still open is not complete. */
   complete: boolean;
   keysPinned: boolean;
-  /** `unchecked` when the record's domain, at its version, is not among those given, or the record is not valid. */
-  forecasts: 'reproduced' | 'unchecked';
+  /**
+   * `unchecked` when the record's domain, at its version, is not among those given, or the record is not valid.
+   * `partial` when the simulator changed during the incident, and only one of its versions is.
+   */
+  forecasts: 'reproduced' | 'partial' | 'unchecked';
+  /** The entries whose forecasts could not be checked. */
+  unchecked: Stretch[];
   /** How many entries were found good. */
   entries: number;
   /** The first bad entry. */
@@ -49,14 +53,15 @@ export function verifyRecord(text: string, options: VerifyOptions): Verification
   } catch (error) {
     const problem = error instanceof BadEntry ? error.message : `the simulator cannot run it (${String(error)})`;
     const bad = { seq: entries + 1, line, problem };
-    return { valid: false, complete: false, keysPinned, forecasts: 'unchecked', entries, error: bad };
+    return { valid: false, complete: false, keysPinned, forecasts: 'unchecked', unchecked: [], entries, error: bad };
   }
-  const forecasts = inspector.situation ? 'reproduced' : 'unchecked';
+  const { unchecked = [], checkedAny = false } = inspector.replay ?? {};
   return {
     valid: true,
     complete: inspector.before?.ledger.head.closed === true,
     keysPinned,
-    forecasts,
+    forecasts: unchecked.length === 0 ? 'reproduced' : checkedAny ? 'partial' : 'unchecked',
+    unchecked,
     entries,
     error: null,
   };
@@ -64,8 +69,7 @@ export function verifyRecord(text: string, options: VerifyOptions): Verification
 
 class Inspector {
   before: Before | null = null;
-  /** Null when the simulator that wrote the record is not at hand. */
-  situation: Situation | null = null;
+  replay: Replay | null = null;
   sealed = false;
   readonly #answered = new Set<string>();
   readonly #advisories = new Map<string, Advisory>();
@@ -93,34 +97,28 @@ class Inspector {
     this.before = { opening, ledger: FIRST_LEDGER, earlier: FIRST_LEDGER, previous: entry, queued: [], closing: false };
     const ids = opening.agents.map(({ id }) => id);
     demand(new Set(ids).size === ids.length, 'it lists an agent twice');
-    const domain = this.#options.domains.find(
-      ({ id, version }) => id === opening.domain && version === opening.domainVersion,
-    );
-    if (!domain) return;
-    this.situation = openSituation(domain, opening);
-    const roster = domain.roster(this.situation.setting.scenario).map(({ id }) => id);
-    demand(sameJson(ids, roster), "its agents are not the scenario's");
+    this.replay = new Replay(entry as Entry<'incident.opened'>, this.#options.domains);
   }
 
   #follow(entry: Entry, before: Before): void {
     checkOrder(entry, before);
     checkConsent(entry, before);
+    const situation = this.replay?.situation ?? null;
     if (isAdvisory(entry)) {
       const { advisoryId } = entry.data;
-      this.#advisories.set(advisoryId, checkAdvisory(entry, this.#advisories.get(advisoryId), before, this.situation));
+      this.#advisories.set(advisoryId, checkAdvisory(entry, this.#advisories.get(advisoryId), before, situation));
     }
     const request = requestAnsweredBy(entry);
     if (request !== null) {
       demand(!this.#answered.has(request), `"${request}" has already had its result`);
       this.#answered.add(request);
     }
-    if (this.situation) {
-      checkScript(entry, this.situation, before);
-      checkNumbers(entry, this.situation, before);
-      this.situation = situationAfter(this.situation, entry);
+    if (situation && !isSimulatorChange(entry)) {
+      checkScript(entry, situation, before);
+      checkNumbers(entry, situation, before);
     }
-    const ledger = this.situation ?? ledgerAfter(before.ledger, entry);
-    this.before = beforeNext(before, entry, ledger);
+    this.replay?.follow(entry);
+    this.before = beforeNext(before, entry, this.replay?.situation ?? ledgerAfter(before.ledger, entry));
   }
 
   #checkSeal(entry: Entry<'record.sealed'>, { opening, previous, ledger }: Before): void {

@@ -1,14 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { judgeAdvisory } from '../../activities/advisory/judge-text.ts';
 import { Scorer } from '../../activities/evaluation/scorer.ts';
-import { noticeFor } from '../../protocol/checks/notice.ts';
 import { standingRefusal, textRefusal } from '../../protocol/record/advisories.ts';
+import { noticeJob } from '../../simulator/checks.ts';
 import type { AdvisoryWrite, StoredAdvisory } from '../../store/advisories.ts';
-import { progressQuery } from '../../workflows/messages.ts';
 import { type Archive, requireIncident } from '../archive.ts';
 import { claimRequest } from '../claim.ts';
 import { openGrader } from '../evaluation/grader.ts';
-import { incidentWorkflow, type Muster } from '../muster.ts';
+import type { Muster } from '../muster.ts';
 import { Refusal } from '../refusal.ts';
 import type { AdvisoryAction } from '../shapes/advisories.ts';
 import type { TemporalLink } from '../temporal-link.ts';
@@ -51,11 +50,12 @@ export async function actOnAdvisory(
 /** Evidence that was acknowledged before an approval must have its say first, though the record may not hold it yet. */
 async function unreadEvidence(muster: Muster, incidentId: string, stateVersion: number): Promise<string | null> {
   for (let polls = 0; polls < INBOX_POLLS; polls += 1) {
-    const progress = await incidentWorkflow(muster, incidentId).query(progressQuery);
-    if (progress.stateVersion !== stateVersion) {
-      return `It is stale: it is for state version ${stateVersion}, and the incident is at ${progress.stateVersion}.`;
+    const pending = await muster.store.requests.pending(incidentId);
+    const { head } = (await requireIncident(muster, incidentId)).tip;
+    if (head.stateVersion !== stateVersion) {
+      return `It is stale: it is for state version ${stateVersion}, and the incident is at ${head.stateVersion}.`;
     }
-    if (progress.pending === 0) return null;
+    if (pending.size === 0) return null;
     await sleep(INBOX_POLL_MS);
   }
   return 'New evidence is still being read. Try again in a moment.';
@@ -74,12 +74,14 @@ async function statementOf(
     case 'reject':
       return { type: 'advisory.rejected', data: { ...person, textHash, reason: request.reason } };
     case 'edit': {
-      const { store, settings } = archive;
-      const drafted = await store.situations.at(request.incidentId, advisory.revisions[0]?.seq ?? advisory.last.seq);
-      const notice = noticeFor(drafted, advisory.audience);
+      const at = { seq: advisory.revisions[0]?.seq ?? advisory.last.seq };
+      const notice = await archive.simulators.run(noticeJob, request.incidentId, advisory.audience, {
+        at,
+        lane: 'reading',
+      });
       if (!notice)
         throw new Refusal('conflict', `This version of the domain has no advisory for ${advisory.audience}.`);
-      const scorer = new Scorer(store, await openGrader(settings));
+      const scorer = new Scorer(archive, await openGrader(archive.settings));
       const judged = await judgeAdvisory(scorer, notice, request.text, { canRetry: false });
       return { type: 'advisory.edited', data: { ...person, replaces: textHash, ...judged } };
     }

@@ -1,6 +1,7 @@
 import type { Entry, EntryType } from '../../protocol/record/entry.ts';
 import type { Archive } from '../archive.ts';
 import type { Briefing } from '../shapes/briefing.ts';
+import { publicWorldJob } from '../viewing/jobs.ts';
 import { requireSeq } from '../viewing/seq.ts';
 import { advisories, decisions, news, plan, reports, type Sources, standing, tasks } from './sections.ts';
 
@@ -16,10 +17,12 @@ const SECTIONS = {
 
 /** A situation brief for people. No model writes it: each statement is made from the entries that it points to. */
 export async function briefingAt(archive: Archive, id: string, asked: number | undefined): Promise<Briefing> {
-  const { store } = archive;
+  const { store, simulators } = archive;
   const { seq } = await requireSeq(archive, id, asked);
   const sources: Sources = {
-    situation: await store.situations.at(id, seq),
+    ledger: await store.ledgers.at(id, { seq }),
+    setting: await simulators.setting(id, { seq }),
+    world: await simulators.run(publicWorldJob, id, undefined, { at: { seq }, lane: 'reading' }),
     latest: <Type extends EntryType>(types: Type[], limit: number) =>
       store.lookups.entries(id, { after: 0, before: seq + 1, order: 'desc', types, limit }) as Promise<Entry<Type>[]>,
     resultsOf: (evidenceIds) => store.records.answers(id, evidenceIds),
@@ -30,6 +33,6 @@ export async function briefingAt(archive: Archive, id: string, asked: number | u
       statements: (await write(sources)).filter(({ entries }) => entries.length > 0),
     })),
   );
-  const { stateVersion } = sources.situation.head;
+  const { stateVersion } = sources.ledger.head;
   return { seq, stateVersion, sections: sections.filter(({ statements }) => statements.length > 0) };
 }

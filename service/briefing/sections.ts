@@ -2,10 +2,11 @@ import { advisoryIdOf } from '../../protocol/advisory.ts';
 import { describeMiss, shortfall } from '../../protocol/forecast.ts';
 import { describeOutcome } from '../../protocol/memory.ts';
 import type { Entry, EntryType } from '../../protocol/record/entry.ts';
-import { latestWorld, type Situation } from '../../protocol/record/situation.ts';
+import type { Ledger } from '../../protocol/record/ledger.ts';
+import type { Setting } from '../../protocol/record/situation.ts';
 import { isOpen, type Task } from '../../protocol/tasks.ts';
-import { feedOf } from '../reports/desk.ts';
 import type { BriefingStatement as Statement } from '../shapes/briefing.ts';
+import type { WorldShown } from '../viewing/jobs.ts';
 
 /** A brief is read aloud, so each list is short. */
 const LISTED = { reports: 8, news: 4, misses: 3, tasks: 5 } as const;
@@ -13,7 +14,9 @@ const LISTED = { reports: 8, news: 4, misses: 3, tasks: 5 } as const;
 const LOOKBACK = 500;
 
 export interface Sources {
-  situation: Situation;
+  ledger: Ledger;
+  setting: Setting;
+  world: Pick<WorldShown, 'reports' | 'tasks'>;
   /** Up to the entry at which the brief stands, newest first. */
   latest<Type extends EntryType>(types: Type[], limit: number): Promise<Entry<Type>[]>;
   resultsOf(evidenceIds: string[]): Promise<Map<string, Entry>>;
@@ -28,7 +31,7 @@ function say(text: string, ...sources: (Entry | undefined)[]): Statement {
   return { text: sentence(text), entries };
 }
 
-export async function standing({ situation: { setting, head }, latest }: Sources): Promise<Statement[]> {
+export async function standing({ setting, ledger: { head }, latest }: Sources): Promise<Statement[]> {
   const [[opened], [time], [started], [closed]] = await Promise.all([
     latest(['incident.opened'], 1),
     latest(['time.advanced'], 1),
@@ -45,9 +48,9 @@ export async function standing({ situation: { setting, head }, latest }: Sources
   ];
 }
 
-export async function decisions({ situation, latest }: Sources): Promise<Statement[]> {
-  const raised = situation.escalations.length > 0 ? await latest(['escalation.raised'], LOOKBACK) : [];
-  return situation.escalations.map(({ escalationId, reason }) =>
+export async function decisions({ ledger, latest }: Sources): Promise<Statement[]> {
+  const raised = ledger.escalations.length > 0 ? await latest(['escalation.raised'], LOOKBACK) : [];
+  return ledger.escalations.map(({ escalationId, reason }) =>
     say(
       reason,
       raised.find(({ data }) => data.escalationId === escalationId),
@@ -55,11 +58,8 @@ export async function decisions({ situation, latest }: Sources): Promise<Stateme
   );
 }
 
-/** On the public view, where every source is a piece of evidence with an entry of its own. */
-export async function reports({ situation, resultsOf }: Sources): Promise<Statement[]> {
-  const { setting } = situation;
-  const world = latestWorld(situation);
-  const events = feedOf(setting, world, setting.domain.publicView(world))?.slice(-LISTED.reports) ?? [];
+export async function reports({ world, resultsOf }: Sources): Promise<Statement[]> {
+  const events = world.reports?.slice(-LISTED.reports) ?? [];
   const results = await resultsOf(events.flatMap(({ sources }) => sources.map(({ reportId }) => reportId)));
   return events.map(({ title, state, sources }) => {
     const side = (words: string, present: boolean): string => {
@@ -77,7 +77,7 @@ export async function news({ latest }: Sources): Promise<Statement[]> {
   return (await latest(['state.bumped'], LISTED.news)).map((entry) => say(entry.data.summary, entry));
 }
 
-export async function plan({ situation, latest }: Sources): Promise<Statement[]> {
+export async function plan({ ledger, setting, latest }: Sources): Promise<Statement[]> {
   const [[commit], [bump], [decision]] = await Promise.all([
     latest(['plan.committed'], 1),
     latest(['state.bumped'], 1),
@@ -85,11 +85,10 @@ export async function plan({ situation, latest }: Sources): Promise<Statement[]>
   ]);
   if (!commit) return [];
   const { summary, basis, acceptedBy, decisionId, forecast } = commit.data;
-  if (commit.stateVersion !== situation.head.stateVersion) {
+  if (commit.stateVersion !== ledger.head.stateVersion) {
     return [say(`New evidence has overtaken the last plan, which was: ${summary}`, commit, bump)];
   }
-  const nameOf = (agent: string): string =>
-    situation.setting.opening.agents.find(({ id }) => id === agent)?.name ?? agent;
+  const nameOf = (agent: string): string => setting.opening.agents.find(({ id }) => id === agent)?.name ?? agent;
   const chosen = decision?.data.decisionId === decisionId ? decision : undefined;
   const misses = forecast.targets.filter((target) => shortfall(target, 0) > 0).slice(0, LISTED.misses);
   return [
@@ -101,8 +100,8 @@ export async function plan({ situation, latest }: Sources): Promise<Statement[]>
   ];
 }
 
-export async function tasks({ situation, latest }: Sources): Promise<Statement[]> {
-  const board = situation.setting.domain.tasks?.(latestWorld(situation)).filter(({ status }) => status !== 'cancelled');
+export async function tasks({ world, latest }: Sources): Promise<Statement[]> {
+  const board = world.tasks?.filter(({ status }) => status !== 'cancelled');
   if (!board?.length) return [];
   const [[commit], [time], evidence] = await Promise.all([
     latest(['plan.committed'], 1),
@@ -135,7 +134,7 @@ const ADVISORY_STAGES = {
 } as const;
 
 /** Those of the current state version, since the rest are stale. */
-export async function advisories({ situation: { head, setting }, latest }: Sources): Promise<Statement[]> {
+export async function advisories({ setting, ledger: { head }, latest }: Sources): Promise<Statement[]> {
   const audiences = head.closed ? [] : (setting.domain.advisories?.audiences ?? []);
   const types = Object.keys(ADVISORY_STAGES) as (keyof typeof ADVISORY_STAGES)[];
   const entries = audiences.length > 0 ? await latest(types, LOOKBACK) : [];

@@ -46,7 +46,6 @@ export class Meter {
       try {
         return await agent.step(view, transcript, {
           ...context,
-          tools: context.tools.afresh(),
           journal: this.#journal,
         });
       } catch (error) {

@@ -67,7 +67,7 @@ export async function rehearse(archive: Archive, request: EvaluationRequest): Pr
     policy: key.policy,
     judge: { kind: grader.judge.kind, id: key.judge },
     selected,
-    ...(await estimate(archive.store, judging.scorer, selection, request.retryUnscored)),
+    ...(await estimate(archive, judging.scorer, selection, request.retryUnscored)),
     turnsToRetake: request.rerun ? selected : 0,
   };
 }
@@ -89,7 +89,7 @@ export async function evaluate(
       ? await rerun(archive, judging, { original, first }, request)
       : { result: first, outputs: original.outputs };
     const { out, maxFailRate, gated } = request;
-    if (out) await writeFile(out.file, exportReport(archive.store, result, outputs, out.format));
+    if (out) await writeFile(out.file, exportReport(archive, result, outputs, out.format));
     return {
       ...result,
       gate: maxFailRate === undefined ? null : applyGate(result.criteria, result.judge.kind, maxFailRate, gated),

@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
+import type { Sources } from '../../activities/evaluation/scorer.ts';
 import type { Output } from '../../store/evaluation/outputs.ts';
-import type { Store } from '../../store/store.ts';
 import type { Report } from './report.ts';
 import { readableSubject } from './review.ts';
 
@@ -23,7 +23,7 @@ const COLUMNS = [
 
 /** `outputs` are those of the report's cases, in the same order. */
 export async function* exportReport(
-  store: Store,
+  sources: Sources,
   report: Report,
   outputs: Output[],
   format: ExportFormat,
@@ -36,7 +36,7 @@ export async function* exportReport(
     if (!scored) continue;
     const { id, scores, labels, agent, model, spanId } = scored;
     if (format === 'jsonl') {
-      const { kind, context, unverified } = (await readableSubject(store, output)) ?? {};
+      const { kind, context, unverified } = (await readableSubject(sources, output)) ?? {};
       const judged = scores.map((score) => ({ ...score, policy, judge: judge.id, spanId }));
       yield `${JSON.stringify({ id, kind, context, output: output.subject.output, unverified, labels, scores: judged })}\n`;
       continue;

@@ -24,10 +24,11 @@ export async function openGrader({ evaluation, model }: Settings): Promise<Grade
   return { policy, judge: modelJudge(evaluation.model, prompt, askClaude(connectModel(model), evaluation.model)) };
 }
 
-export async function openJudging({ store, settings }: Archive, telemetry?: Telemetry): Promise<Judging> {
+export async function openJudging(archive: Archive, telemetry?: Telemetry): Promise<Judging> {
+  const { settings } = archive;
   const { concurrency, sample, phoenix } = settings.evaluation;
   return {
-    scorer: new Scorer(store, await openGrader(settings), telemetry),
+    scorer: new Scorer(archive, await openGrader(settings), telemetry),
     concurrency,
     sample,
     phoenix: phoenix && { ...phoenix, withExplanations: settings.model.captureContent },

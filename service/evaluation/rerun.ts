@@ -1,14 +1,13 @@
 import pLimit from 'p-limit';
 import { type Agent, type Journal, TryAgain } from '../../agents/agent.ts';
 import type { ModelCall } from '../../agents/claude/model.ts';
-import { Toolbox } from '../../agents/toolbox.ts';
 import { saidIn } from '../../judge/turns.ts';
 import { hashOf } from '../../protocol/canonical.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import type { Envelope } from '../../protocol/message.ts';
-import { deriveKeyring } from '../../protocol/signature.ts';
 import type { Usage } from '../../protocol/step.ts';
-import { viewFor } from '../../protocol/view.ts';
+import { viewJob } from '../../simulator/tools.ts';
+import { toolsInPool } from '../../simulator/use-tools.ts';
 import { type Output, outputId, type TurnPlace } from '../../store/evaluation/outputs.ts';
 import type { Store } from '../../store/store.ts';
 import type { Archive } from '../archive.ts';
@@ -19,7 +18,7 @@ import type { Selection } from './selection.ts';
 const STEP_TIMEOUT_MS = 180_000;
 
 /** What a rerun signs must never pass for an agent's own word. */
-const THROWAWAY_KEYS = deriveKeyring('rerun');
+const THROWAWAY_SECRET = 'rerun';
 
 interface Rerun {
   selection: Selection;
@@ -37,13 +36,13 @@ interface Taken {
 
 /** Has a Claude agent take the selected turns again, each on its original view. No record is touched. */
 export async function retakeTurns(archive: Archive, original: Selection, pass: Pass): Promise<Rerun> {
-  const { store, settings } = archive;
+  const { settings } = archive;
   const agent = await claudeFor(settings);
   const usage = { modelCalls: 0, inputTokens: 0, outputTokens: 0 };
   const turns = original.outputs.flatMap(({ turn, ...output }) => (turn ? [{ output, turn }] : []));
   let done = 0;
   const retaken = await pLimit(settings.evaluation.concurrency).map(turns, async ({ output, turn }) => {
-    const taken = await retake(store, agent, turn, usage);
+    const taken = await retake(archive, agent, turn, usage);
     done += 1;
     pass.onProgress('Retaken', done, turns.length);
     return { output, turn, taken };
@@ -61,9 +60,12 @@ export async function retakeTurns(archive: Archive, original: Selection, pass: P
   return { selection: { scope: { source }, outputs, labels: [], ignored: [] }, silent, usage };
 }
 
-async function retake(store: Store, agent: Agent, turn: TurnPlace, usage: Usage): Promise<Taken> {
-  const situation = await store.evaluation.situations.at(turn.incidentId, turn.viewSeq);
-  const view = viewFor(situation, turn.agent, (await store.memory.recalled(turn)) ?? []);
+async function retake({ store, simulators }: Archive, agent: Agent, turn: TurnPlace, usage: Usage): Promise<Taken> {
+  const at = { seq: turn.viewSeq };
+  const seat = { agent: turn.agent, recalled: (await store.memory.recalled(turn)) ?? [] };
+  const { domain } = await simulators.setting(turn.incidentId, at);
+  const view = await simulators.run(viewJob, turn.incidentId, seat, { at });
+  const useTools = toolsInPool(simulators, turn.incidentId, { ...seat, secret: THROWAWAY_SECRET }, { at });
   const taken: Taken = { messages: [], problem: null, model: '', prompt: '' };
   const journal = payingOnce(store, usage, ({ request, promptHash }) => {
     Object.assign(taken, { model: request.model, prompt: promptHash.slice(0, 8) });
@@ -71,10 +73,7 @@ async function retake(store: Store, agent: Agent, turn: TurnPlace, usage: Usage)
   const transcript: unknown[] = [];
   for (let steps = 0; steps < LIMITS.stepsPerTurn; steps += 1) {
     const step = await withRetries(
-      () => {
-        const tools = new Toolbox(situation.setting.domain, view, THROWAWAY_KEYS.agent(turn.agent));
-        return agent.step(view, transcript, { tools, journal, signal: AbortSignal.timeout(STEP_TIMEOUT_MS) });
-      },
+      () => agent.step(view, transcript, { domain, useTools, journal, signal: AbortSignal.timeout(STEP_TIMEOUT_MS) }),
       (error) => (error instanceof TryAgain ? error.retryAfterMs : null),
     );
     if (step.outcome === 'messages') return { ...taken, messages: step.messages.map(({ envelope }) => envelope) };

@@ -1,9 +1,9 @@
-import { subjectOf } from '../../activities/evaluation/scorer.ts';
+import { type Sources, subjectOf } from '../../activities/evaluation/scorer.ts';
 import { type Judgement, kindOfJudge } from '../../judge/judge.ts';
 import type { Subject } from '../../protocol/score.ts';
+import { SimulatorFault } from '../../simulator/faults.ts';
 import type { Label } from '../../store/evaluation/labels.ts';
 import { INCIDENTS, type Output } from '../../store/evaluation/outputs.ts';
-import { UnreadableRecord } from '../../store/situations.ts';
 import type { Store } from '../../store/store.ts';
 import { Refusal } from '../refusal.ts';
 import type { CaseRequest, JudgedOutput, LabelRequest } from '../shapes/evaluation.ts';
@@ -15,18 +15,19 @@ async function requireOutput(store: Store, id: string): Promise<Output> {
 }
 
 /** Null for a turn whose record the simulator at hand cannot follow. */
-export function readableSubject(store: Store, output: Output): Promise<Subject | null> {
-  return subjectOf(store, output, true).catch((error: unknown) => {
-    if (error instanceof UnreadableRecord) return null;
+export function readableSubject(sources: Sources, output: Output): Promise<Subject | null> {
+  return subjectOf(sources, output, true).catch((error: unknown) => {
+    if (error instanceof SimulatorFault) return null;
     throw error;
   });
 }
 
 /** `blind` leaves out every verdict and label. */
-export async function describeOutput(store: Store, id: string, blind: boolean): Promise<JudgedOutput> {
+export async function describeOutput(sources: Sources, id: string, blind: boolean): Promise<JudgedOutput> {
+  const { store } = sources;
   const { scores, labels, caseSets, paidCalls } = store.evaluation;
   const output = await requireOutput(store, id);
-  const subject = await readableSubject(store, output);
+  const subject = await readableSubject(sources, output);
   const assessments: JudgedOutput['assessments'] = [];
   for (const { policy, judge, scores: given, callKey } of blind ? [] : await scores.ofOutput(id)) {
     const paid = callKey === null ? null : await paidCalls.find<Judgement>(callKey);
@@ -80,16 +81,17 @@ export async function labelOutput(
 }
 
 export async function addToCaseSet(
-  store: Store,
+  sources: Sources,
   set: string,
   { id, outputId }: CaseRequest,
   by: string,
 ): Promise<void> {
+  const { store } = sources;
   const output = await requireOutput(store, outputId);
   if ((await store.evaluation.labels.ofOutput(outputId)).length === 0) {
     throw new Refusal('invalid', 'This output has no label. Label it first, so that the case has a right answer.');
   }
-  const subject = await readableSubject(store, output);
+  const subject = await readableSubject(sources, output);
   if (!subject) throw new Refusal('conflict', "This version of the simulator cannot rebuild the agent's view.");
   await claim(store, 'case', id, { set, outputId }, by);
   // Pruning spares the spans and transcripts of a round that is held.

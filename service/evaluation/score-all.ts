@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import type { Judging } from '../../activities/evaluation/index.ts';
-import { type Assessed, type Scorer, subjectOf } from '../../activities/evaluation/scorer.ts';
+import { type Assessed, type Scorer, type Sources, subjectOf } from '../../activities/evaluation/scorer.ts';
 import { JudgeUnavailable } from '../../judge/judge.ts';
 import type { Usage } from '../../protocol/step.ts';
 import type { Output } from '../../store/evaluation/outputs.ts';
@@ -69,15 +69,15 @@ async function dueOf(
 
 /** What `scoreAll` would pay for. The tokens are a guess from the length of the text. */
 export async function estimate(
-  store: Store,
+  sources: Sources,
   scorer: Scorer,
   selection: Selection,
   retryUnscored: boolean,
 ): Promise<{ due: number; modelCalls: number; inputTokens: number }> {
-  const due = await dueOf(store, scorer, selection, retryUnscored);
+  const due = await dueOf(sources.store, scorer, selection, retryUnscored);
   const lengths = new Map<string, number>();
   for (const output of scorer.isFree ? [] : due) {
-    const subject = await subjectOf(store, output, true);
+    const subject = await subjectOf(sources, output, true);
     const { callKey, paid } = await scorer.lookUp(subject, retryUnscored);
     if (!paid) lengths.set(callKey, JSON.stringify([subject, scorer.grader.policy]).length);
   }

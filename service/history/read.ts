@@ -1,3 +1,4 @@
+import type { IncidentState } from '../../protocol/reducers/incident/state.ts';
 import { roundWorkflowId } from '../../workflows/messages.ts';
 import { requireIncident } from '../archive.ts';
 import { incidentWorkflowId, type Muster } from '../muster.ts';
@@ -13,11 +14,12 @@ import type {
 import { activityOf } from './activities.ts';
 import { AttemptFinder } from './attempts.ts';
 import { pendingIn } from './pending.ts';
-import { describeLatest, type Event, eventAt, oldestRun, type Run, readRun, timeOf } from './runs.ts';
+import { describeLatest, type Event, eventAt, oldestRun, type Run, readRun, timeOf, valueIn } from './runs.ts';
 import { failureIn, requestIdIn, tell, unpack } from './words.ts';
 
 const RECORD_STAYS = 'The record is kept for good, and can still be read and verified.';
-const ALL_GONE = `Temporal no longer has this history, since its retention has passed. ${RECORD_STAYS}`;
+const ALL_GONE = `Temporal no longer has this history, since its retention has passed or its database was replaced. ${RECORD_STAYS}`;
+const RESUMED = `The incident was resumed from its record, and this is the history since then. ${RECORD_STAYS}`;
 const SOME_GONE = `Temporal no longer has the earlier runs, since their retention has passed. ${RECORD_STAYS}`;
 
 const ACTIVITY_ENDS = /^ActivityTask(Completed|Failed|TimedOut|CancelRequested)$/;
@@ -53,7 +55,7 @@ export async function readHistory(muster: Muster, incidentId: string, query: His
   return {
     workflowId,
     retained: true,
-    notice: lacksRuns ? SOME_GONE : null,
+    notice: lacksRuns ? SOME_GONE : !asked && wasResumed(first) ? RESUMED : null,
     status: latest.status.name.toLowerCase().replaceAll('_', ' '),
     pending: open
       ? await pendingIn(latest, open, await AttemptFinder.open(muster, { ...subject, runId: open.runId }, since))
@@ -73,6 +75,13 @@ export async function readRawEvent(muster: Muster, incidentId: string, query: Ra
   return JSON.parse(JSON.stringify(event), (_key, value) =>
     isJson(value) ? { ...value, decoded: JSON.parse(Buffer.from(value.data, 'base64').toString()) } : value,
   );
+}
+
+function wasResumed({ events }: Run): boolean {
+  const state = valueIn(events[0]?.workflowExecutionStartedEventAttributes?.input) as
+    | Partial<IncidentState>
+    | undefined;
+  return (state?.counters?.rounds ?? 0) > 0;
 }
 
 async function subjectOf(muster: Muster, incidentId: string, round: number | undefined): Promise<Subject> {

@@ -40,14 +40,19 @@ function nullIfGone(error: unknown): null {
   return null;
 }
 
-export function describeLatest({ client }: Muster, workflowId: string): Promise<WorkflowExecutionDescription | null> {
-  return client.workflow.getHandle(workflowId).describe().catch(nullIfGone);
+export async function describeLatest(
+  { client, sealer }: Muster,
+  workflowId: string,
+): Promise<WorkflowExecutionDescription | null> {
+  const latest = await client.workflow.getHandle(workflowId).describe().catch(nullIfGone);
+  sealer.openAll(latest?.raw.pendingActivities);
+  return latest;
 }
 
 /** The whole run, since an event can be told only with the earlier ones that it refers to. Null after retention. */
-export async function readRun({ client }: Muster, workflowId: string, runId: string): Promise<Run | null> {
+export async function readRun({ client, sealer }: Muster, workflowId: string, runId: string): Promise<Run | null> {
   const history = await client.workflow.getHandle(workflowId, runId).fetchHistory().catch(nullIfGone);
-  return history?.events?.length ? { runId, events: history.events } : null;
+  return history?.events?.length ? { runId, events: sealer.openAll(history.events) } : null;
 }
 
 /** The first run or, once retention has taken that, the oldest that is left. */

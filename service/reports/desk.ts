@@ -1,16 +1,15 @@
-import type { Setting } from '../../protocol/record/situation.ts';
 import type { ReportDesk } from '../../protocol/reports/desk.ts';
 import { REPORT_LIMITS } from '../../protocol/reports/events.ts';
 import { type Reading, readReport, type Term } from '../../protocol/reports/reading.ts';
 import type { Evidence, Scenario } from '../../protocol/scenario.ts';
 import { type Archive, requireIncident } from '../archive.ts';
 import { Refusal } from '../refusal.ts';
-import type { FeedEvent, ReportBody, ReportForm, Transcript, WordsBody } from '../shapes/reports.ts';
+import type { ReportBody, ReportForm, Transcript, WordsBody } from '../shapes/reports.ts';
 import { SPEECH_LIMITS, transcribe } from './speech.ts';
 
 async function deskOf(archive: Archive, id: string): Promise<{ desk: ReportDesk; scenario: Scenario }> {
   await requireIncident(archive, id);
-  const { domain, scenario } = (await archive.store.situations.at(id)).setting;
+  const { domain, scenario } = await archive.simulators.setting(id);
   if (!domain.reports)
     throw new Refusal('invalid', `The ${domain.id} domain takes no reports in words. Send evidence instead.`);
   return { desk: domain.reports, scenario };
@@ -49,16 +48,4 @@ export async function transcribeReport(archive: Archive, id: string, audio: Buff
   const { desk, scenario } = await deskOf(archive, id);
   const names = desk.vocabulary(scenario).places.map(({ label }) => label);
   return transcribe(archive.settings.speech, audio, names);
-}
-
-export function feedOf({ domain, scenario }: Setting, world: unknown, shared: unknown): FeedEvent[] | null {
-  if (!domain.reports) return null;
-  const events = domain.reports.events(world, shared);
-  if (events.length === 0) return [];
-  const { topics, places } = domain.reports.vocabulary(scenario);
-  const labelOf = (terms: Term[], id: string): string => terms.find((term) => term.id === id)?.label ?? id;
-  return events.map((event) => ({
-    ...event,
-    title: `${labelOf(topics, event.topic)} · ${labelOf(places, event.place)}`,
-  }));
 }

@@ -38,7 +38,10 @@ export const verificationSchema = z
     valid: z.boolean(),
     complete: z.boolean(),
     keysPinned: z.boolean(),
-    forecasts: z.enum(['reproduced', 'unchecked']),
+    forecasts: z.enum(['reproduced', 'partial', 'unchecked']),
+    unchecked: z
+      .array(z.object({ fromSeq: z.int(), toSeq: z.int(), domainVersion: z.string() }))
+      .describe('The entries that a version of the simulator wrote which is not here.'),
     entries: z.int(),
     error: z.object({ seq: z.int(), line: z.int(), problem: z.string() }).nullable(),
   })

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { cursorSchema, nextSchema, pageSize } from './paging.ts';
-import { standingSchema } from './summary.ts';
+import { standingSchema, waitingSchema } from './summary.ts';
 
 /** Most pressing first. `retrying` is negotiating, with an agent's step failed and about to be tried again. */
 export const NEEDS = ['waiting', 'retrying', 'negotiating', 'agreed', 'closed'] as const;
@@ -15,6 +15,7 @@ export const listQuerySchema = z.object({
 
 const incidentRowSchema = standingSchema.extend({
   need: needSchema,
+  waiting: waitingSchema,
   round: z.int().describe('The latest round, or 0.'),
   agentKinds: z.array(z.string()),
   openedAt: z.string(),

@@ -28,8 +28,14 @@ export const standingSchema = z.object({
   stuck: z.boolean().describe('Evidence overtakes every plan, even that of a protected round.'),
 });
 
+export const waitingSchema = z
+  .string()
+  .nullable()
+  .describe('Why work that is due is not being done, such as the lack of a worker. It goes on once that is mended.');
+
 export const summarySchema = standingSchema
   .extend({
+    waiting: waitingSchema,
     rounds: z.array(roundSummarySchema),
     plan: z.unknown().describe('The plan in force, or null.'),
     escalations: z.array(openEscalationSchema),

@@ -2,11 +2,12 @@ import { describeRule } from '../../protocol/agreement.ts';
 import { gateFaults } from '../../protocol/forecast.ts';
 import { isProposal, type MessageKind } from '../../protocol/message.ts';
 import type { Entry } from '../../protocol/record/entry.ts';
-import type { Situation } from '../../protocol/record/situation.ts';
-import { sharedView } from '../../protocol/view.ts';
+import { domainVersionOf } from '../../protocol/record/ledger.ts';
+import { SimulatorFault } from '../../simulator/faults.ts';
 import type { Archive } from '../archive.ts';
 import type { Board, BoardPage, BoardQuery, Cell, EvidenceLink, Proposal } from '../shapes/board.ts';
 import { RecordCache } from './cache.ts';
+import { proposalsJob, type Weighed } from './jobs.ts';
 import { type RoundMark, roundsUpTo } from './rounds.ts';
 import { requireSeq } from './seq.ts';
 
@@ -47,13 +48,28 @@ export async function readRounds(
   return rounds;
 }
 
-async function readRound({ store }: Archive, id: string, mark: RoundMark, toSeq: number): Promise<RoundReading> {
+async function readRound(
+  { store, simulators }: Archive,
+  id: string,
+  mark: RoundMark,
+  toSeq: number,
+): Promise<RoundReading> {
   const { round, stateVersion, startSeq, end } = mark;
   const entries = await store.records.read(id, { afterSeq: startSeq - 1, toSeq });
   // A commit or a bump changes the world, so the plans are forecast as it stood while the agents talked.
   const lastTalk = entries.findLast(({ type }) => type === 'message' || type === 'exchange.ended');
-  const situation = await store.situations.at(id, lastTalk?.seq ?? startSeq);
-  const { terms, talk } = situation;
+  const at = { seq: lastTalk?.seq ?? startSeq };
+  const ledger = await store.ledgers.at(id, at);
+  const { terms, talk } = ledger;
+  const { version } = (await simulators.setting(id, at)).domain;
+  // A round is never shown with the figures of another version of the simulator than the one that its agents had.
+  const weighed =
+    domainVersionOf(ledger, ledger.opening) !== version
+      ? []
+      : await simulators.run(proposalsJob, id, undefined, { at, lane: 'reading' }).catch((error: unknown) => {
+          if (error instanceof SimulatorFault) return [];
+          throw error;
+        });
   const board = {
     round,
     stateVersion,
@@ -66,7 +82,7 @@ async function readRound({ store }: Archive, id: string, mark: RoundMark, toSeq:
     voters: terms?.voters.map((voter) => voter.id) ?? [],
     protected: terms?.protected ?? false,
     voidedBy: evidenceIn(entries, 'state.bumped')[0] ?? null,
-    proposals: proposalsIn(entries, situation),
+    proposals: proposalsIn(entries, weighed),
   };
   return { entries, board };
 }
@@ -77,23 +93,23 @@ export function evidenceIn(entries: Entry[], type: 'state.bumped' | 'evidence.qu
   );
 }
 
-function proposalsIn(entries: Entry[], situation: Situation): Proposal[] {
-  const { domain } = situation.setting;
-  const shared = sharedView(situation);
+/** Without `weighed`, as when the simulator fails, each plan has the figures that it was proposed with. */
+function proposalsIn(entries: Entry[], weighed: Weighed[]): Proposal[] {
   const proposals = entries.filter((entry) => entry.type === 'message').filter(({ data }) => isProposal(data.envelope));
-  return situation.talk.tally.flatMap(({ planHash }) => {
-    const first = proposals.find(({ data }) => data.envelope.planHash === planHash);
-    if (!first) return [];
-    const plan = domain.normalise(shared, first.data.envelope.plan);
-    const forecast = domain.forecast(shared, plan);
+  return proposals.flatMap(({ seq, data: { envelope, forecast, summary = '' } }, index) => {
+    const { planHash, plan, from } = envelope;
+    if (!planHash || !forecast || proposals.findIndex(({ data }) => data.envelope.planHash === planHash) < index)
+      return [];
     return {
-      planHash,
-      plan,
-      summary: domain.describePlan(shared, plan),
-      proposedBy: first.data.envelope.from,
-      seq: first.seq,
-      forecast,
-      missed: gateFaults(forecast),
+      ...(weighed.find((one) => one.planHash === planHash) ?? {
+        planHash,
+        plan,
+        summary,
+        forecast,
+        missed: gateFaults(forecast),
+      }),
+      proposedBy: from,
+      seq,
       committed: entries.some((entry) => entry.type === 'plan.committed' && entry.data.planHash === planHash),
       cells: cellsFor(planHash, entries),
     };

@@ -2,6 +2,7 @@ import type { Status } from '../../protocol/record/head.ts';
 import type { StoredIncident } from '../../store/incidents.ts';
 import type { Archive } from '../archive.ts';
 import { Refusal } from '../refusal.ts';
+import { waitingReason } from '../resuming/home.ts';
 import { type IncidentList, type IncidentRow, type ListQuery, NEEDS, type Need } from '../shapes/list.ts';
 import { standingOf } from './standing.ts';
 
@@ -13,7 +14,9 @@ const STATUS_OF: Record<Need, Status> = {
   closed: 'closed',
 };
 
-export async function listIncidents({ store }: Archive, query: ListQuery): Promise<IncidentList> {
+export async function listIncidents(archive: Archive, query: ListQuery): Promise<IncidentList> {
+  const { store } = archive;
+  const workers = await store.workers.alive();
   const from = query.cursor === undefined ? undefined : readCursor(query.cursor);
   const [retrying, byStatus] = await Promise.all([store.lookups.retrying(), store.incidents.counts()]);
   const counts = {
@@ -33,18 +36,19 @@ export async function listIncidents({ store }: Archive, query: ListQuery): Promi
       below: from?.need === need ? from : undefined,
       limit: query.limit + 1 - rows.length,
     });
-    rows.push(...found.map((incident) => rowOf(incident, need)));
+    for (const incident of found) rows.push(rowOf(incident, need, await waitingReason(archive, incident, workers)));
   }
   const last = rows.length > query.limit ? rows[query.limit - 1] : undefined;
   const next = last ? Buffer.from(`${last.need} ${last.openedAt} ${last.id}`).toString('base64url') : null;
   return { incidents: rows.slice(0, query.limit), counts, next };
 }
 
-function rowOf(incident: StoredIncident, need: Need): IncidentRow {
+function rowOf(incident: StoredIncident, need: Need, waiting: string | null): IncidentRow {
   const { tip, agentKinds, openedAt, updatedAt } = incident;
   return {
     ...standingOf(incident, tip.seq, tip.head),
     need,
+    waiting,
     round: tip.head.lastRound,
     agentKinds,
     openedAt,

@@ -1,7 +1,7 @@
 import { meetsRule } from '../../protocol/agreement.ts';
 import { acceptanceFaults } from '../../protocol/forecast.ts';
 import type { Entry } from '../../protocol/record/entry.ts';
-import type { Situation } from '../../protocol/record/situation.ts';
+import type { Ledger } from '../../protocol/record/ledger.ts';
 import type { Board, Cell, Proposal } from '../shapes/board.ts';
 import type { IncidentState, Stance } from '../shapes/state.ts';
 import type { RoundReading } from './board.ts';
@@ -19,7 +19,7 @@ export function leadingPlan({ proposals }: Board): Proposal | undefined {
 }
 
 /** `round` is the latest, unless it is of an earlier state version or was voided. */
-export function stanceOf(agent: string, { terms }: Situation, round: RoundReading | undefined): Stance {
+export function stanceOf(agent: string, { terms }: Ledger, round: RoundReading | undefined): Stance {
   if (!round) return { kind: 'undecided', text: 'Has said nothing at this state version.', seq: null };
   if (terms?.advisers.includes(agent)) return { kind: 'advises', text: 'Takes turns, but has no vote.', seq: null };
   if (!round.board.voters.includes(agent)) return { kind: 'absent', text: 'Has no part in this round.', seq: null };
@@ -29,13 +29,13 @@ export function stanceOf(agent: string, { terms }: Situation, round: RoundReadin
   return setback(agent, round.entries) ?? objection(agent, leading, cell) ?? preference(agent, round.board);
 }
 
-export function blockersOf(situation: Situation, round: RoundReading | undefined): IncidentState['blockers'] {
-  const { head, terms } = situation;
+export function blockersOf(ledger: Ledger, round: RoundReading | undefined): IncidentState['blockers'] {
+  const { head, terms } = ledger;
   if (!round || !terms || head.settled || head.closed) return [];
   const leading = leadingPlan(round.board);
   if (leading && meetsRule(terms, acceptors(leading))) return [];
   return round.board.voters
-    .map((agent) => ({ agent, ...stanceOf(agent, situation, round) }))
+    .map((agent) => ({ agent, ...stanceOf(agent, ledger, round) }))
     .filter(({ kind }) => kind !== 'accepts');
 }
 

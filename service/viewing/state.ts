@@ -1,13 +1,13 @@
 import { planInForce } from '../../protocol/record/ledger.ts';
-import { latestWorld, type Situation } from '../../protocol/record/situation.ts';
-import { sharedView } from '../../protocol/view.ts';
+import type { Scenario } from '../../protocol/scenario.ts';
 import type { StoredIncident } from '../../store/incidents.ts';
+import type { OpenedLedger } from '../../store/ledgers.ts';
 import type { Archive } from '../archive.ts';
 import { Refusal } from '../refusal.ts';
-import { feedOf } from '../reports/desk.ts';
 import type { AgentCard, IncidentState, StateQuery } from '../shapes/state.ts';
 import { evidenceIn, type RoundReading, readRounds } from './board.ts';
 import { RecordCache } from './cache.ts';
+import { type WorldShown, worldJob } from './jobs.ts';
 import { roundsUpTo } from './rounds.ts';
 import { requireSeq } from './seq.ts';
 import { blockersOf, leadingPlan, stanceOf } from './stance.ts';
@@ -35,38 +35,36 @@ async function describe(
   const { id } = incident;
   const marks = await roundsUpTo(archive, id, seq);
   const rounds = await readRounds(archive, id, marks.slice(-ROUNDS_SHOWN), seq);
-  const situation = await archive.store.situations.at(id, seq);
+  const ledger = await archive.store.ledgers.at(id, { seq });
   const [entry] = await archive.store.records.read(id, { afterSeq: seq - 1, toSeq: seq });
-  const { head, setting } = situation;
+  const { head, opening } = ledger;
   const latest = rounds.at(-1);
   const counts = latest?.board.stateVersion === head.stateVersion && latest.board.outcome !== 'voided';
   const current = counts ? latest : undefined;
-  const blockers = blockersOf(situation, current);
-  const plan = planInForce(situation);
-  const pictured = planHash === undefined ? plan : await findPlan(archive, id, seq, situation, planHash);
-  const world = latestWorld(situation);
-  const shared = sharedView(situation, world);
+  const blockers = blockersOf(ledger, current);
+  const plan = planInForce(ledger);
+  const pictured = planHash === undefined ? plan : await findPlan(archive, id, seq, ledger, planHash);
+  const options = { at: { seq }, lane: 'reading' } as const;
+  const { observations, ...world } = await archive.simulators.run(worldJob, id, pictured?.plan ?? null, options);
   return {
     ...standingOf(incident, seq, head),
     at: entry?.at ?? incident.openedAt,
-    timeSeconds: situation.timeSeconds,
-    seed: setting.opening.seed,
-    description: setting.scenario.description ?? null,
+    timeSeconds: ledger.timeSeconds,
+    seed: opening.seed,
+    description: (opening.scenario as Scenario).description ?? null,
     keepOpen: incident.brief.keepOpen,
     audiences: [...(incident.brief.audiences ?? [])],
-    headline: headlineOf(situation, current, blockers),
+    headline: headlineOf(ledger, current, blockers),
     plan,
     roundCount: marks.length,
     rounds: rounds.map(({ board }) => board),
     leadingPlanHash: (current && leadingPlan(current.board)?.planHash) ?? null,
     blockers,
-    agents: cardsOf(situation, current),
-    escalations: openEscalations(situation),
+    agents: cardsOf(ledger, observations, current),
+    escalations: openEscalations(ledger),
     queuedEvidence: latest?.board.outcome === null ? evidenceIn(latest.entries, 'evidence.queued') : [],
-    reports: feedOf(setting, world, shared),
-    tasks: setting.domain.tasks?.(world) ?? null,
-    outcome: situation.outcome,
-    picture: setting.domain.picture?.(world, shared, pictured?.plan ?? null) ?? { world, sharedView: shared },
+    ...world,
+    outcome: ledger.outcome,
     picturedPlanHash: planHash ?? plan?.planHash ?? null,
   };
 }
@@ -76,7 +74,7 @@ async function findPlan(
   archive: Archive,
   id: string,
   seq: number,
-  { commit, escalations }: Situation,
+  { commit, escalations }: OpenedLedger,
   hash: string,
 ): Promise<{ plan?: unknown }> {
   const marks = await roundsUpTo(archive, id, seq);
@@ -94,29 +92,28 @@ async function findPlan(
   throw new Refusal('not-found', `No plan ${hash.slice(0, 7)} had been proposed in "${id}" by entry ${seq}.`);
 }
 
-function cardsOf(situation: Situation, current: RoundReading | undefined): AgentCard[] {
-  const { domain, opening } = situation.setting;
-  const observations = domain.observations(latestWorld(situation));
-  const disclosed = new Set(situation.disclosed);
-  return opening.agents.map(({ id, name, kind, objective }) => ({
+function cardsOf(
+  ledger: OpenedLedger,
+  observations: WorldShown['observations'],
+  current: RoundReading | undefined,
+): AgentCard[] {
+  return ledger.opening.agents.map(({ id, name, kind, objective }) => ({
     id,
     name,
     kind,
     objective,
-    observations: observations
-      .filter(({ owner }) => owner === id)
-      .map((known) => ({ id: known.id, text: known.text, disclosed: disclosed.has(known.id) })),
-    stance: stanceOf(id, situation, current),
+    observations: observations.filter(({ owner }) => owner === id).map(({ owner: _owner, ...known }) => known),
+    stance: stanceOf(id, ledger, current),
   }));
 }
 
 function headlineOf(
-  situation: Situation,
+  ledger: OpenedLedger,
   current: RoundReading | undefined,
   blockers: IncidentState['blockers'],
 ): string {
-  const { head, escalations, setting } = situation;
-  const plan = planInForce(situation);
+  const { head, escalations, opening } = ledger;
+  const plan = planInForce(ledger);
   if (head.closed) return 'The incident is closed.';
   if (escalations[0]) return `A person must decide. ${escalations[0].reason}`;
   if (head.settled) {
@@ -126,6 +123,6 @@ function headlineOf(
   if (head.openRound === null || !current) return `A round at state version ${head.stateVersion} comes next.`;
   if (current.board.proposals.length === 0) return `Round ${head.openRound} waits for the first proposals.`;
   if (blockers.length === 0) return `Round ${head.openRound} has agreed, and the plan goes to the gate.`;
-  const names = blockers.map(({ agent }) => setting.opening.agents.find(({ id }) => id === agent)?.name ?? agent);
+  const names = blockers.map(({ agent }) => opening.agents.find(({ id }) => id === agent)?.name ?? agent);
   return `Round ${head.openRound} waits for ${new Intl.ListFormat('en-GB').format(names)} to accept the leading plan.`;
 }

@@ -17,7 +17,7 @@ export async function readTurn(archive: Archive, key: TurnKey): Promise<Turn> {
   const finished = await store.steps.finished(key);
   const attempts = await store.attempts.list(key);
   const [span] = (await store.spans.list({ ...key, operation: OPERATION.turn }, { limit: 1 })).spans;
-  const kind = (await store.situations.at(incidentId)).setting.opening.agents.find(({ id }) => id === agent)?.kind;
+  const kind = (await store.ledgers.at(incidentId)).opening.agents.find(({ id }) => id === agent)?.kind;
   if (!kind || (!span && entries.length + finished.length + attempts.length === 0)) {
     throw new Refusal('not-found', `"${agent}" has taken no turn in exchange ${exchange} of round ${round}.`);
   }

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { hashOf } from '../../protocol/canonical.ts';
 import type { StoredDelivery } from '../../store/webhook.ts';
 import type { Archive } from '../archive.ts';
-import { reportFault } from '../faults.ts';
+import { reportFault, StoreUnavailable } from '../faults.ts';
 import { needsAttentionSince } from '../viewing/attention.ts';
 
 export const SECRET_PREFIX = 'whsec_';
@@ -44,7 +44,7 @@ export async function notifyUntil(archive: Archive, stop: AbortSignal): Promise<
         : [];
       await Promise.all(due.map((delivery) => deliver(archive, delivery)));
     } catch (error) {
-      reportFault(error, { key: `webhook/${String(error)}` });
+      if (!(error instanceof StoreUnavailable)) reportFault(error, { key: `webhook/${String(error)}` });
     }
     await sleep(SWEEP_MS, undefined, { signal: stop }).catch(() => {});
   }

@@ -1,4 +1,3 @@
-import type { Situations } from '../situations.ts';
 import type { Database } from '../tables.ts';
 import { Backlog } from './backlog.ts';
 import { CaseSets } from './case-sets.ts';
@@ -16,11 +15,9 @@ export interface EvaluationStore {
   paidCalls: PaidCalls;
   labels: Labels;
   caseSets: CaseSets;
-  /** The judge follows a record some way behind its end, so it has a cache of its own. */
-  situations: Situations;
 }
 
-export function evaluationStoreOn(db: Database, situations: Situations): EvaluationStore {
+export function evaluationStoreOn(db: Database): EvaluationStore {
   return {
     backlog: new Backlog(db),
     outputs: new Outputs(db),
@@ -29,6 +26,5 @@ export function evaluationStoreOn(db: Database, situations: Situations): Evaluat
     paidCalls: new PaidCalls(db),
     labels: new Labels(db),
     caseSets: new CaseSets(db),
-    situations,
   };
 }

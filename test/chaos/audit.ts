@@ -47,12 +47,11 @@ function auditRefusals(entries, answers) {
 }
 
 /** What the run as a whole fell short of. */
-export function auditRun({ incidents, kills, model, decisions, bumps }, target) {
-  const roles = ['worker', 'server', 'temporal'];
+export function auditRun({ incidents, faults, kinds, model, decisions, bumps }, target) {
   return [
     incidents < target.incidents && `too few incidents: ${incidents} of ${target.incidents}`,
-    kills.length < target.kills && `too few kills: ${kills.length} of ${target.kills}`,
-    ...roles.map((role) => !kills.includes(role) && `too few kills: none of a ${role}`),
+    faults.length < target.faults && `too few faults: ${faults.length} of ${target.faults}`,
+    ...kinds.map((kind) => !faults.includes(kind) && `too few faults: no ${kind}`),
     model.failed < Math.max(1, Math.floor(model.calls / 5)) &&
       `too few model faults: ${model.failed} of ${model.calls}`,
     decisions === 0 && 'too few decisions: none took effect',

@@ -1,18 +1,13 @@
-import { randomInt } from 'node:crypto';
-import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import getPort, { portNumbers } from 'get-port';
 import { obtainTemporal } from '../../temporal/program.ts';
-import { isListening, spawnServer, stopServer, TUNING } from '../../temporal/server-process.ts';
+import { isListening, spawnServer, TUNING } from '../../temporal/server-process.ts';
+import { lastingPort } from '../harness/ports.ts';
 import { spawnMuster } from '../harness/spawn.ts';
 
 const WORKERS = 2;
 const POLL_MS = 50;
 const RESTART_MS = 200;
-
-/** Below the range from which the system hands out ports, so that nothing takes it while its owner is dead. */
-const lastingPort = () => getPort({ host: '127.0.0.1', port: portNumbers(randomInt(20_000, 29_000), 30_000) });
 
 /** One process, started again whenever it ends, as a supervisor would. */
 class Member {
@@ -21,6 +16,8 @@ class Member {
   #current = null;
   #stopped = false;
   #kept;
+  #held;
+  #starting = false;
 
   /** `start` gives `{ isUp, kill, ended, output }`. */
   constructor(role, start) {
@@ -47,6 +44,26 @@ class Member {
     return true;
   }
 
+  /** It stays down until `work` is done. */
+  async whileDown(work) {
+    let done;
+    this.#held = new Promise((resolve) => {
+      done = resolve;
+    });
+    try {
+      while (this.#starting) await sleep(POLL_MS);
+      await this.kill();
+      await this.#current?.ended;
+      return await work();
+    } finally {
+      done();
+    }
+  }
+
+  signal(name) {
+    this.#current.signal(name);
+  }
+
   async stop() {
     this.#stopped = true;
     await this.kill();
@@ -55,8 +72,11 @@ class Member {
 
   async #keep(start) {
     while (!this.#stopped) {
+      await this.#held;
+      this.#starting = true;
       const current = await start();
       this.#current = current;
+      this.#starting = false;
       if (this.#stopped) await this.kill();
       await current.ended;
       // A worker that starts while Temporal is down gives up, and says so.
@@ -67,21 +87,19 @@ class Member {
   }
 }
 
-/** Temporal, a server and workers on one data folder. With `forgetful`, Temporal loses its database when it is killed. */
-export async function startFleet(folder, settings, { forgetful }) {
+/** Temporal, a server and workers on one store. */
+export async function startFleet(folder, settings) {
   const [program, temporalPort, port] = [await obtainTemporal(process.env), await lastingPort(), await lastingPort()];
   const temporalAddress = `127.0.0.1:${temporalPort}`;
   const env = { MUSTER_DATA: join(folder, 'data'), TEMPORAL_ADDRESS: temporalAddress, ...settings };
 
   async function temporal() {
     const [databaseFile, logFile] = [join(folder, 'temporal.db'), join(folder, 'temporal.log')];
-    const stale = forgetful ? readdirSync(folder).filter((name) => name.startsWith('temporal.db')) : [];
-    for (const name of stale) rmSync(join(folder, name));
-    const server = await spawnServer({ program, databaseFile, logFile, port: temporalPort, tuning: TUNING });
+    const server = spawnServer({ program, databaseFile, logFile, port: temporalPort, tuning: TUNING });
     return {
       isUp: () => isListening(temporalPort),
-      kill: () => stopServer(server, databaseFile),
-      ended: endOf(server.pid),
+      kill: server.kill,
+      ended: server.ended,
       output: () => `See ${logFile}.`,
     };
   }
@@ -90,7 +108,13 @@ export async function startFleet(folder, settings, { forgetful }) {
     const running = spawnMuster(args, env, folder);
     const output = () => running.stdout + running.stderr;
     const isUp = () => output().includes(greeting);
-    return { isUp, kill: () => running.child.kill('SIGKILL'), ended: running.done, output };
+    return {
+      isUp,
+      kill: () => running.child.kill('SIGKILL'),
+      signal: (name) => running.child.kill(name),
+      ended: running.done,
+      output,
+    };
   };
 
   const members = [
@@ -100,16 +124,10 @@ export async function startFleet(folder, settings, { forgetful }) {
   ];
   return {
     members,
+    env,
+    temporalDatabase: join(folder, 'temporal.db'),
     temporalAddress,
     origin: `http://127.0.0.1:${port}`,
     stop: () => Promise.all(members.map((member) => member.stop())),
   };
-}
-
-async function endOf(pid) {
-  try {
-    while (process.kill(pid, 0)) await sleep(POLL_MS);
-  } catch {
-    // There is no such process any more.
-  }
 }

@@ -19,14 +19,14 @@ export class Operator {
   }
 
   async run() {
-    const { line, killer } = this.#tools;
-    await killer.beforeMove();
+    const { line, saboteur } = this.#tools;
+    await saboteur.beforeMove();
     const { status, text } = await line.send('POST', '/incidents', this.start);
     if (status !== 201) throw new Error(`${this.id} did not start: ${text}`);
     this.started = true;
     for (const move of this.moves) {
       await this.#sleep(move.waitMs);
-      await killer.beforeMove();
+      await saboteur.beforeMove();
       await this.#make(move);
     }
     await this.seeOut();
@@ -64,8 +64,8 @@ export class Operator {
 
   async #write(kind, body, twice = false) {
     for (let times = twice ? 2 : 1; times > 0; times -= 1) {
-      const { status } = await this.#tools.line.send('POST', `/incidents/${this.id}/${kind}`, body);
-      this.answers.push({ kind, id: body.id, status });
+      const answer = await this.#tools.line.send('POST', `/incidents/${this.id}/${kind}`, body);
+      this.answers.push(Object.assign(answer, { kind, id: body.id }));
       this.#tools.onProgress();
     }
   }

@@ -2,25 +2,30 @@ import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
 import { verifyRecord } from '../../sdk/index.ts';
+import { openArchive } from '../../service/archive.ts';
 import { seeded } from '../simulation/random.ts';
 import { auditIncident, endOf } from './audit.ts';
 import { drawCases } from './cases.ts';
+import { faultsOf } from './faults.ts';
 import { startFlakyModel } from './flaky-model.ts';
 import { startFleet } from './fleet.ts';
-import { Killer } from './killer.ts';
 import { watchTemporal } from './leftovers.ts';
 import { Line } from './line.ts';
 import { Operator } from './operator.ts';
+import { Saboteur } from './saboteur.ts';
+import { STORES } from './stores.ts';
 
 const READING_MS = 120_000;
 
 /** Runs the incidents under fire, lets them settle, and audits them. It ends every process that it started. */
 export async function runChaos(options) {
-  const { folder, seed, incidents, kills, atOnce, patience, forgetful, interrupted, onStatus } = options;
+  const { folder, seed, incidents, faults, atOnce, patience, unguarded, interrupted, onStatus } = options;
   const cases = await drawCases(seed, incidents);
   const token = randomBytes(24).toString('hex');
   const model = await startFlakyModel(seeded(`${seed}/model`));
-  const fleet = await startFleet(folder, { ...model.env, MUSTER_ADMIN_TOKEN: token }, { forgetful });
+  const store = await STORES[options.store](folder);
+  const control = unguarded && { NODE_OPTIONS: `--import ${new URL('unguarded.mjs', import.meta.url)}` };
+  const fleet = await startFleet(folder, { ...model.env, ...store.env, ...control, MUSTER_ADMIN_TOKEN: token });
   const temporal = watchTemporal(fleet.temporalAddress);
 
   const giveUp = new AbortController();
@@ -31,27 +36,32 @@ export async function runChaos(options) {
   const onProgress = () => stalled.refresh();
 
   const line = new Line({ origin: fleet.origin, token, signal });
-  const killer = new Killer({ kills, moves: cases.reduce((sum, { moves }) => sum + 1 + moves.length, 0), signal });
-  const operators = cases.map((one) => new Operator(one, { line, killer, signal, onProgress }));
+  const saboteur = new Saboteur({ faults, moves: cases.reduce((sum, { moves }) => sum + 1 + moves.length, 0), signal });
+  const operators = cases.map((one) => new Operator(one, { line, saboteur, signal, onProgress }));
+  const random = seeded(`${seed}/faults`);
+  const strikes = faultsOf({ fleet, store, temporal, line, random, signal });
   const problems = [];
+  let archive;
   let listening = null;
   let busy = [];
   try {
     try {
       let done = 0;
-      const operate = (operator) => operator.run().then(() => onStatus(++done, killer.killed.length));
-      await Promise.all([killer.run(fleet.members, seeded(`${seed}/kills`)), pLimit(atOnce).map(operators, operate)]);
+      const operate = (operator) => operator.run().then(() => onStatus(++done, saboteur.struck.length));
+      await Promise.all([saboteur.run(strikes, random), pLimit(atOnce).map(operators, operate)]);
       const onBusy = (ids) => {
         busy = ids;
       };
+      archive = await openArchive(fleet.env);
+      const watching = { store: archive.store, signal, onProgress, onBusy };
       // Evidence that was still on its way may take an incident out of its wait, and on to an agreement.
-      await temporal.settled({ signal, onProgress, onBusy });
+      await temporal.settled(watching);
       await pLimit(atOnce).map(operators, (operator) => operator.seeOut());
-      listening = await temporal.settled({ signal, onProgress, onBusy });
+      listening = await temporal.settled(watching);
     } catch (error) {
       interrupted.throwIfAborted();
       giveUp.abort(error);
-      problems.push(`gave up: ${signal.reason.message}`, ...busy.map((id) => `unfinished: workflow ${id} still runs`));
+      problems.push(`gave up: ${signal.reason.message}`, ...busy.map((id) => `unfinished: ${id} has not come to rest`));
     }
 
     const reader = new Line({ origin: fleet.origin, token, signal: AbortSignal.timeout(READING_MS) });
@@ -65,12 +75,21 @@ export async function runChaos(options) {
     );
     const { resentWrites } = line;
     const rollovers = await temporal.rollovers();
-    return { problems, audits, kills: killer.killed, model: model.tally, resentWrites, rollovers };
+    return {
+      problems,
+      audits,
+      faults: saboteur.struck,
+      kinds: Object.keys(strikes),
+      model: model.tally,
+      resentWrites,
+      rollovers,
+    };
   } finally {
     clearTimeout(stalled);
     giveUp.abort();
     await temporal.close();
-    await Promise.all([fleet.stop(), model.close()]);
+    await Promise.all([fleet.stop(), model.close(), archive?.close()]);
+    store.remove();
   }
 }
 

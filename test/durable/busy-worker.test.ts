@@ -1,39 +1,58 @@
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { rulesAgent } from '../../agents/rules/agent.ts';
-import { table } from '../../domains/table/domain.ts';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { LIMITS } from '../../protocol/limits.ts';
+import { reportEvidence } from '../../service/report.ts';
+import { asOwn, ownDomain } from '../harness/config.ts';
+import { scratch } from '../harness/files.ts';
 import { incidentHistories } from '../harness/history.ts';
 import { fail, modelServer } from '../harness/model-server.ts';
 import { eventually, openMuster } from '../harness/muster.ts';
-import { CLINIC } from '../harness/scenarios.ts';
+import { budgetNeeds, CLINIC } from '../harness/scenarios.ts';
 
 describe('a busy worker does not make itself busier', () => {
-  it('lets timers, and so heartbeats, run between steps that each hold the event loop', async () => {
-    let beats = 0;
-    const heart = setInterval(() => beats++, 1);
-    onTestFinished(() => clearInterval(heart));
-    const beatsAtStart = [];
-    const step = (...args) => {
-      beatsAtStart.push(beats);
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 60);
-      return rulesAgent.step(...args);
-    };
-    const rig = await openMuster({ agents: { rules: { step } } });
-    const parties = ['a', 'b', 'c', 'd'].map((id) => ({ ...CLINIC.parties[0], id }));
-    // A store that answers all four in the same instant, as it does for a burst.
-    const { steps } = rig.muster.store;
-    const finished = steps.finished.bind(steps);
-    const waiting = [];
-    steps.finished = async (key) => {
-      await new Promise((resolve) => {
-        if (waiting.push(resolve) >= parties.length) for (const go of waiting) go();
-      });
-      return finished(key);
-    };
-    await rig.start('i', { ...CLINIC, parties });
+  it('commits a domain whose forecasts outlast a heartbeat, asks each once, and does not touch its neighbour', async () => {
+    const log = join(scratch(), 'forecasts');
+    const slow = `forecast(view, plan) {
+      fs.appendFileSync(${JSON.stringify(log)}, JSON.stringify([view, plan]) + '\\n');
+      const isFirst = !globalThis.hasForecast;
+      globalThis.hasForecast = true;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, isFirst ? 4000 : 40);
+      return table.forecast(view, plan);
+    }`;
+    const model = await modelServer();
+    const rig = await openMuster({ env: { ...model.env, ...ownDomain(slow) } });
+    await rig.start('slow', asOwn({ ...CLINIC, limits: { turnTimeoutMs: 3_000 } }));
+    await eventually(() => expect(existsSync(log)).toBe(true));
+    await rig.start('neighbour', CLINIC, { agents: 'claude' });
 
-    await rig.until('i', { status: 'closed' });
-    expect(beatsAtStart.length).toBeGreaterThanOrEqual(parties.length);
-    expect(beatsAtStart).toEqual([...new Set(beatsAtStart)]);
+    for (const id of ['neighbour', 'slow']) {
+      await rig.until(id, { status: 'closed', rounds: [{ outcome: 'committed' }] });
+      expect(await rig.entries(id, 'turn.failed')).toEqual([]);
+    }
+    const attempts = await rig.muster.store.attempts.list({ incidentId: 'neighbour' });
+    expect(attempts.map(({ attempt }) => attempt)).toEqual(model.requests.map(() => 1));
+    const asked = readFileSync(log, 'utf8').trim().split('\n');
+    // Each thread has its own memory, and an incident may move to another while its own is lent to a neighbour.
+    expect(asked.length).toBeLessThanOrEqual(2 * new Set(asked).size);
+  });
+
+  it('reads a backlog of thousands of pieces of evidence in order, with a bounded number of signals', async () => {
+    const rig = await openMuster();
+    await rig.start('i', CLINIC, { keepOpen: true });
+    await rig.until('i', { status: 'agreed' });
+    await rig.stopWorker();
+    const sent = Array.from({ length: 2_000 }, (_, n) => `e${n}`);
+    for (const id of sent) await reportEvidence(rig.muster, 'i', budgetNeeds(id, 45), 'operator');
+    const [{ events }] = await incidentHistories(rig.muster, 'i');
+    await rig.restartWorker();
+
+    await eventually(async () => expect((await rig.muster.store.requests.pending('i')).size).toBe(0));
+    expect((await rig.entries('i', 'evidence.noted')).map(({ data }) => data.evidence.id)).toEqual(sent);
+    expect(events.filter((event) => event.workflowExecutionSignaledEventAttributes).length).toBeLessThanOrEqual(
+      LIMITS.signalledBacklog,
+    );
+    expect(await incidentHistories(rig.muster, 'i')).toContainEqual({ events: expect.arrayContaining([events[0]]) });
   });
 
   it('takes a backlog of workflow tasks a few at a time, so that none waits out its timeout inside it', async () => {
@@ -55,13 +74,14 @@ describe('a busy worker does not make itself busier', () => {
   });
 
   it("searches once for a Claude agent's step, however many attempts it takes", async () => {
-    const search = vi.fn(table.search);
+    const log = join(scratch(), 'searches');
+    const search = `search: (view, request) => (fs.appendFileSync(${JSON.stringify(log)}, request.agent + ' '), table.search(view, request))`;
     const model = await modelServer(() => fail(529, { headers: { 'retry-after-ms': '10' } }));
-    const rig = await openMuster({ env: model.env, domains: [{ ...table, search }] });
-    await rig.start('i', { ...CLINIC, agents: { budget: { kind: 'claude' } }, limits: { exchanges: 1 } });
+    const rig = await openMuster({ env: { ...model.env, ...ownDomain(search) } });
+    await rig.start('i', asOwn({ ...CLINIC, agents: { budget: { kind: 'claude' } }, limits: { exchanges: 1 } }));
 
     await rig.until('i', { status: 'awaiting-human' });
     expect(model.requests).toHaveLength(4);
-    expect(search.mock.calls.filter(([, { agent }]) => agent === 'budget')).toHaveLength(1);
+    expect(readFileSync(log, 'utf8').match(/budget/g)).toHaveLength(1);
   });
 });

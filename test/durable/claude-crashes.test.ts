@@ -62,8 +62,8 @@ describe('nothing lost, nothing twice', () => {
     const model = await modelServer((body) => (speakerOf(body) === 'budget' ? budget(body) : undefined));
     const env = { MUSTER_DATA: scratch(), TEMPORAL_ADDRESS: inject('temporalAddress'), ...model.env };
     const args = ['run', 'table/clinic', '--id', 'c', '--agents', 'claude', '--json'];
-    const { store } = await openArchive(env);
-    onTestFinished(() => store.close());
+    const { store, close } = await openArchive(env);
+    onTestFinished(close);
     const first = launch(args, env);
     await eventually(async () => {
       const attempts = await store.attempts.list({ incidentId: 'c' });

@@ -81,7 +81,7 @@ describe('no commit without consent', () => {
 describe('everything ends', () => {
   it.each([
     ['a bad key', { ANTHROPIC_API_KEY: 'wrong' }, undefined, 'The API key was refused', 2],
-    ['no key', { ANTHROPIC_API_KEY: '' }, undefined, 'ANTHROPIC_API_KEY is not set', 0],
+    ['a model that does not exist', {}, () => fail(404), 'no such model', 2],
     ['a spend cap', {}, () => fail(429, { code: 'contract_spend_limit_reached' }), 'reached its spend cap', 2],
   ])('escalates at once on %s, and says so', async (_name, env, respond, words, requests) => {
     const rig = await openWithModel(respond, env);
@@ -102,6 +102,17 @@ describe('everything ends', () => {
     const rig = await openWithModel(refuse);
     await rig.begin({ agents: { health: { kind: 'rules' } }, limits: { [limit]: 1_000 } });
     await rig.until('i', { rounds: [{ exchanges: 1 }], escalations: [{ cause: 'budget' }] });
+  });
+
+  it('starts no call past the budget of a round, however many agents speak at once', async () => {
+    const rig = await openWithModel(undefined, { MUSTER_MODEL_CONCURRENCY: '3' });
+    const parties = Array.from({ length: 16 }, (_, n) => ({ ...CLINIC.parties[n % 2], id: `party-${n}` }));
+    await rig.begin({ parties, limits: { roundTokens: 1_000 } });
+    await rig.until('i', { rounds: [{ exchanges: 1 }], escalations: [{ cause: 'budget' }] });
+
+    // One call costs more than the whole budget, so only those that began before the first had ended may be made.
+    expect(inputOf(rig.model.requests[0].usage)).toBeGreaterThan(1_000);
+    expect(rig.model.requests.length).toBeLessThanOrEqual(3);
   });
 
   it("leaves the wait for a free call out of a turn's time", async () => {

@@ -1,21 +1,21 @@
-import { readFileSync, writeFileSync } from 'node:fs';
-import { realpath } from 'node:fs/promises';
+import { spawnSync } from 'node:child_process';
+import { closeSync, existsSync, linkSync, openSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Connection } from '@temporalio/client';
 import { describe, expect, inject, it } from 'vitest';
 import { InProcessIncident } from '../../service/in-process.ts';
 import { loadScenario } from '../../service/scenario/load.ts';
-import { findServer } from '../../temporal/server-process.ts';
+import { packagePath } from '../../temporal/package-path.ts';
 import { launch, muster } from '../harness/command.ts';
+import { serverOf } from '../harness/embedded.ts';
 import { scratch } from '../harness/files.ts';
 import { eventually } from '../harness/muster.ts';
 import { CLINIC } from '../harness/scenarios.ts';
 
-const serverOf = async (folder) => findServer(join(await realpath(folder), 'temporal.db'));
 const onSharedServer = () => ({ MUSTER_DATA: scratch(), TEMPORAL_ADDRESS: inject('temporalAddress') });
 
 describe('the embedded server', () => {
-  it('is taken over after kill -9 in mid-round, and the plan is that of an undisturbed run', async () => {
+  it('ends with its only user after kill -9 in mid-round, and the plan is that of an undisturbed run', async () => {
     const env = { MUSTER_DATA: scratch() };
     const record = join(env.MUSTER_DATA, 'record.jsonl');
     const args = ['run', 'wildfire/road-closure', '--id', 'fire', '--pace', '300', '--record', record];
@@ -23,12 +23,10 @@ describe('the embedded server', () => {
     await eventually(() => expect(first.stdout).toContain('Round 2'));
     first.child.kill('SIGKILL');
     await first.done;
-    const orphan = await serverOf(env.MUSTER_DATA);
+    await eventually(async () => expect(await serverOf(env.MUSTER_DATA)).toBeNull());
     expect(first.stdout).not.toContain('Committed');
 
     const second = launch(args, env);
-    await eventually(() => expect(second.stdout).toContain('Round 2'));
-    expect(await serverOf(env.MUSTER_DATA)).toEqual(orphan);
     const { code, stdout } = await second.done;
     expect(code).toBe(0);
     expect(stdout).toMatch(
@@ -50,8 +48,8 @@ describe('the embedded server', () => {
     expect((await muster(['verify', record])).code).toBe(0);
   });
 
-  it('is shared, comes back when killed, keeps 30 days, and stops with its last user', async () => {
-    const env = { MUSTER_DATA: scratch() };
+  it('is shared whatever its folder is called, comes back when killed, keeps 30 days, and stops with its last user', async () => {
+    const env = { MUSTER_DATA: join(scratch(), 'josé'), LC_ALL: 'C' };
     const first = launch(['run', 'table/clinic', '--pace', '600000'], env);
     const second = launch(['run', 'table/deadlock', '--pace', '600000'], env);
     await eventually(() =>
@@ -82,6 +80,22 @@ describe('the embedded server', () => {
     second.child.kill('SIGTERM');
     expect((await second.done).code).toBe(143);
     expect(await serverOf(env.MUSTER_DATA)).toBeNull();
+  });
+
+  it.each([
+    ['empty', ''],
+    ['not a database', 'x'.repeat(5_000)],
+  ])('heals a database that is %s, and keeps every file from other users', async (_name, content) => {
+    const env = {
+      MUSTER_DATA: scratch({ 'temporal.db': content, 'temporal.log': '', 'temporal.port': '', 'muster.db': '' }),
+    };
+    const running = launch(['run', 'table/clinic', '--pace', '500'], env);
+    const openToOthers = () =>
+      readdirSync(env.MUSTER_DATA).filter((name) => statSync(join(env.MUSTER_DATA, name)).mode & 0o077);
+    await eventually(() => expect(running.stdout).toContain('Round 1'));
+    expect(openToOthers()).toEqual([]);
+    expect((await running.done).code).toBe(0);
+    expect(openToOthers()).toEqual([]);
   });
 });
 
@@ -133,6 +147,23 @@ describe('muster', () => {
       code: 1,
       stderr: expect.stringContaining('entry 3 is bad'),
     });
+  });
+
+  it.skipIf(!existsSync('/dev/full'))('exits 1 when its output cannot be written', () => {
+    const full = openSync('/dev/full', 'w');
+    const args = [packagePath('dist', 'cli', 'main.js'), 'analyze', 'table/clinic', '--json'];
+    const { status, stderr } = spawnSync(process.execPath, args, { stdio: ['ignore', full, 'pipe'], encoding: 'utf8' });
+    closeSync(full);
+    expect([status, stderr]).toEqual([1, expect.stringContaining('no space left')]);
+  });
+
+  it.each(['s.json', './link.json', 'data/muster.db'])('refuses to write its record over %s', async (target) => {
+    const text = JSON.stringify(CLINIC);
+    const folder = scratch({ 's.json': text, 'data/muster.db': '' });
+    linkSync(join(folder, 's.json'), join(folder, 'link.json'));
+    const answer = await muster(['run', 's.json', '--record', target], { MUSTER_DATA: 'data' }, folder);
+    expect(answer).toMatchObject({ code: 2, stderr: expect.stringContaining('Give --record another file') });
+    expect(readFileSync(join(folder, 's.json'), 'utf8')).toBe(text);
   });
 
   it("keeps a scenario's text from steering the terminal", async () => {

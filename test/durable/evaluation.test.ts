@@ -2,7 +2,6 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { loadDomains } from '../../service/config.ts';
 import { openJudging } from '../../service/evaluation/grader.ts';
 import { Runs } from '../../service/evaluation/runs.ts';
 import { packagePath } from '../../temporal/package-path.ts';
@@ -49,9 +48,8 @@ test('planted violations flag exactly their spans, and a rerun lists what a new 
   const model = await modelServer((body) => (criteriaOf(body) ? judgeBy(phrases, body) : plant(plants, body)));
   const [collector, phoenix] = [await otlpReceiver(), await phoenixReceiver()];
   const MUSTER_CONFIG = packagePath('test', 'judge', 'muster.config.mjs');
-  const domains = await loadDomains({ MUSTER_CONFIG });
-  const rig = await openMuster({ domains, env: { ...model.env, ...collector.env, ...phoenix.env } });
-  await rig.start('i', CLINIC, { agents: 'claude', domain: domains.at(-1) });
+  const rig = await openMuster({ env: { MUSTER_CONFIG, ...model.env, ...collector.env, ...phoenix.env } });
+  await rig.start('i', CLINIC, { agents: 'claude', domain: rig.muster.domains.at(-1) });
   await rig.until('i', { status: 'closed' });
   await rig.judged('i');
 

@@ -1,26 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Worker } from '@temporalio/worker';
 import { describe, expect, it } from 'vitest';
-import { createTracingPlugin } from '../../otel/plugin.ts';
 import { loadPolicy } from '../../service/evaluation/policy.ts';
 import { loadScenario } from '../../service/scenario/load.ts';
 import { verifyFile } from '../../service/verify.ts';
 import { openSqlite } from '../../store/sqlite.ts';
-import { WORKFLOW_BUNDLE_PATH } from '../../temporal/bundle.ts';
 import { scratch } from '../harness/files.ts';
 import { openServer } from '../harness/server.ts';
-import { everyRelease, expectOpensWhole, History, parseLines } from '../releases/release.ts';
-
-async function replayErrors(stored) {
-  const histories = stored.map(({ workflowId, history }) => ({ workflowId, history: History.fromObject(history) }));
-  const options = { workflowBundle: { codePath: WORKFLOW_BUNDLE_PATH }, plugins: [createTracingPlugin()] };
-  const errors = [];
-  for await (const { workflowId, error } of Worker.runReplayHistories(options, histories)) {
-    if (error) errors.push(`${workflowId}: ${error}`);
-  }
-  return errors;
-}
+import { everyRelease, expectOpensWhole, parseLines } from '../releases/release.ts';
 
 describe.each(everyRelease())('what release %s left behind', (_version, { path, unpack, sqlite }) => {
   it('is served whole from its SQLite database', async () => {
@@ -29,16 +16,16 @@ describe.each(everyRelease())('what release %s left behind', (_version, { path, 
     await expectOpensWhole(sqlite, db, () => openServer({ env: { MUSTER_DATA } }));
   });
 
-  it('replays with the production bundle and plugin, as a history of other steps does not', async () => {
-    const text = String(unpack('histories.jsonl'));
-    for (const event of ['ContinuedAsNew', 'Signaled', 'UpdateAccepted']) {
-      expect(text).toContain(`workflowExecution${event}EventAttributes`);
-    }
-    const [other] = parseLines(text.replaceAll('"prepareRound"', '"gatePlan"'));
+  it('goes on with the incident that was open, though its workflow is gone', async () => {
+    const server = await openServer({ env: { MUSTER_DATA: scratch({ 'muster.db': unpack('muster.db') }) } });
+    const [{ id: escalationId, stateVersion }] = (await server.read('/incidents/waiting')).escalations;
+    const decision = { id: 'd', escalationId, stateVersion, choice: 'hold', reason: 'Wait.' };
+    expect(await server.post('/incidents/waiting/decisions', decision)).toMatchObject({ status: 200 });
+    await server.until('/incidents/waiting', { status: 'closed' });
 
-    expect(await replayErrors([...parseLines(text), { ...other, workflowId: 'other' }])).toEqual([
-      expect.stringMatching(/^other: .*Nondeterminism/),
-    ]);
+    const entries = parseLines(await server.read('/incidents/waiting/record'));
+    expect(entries[sqlite.incidents.waiting.seq - 1].hash).toBe(sqlite.incidents.waiting.hash);
+    expect(await server.read('/incidents/waiting/verification')).toMatchObject({ error: null, complete: true });
   });
 
   it.each(Object.entries(sqlite.incidents))('verifies the record of %s under its keys', async (id, { status }) => {

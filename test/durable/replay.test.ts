@@ -35,7 +35,11 @@ it('replays the histories of an incident and its rounds with the production bund
     histories.push({ workflowId: id, history: await rig.muster.client.workflow.getHandle(id).fetchHistory() });
   }
   const errors = [];
-  const options = { workflowBundle: { codePath: WORKFLOW_BUNDLE_PATH }, plugins: [rig.muster.plugin] };
+  const options = {
+    workflowBundle: { codePath: WORKFLOW_BUNDLE_PATH },
+    plugins: [rig.muster.plugin],
+    dataConverter: rig.muster.sealer.dataConverter,
+  };
   for await (const { error } of Worker.runReplayHistories(options, histories)) errors.push(error);
   expect(errors).toEqual(histories.map(() => undefined));
 });

@@ -62,18 +62,12 @@ describe('Sentry', () => {
     expect(sentry.events).toMatchObject([{ tags: { incident: 'i', activity: 'writeRecord', error_class: 'fault' } }]);
   });
 
-  it('hears once of a workflow that throws on every try', async () => {
+  it('hears once of a workflow that throws', async () => {
     const sentry = await watchedBySentry();
     const { client, taskQueue } = (await openMuster()).muster;
-    // Temporal lets every failure but the first run into the task's timeout.
-    const options = { workflowId: `${taskQueue}/i/round-4`, taskQueue, workflowTaskTimeout: '1s' };
-    const round = await client.workflow.start('round', { args: [{}], ...options });
-    await eventually(async () => {
-      const { raw } = await round.describe();
-      expect(raw.pendingWorkflowTask?.attempt).toBeGreaterThan(2);
-      expect(sentry.events).not.toEqual([]);
-    });
-    await round.terminate();
+    const round = await client.workflow.start('round', { args: [{}], workflowId: `${taskQueue}/i/round-4`, taskQueue });
+    await expect(round.result()).rejects.toThrow('failed');
+    await eventually(() => expect(sentry.events).not.toEqual([]));
     await flushFaults();
     expect(sentry.events).toMatchObject([{ tags: { incident: 'i', round: 4 } }]);
   });

@@ -32,7 +32,7 @@ describe('counters', () => {
     });
     const agents = { rules: stutterer };
     const rig = await openMuster({ agents, env: { ...collector.env, OTEL_METRIC_EXPORT_INTERVAL: '200' } });
-    const second = await work(rig.muster, agents);
+    const second = await work(rig.muster, { agents });
     const script = [{ after: { round: 1, exchange: 2 }, evidence: budgetNeeds('e', 44) }];
     await rig.start('i', { ...CLINIC, script });
     await rig.until('i', { status: 'closed' });
@@ -54,9 +54,19 @@ describe('counters', () => {
     const seconds = (Date.parse(committed.at) - Date.parse(opened.at)) / 1000;
     expect(series['muster_time_to_agreement_seconds_sum{basis="agreement"}']).toBe(seconds);
 
-    const batch = { id: 'twice', drafts: [{ ...dropped[0], data: { ...dropped[0].data, reason: 'late' } }] };
-    await rig.muster.store.records.append('i', batch);
-    await rig.muster.store.records.append('i', batch);
+    // A closed record has no place for a dropped message, so a round is opened in another.
+    await rig.start('j', CLINIC);
+    const { records } = rig.muster.store;
+    const { writer } = await records.requireTip('j');
+    await records.append('j', {
+      id: 'start',
+      writer: { role: 'incident', ...writer },
+      drafts: (await rig.entries('i', 'round.started')).slice(0, 1),
+    });
+    const late = { ...dropped[0], data: { ...dropped[0].data, reason: 'late' } };
+    const batch = { id: 'twice', writer: { role: 'round', epoch: writer.epoch, round: 1 }, drafts: [late] };
+    await records.append('j', batch);
+    await records.append('j', batch);
     const elsewhere = await scrape(await anotherProcess(rig.env));
     expect(elsewhere['muster_dropped_messages_total{reason="late"}']).toBe(1);
     expect(totals(elsewhere)).toEqual(expect.arrayContaining(totals(series)));

@@ -179,7 +179,11 @@ describe('stored spans', () => {
 
     const workflowId = roundWorkflowId(incidentWorkflowId(rig.muster, 'i'), 1);
     const history = await rig.muster.client.workflow.getHandle(workflowId).fetchHistory();
-    const options = { workflowBundle: { codePath: WORKFLOW_BUNDLE_PATH }, plugins: [rig.muster.plugin] };
+    const options = {
+      workflowBundle: { codePath: WORKFLOW_BUNDLE_PATH },
+      plugins: [rig.muster.plugin],
+      dataConverter: rig.muster.sealer.dataConverter,
+    };
     await expect(Worker.runReplayHistory(options, history, workflowId)).resolves.toBeUndefined();
   });
 });

@@ -1,15 +1,19 @@
+import { join } from 'node:path';
 import { Context } from '@temporalio/activity';
 import { describe, expect, it } from 'vitest';
 import { rulesAgent } from '../../agents/rules/agent.ts';
+import { Toolbox } from '../../agents/toolbox.ts';
 import { table } from '../../domains/table/domain.ts';
-import { decide } from '../../service/decide.ts';
 import { incidentWorkflowId } from '../../service/muster.ts';
 import { roundWorkflowId } from '../../workflows/messages.ts';
 import { heldAgent, oddOneOut } from '../harness/agents.ts';
+import { asOwn, ownDomain } from '../harness/config.ts';
+import { scratch } from '../harness/files.ts';
 import { eventually, openMuster } from '../harness/muster.ts';
 import { CLINIC } from '../harness/scenarios.ts';
 
-const says = (tools, speech) => {
+const says = (muster, view, speech) => {
+  const tools = new Toolbox(table, view, muster.store.keys.agent(view.self.id));
   tools.submitMessage(speech);
   return { outcome: 'messages', messages: tools.submitted };
 };
@@ -17,12 +21,9 @@ const says = (tools, speech) => {
 describe('everything ends', () => {
   it.each([
     ['mute', async () => ({ outcome: 'messages', messages: [] })],
-    [
-      'repetitive',
-      async (_view, _transcript, { tools }) => says(tools, { kind: 'REQUEST_EVIDENCE', text: 'Say again?' }),
-    ],
+    ['repetitive', async (muster, view) => says(muster, view, { kind: 'REQUEST_EVIDENCE', text: 'Say again?' })],
   ])('escalates within the bound on exchanges when an agent is %s', async (_name, step) => {
-    const rig = await openMuster({ agents: { rules: oddOneOut('budget', step) } });
+    const rig = await openMuster({ agents: { rules: oddOneOut('budget', (view) => step(rig.muster, view)) } });
     await rig.start('i', CLINIC);
 
     const { escalations } = await rig.until('i', {
@@ -50,23 +51,21 @@ describe('everything ends', () => {
   });
 
   it('retries the simulator when it fails once', async () => {
-    let failures = 0;
-    const commit = (...args) => {
-      if (failures++ === 0) throw new Error('A passing fault.');
-      return table.commit(...args);
-    };
-    const rig = await openMuster({ domains: [{ ...table, commit }] });
-    await rig.start('i', CLINIC);
+    const failed = JSON.stringify(join(scratch(), 'failed'));
+    const commit = `commit(...args) {
+      if (fs.existsSync(${failed})) return table.commit(...args);
+      fs.writeFileSync(${failed}, '');
+      throw new Error('A passing fault.');
+    }`;
+    const rig = await openMuster({ env: ownDomain(commit) });
+    await rig.start('i', asOwn(CLINIC));
 
     await rig.until('i', { status: 'closed', rounds: [{ outcome: 'committed' }] });
   });
 
   it('escalates when the simulator keeps failing', async () => {
-    const commit = () => {
-      throw new Error('A lasting fault.');
-    };
-    const rig = await openMuster({ domains: [{ ...table, commit }] });
-    await rig.start('i', CLINIC);
+    const rig = await openMuster({ env: ownDomain("commit() { throw new Error('A lasting fault.'); }") });
+    await rig.start('i', asOwn(CLINIC));
 
     await rig.until('i', {
       plan: null,
@@ -74,23 +73,16 @@ describe('everything ends', () => {
     });
   });
 
-  it('escalates when a round is terminated, and can renegotiate', async () => {
+  it('holds a round again when its workflow is terminated', async () => {
     const agent = heldAgent(({ round }) => round === 1);
     const rig = await openMuster({ agents: { rules: agent } });
     await rig.start('i', CLINIC);
     await eventually(() => expect(agent.waiting).toHaveLength(2));
     await rig.muster.client.workflow.getHandle(roundWorkflowId(incidentWorkflowId(rig.muster, 'i'), 1)).terminate();
 
-    await rig.until('i', { escalations: [{ cause: 'fault' }] });
-    await decide(rig.muster, 'i', {
-      id: 'd',
-      escalationId: 'escalation-1',
-      stateVersion: 1,
-      choice: 'renegotiate',
-      reason: 'Again.',
-      by: 'operator',
-    });
-    await rig.until('i', { status: 'closed', rounds: [{ outcome: 'escalated' }, { outcome: 'committed' }] });
+    await rig.until('i', { status: 'closed', rounds: [{ outcome: 'voided' }, { outcome: 'committed' }] });
+    expect(await rig.entries('i', 'turn.failed', 'escalation.raised')).toEqual([]);
+    await rig.expectValid('i');
   });
 });
 
@@ -136,8 +128,8 @@ describe('no commit without consent', () => {
 
 describe('nothing lost, nothing twice', () => {
   it('keeps the result that the workflow used when an attempt that was given up finishes later', async () => {
-    const step = async (view, _transcript, { tools }) =>
-      says(tools, {
+    const step = async (view) =>
+      says(rig.muster, view, {
         kind: 'REQUEST_EVIDENCE',
         text: `Exchange ${view.exchange}, attempt ${Context.current().info.attempt}.`,
       });

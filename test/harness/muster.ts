@@ -1,6 +1,5 @@
 import { text } from 'node:stream/consumers';
 import { expect, inject, onTestFinished, vi } from 'vitest';
-import { BUILT_IN_DOMAINS } from '../../domains/registry.ts';
 import { verifyRecord } from '../../protocol/verify/verify.ts';
 import { openArchive } from '../../service/archive.ts';
 import { exportRecord } from '../../service/export.ts';
@@ -16,10 +15,11 @@ import { loaded } from './scenarios.ts';
 export const eventually = (probe) => vi.waitFor(probe, { timeout: 90_000, interval: 40 });
 
 /** A Muster in this process, with a store of its own and a worker on the shared Temporal server. */
-export async function openMuster({ agents = {}, domains = BUILT_IN_DOMAINS, env: extra = {} } = {}) {
+export async function openMuster({ agents = {}, env: extra = {} } = {}) {
   const env = { MUSTER_DATA: scratch(), TEMPORAL_ADDRESS: inject('temporalAddress'), ...extra };
-  const muster = await connectMuster(await openArchive(env, domains), env);
-  let worker = await work(muster, agents);
+  const muster = await connectMuster(await openArchive(env), env);
+  const { domains } = muster;
+  let worker = await work(muster, { agents });
   onTestFinished(async () => {
     await worker.stop();
     await muster.close();
@@ -33,7 +33,7 @@ export async function openMuster({ agents = {}, domains = BUILT_IN_DOMAINS, env:
     stopWorker: () => worker.stop(),
     async restartWorker() {
       await worker.stop();
-      worker = await work(muster, agents);
+      worker = await work(muster, { agents });
     },
     start(id, raw, options = {}) {
       const domain = domains.find((known) => known.id === raw.domain);

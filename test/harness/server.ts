@@ -68,7 +68,7 @@ export async function openServer({ env: extra = {}, consoleFolder = undefined } 
   const server = await startServer(archive, env, { host: '127.0.0.1', port: 0, consoleFolder });
   let stopped;
   const stop = () => {
-    stopped ??= server.drain().then(() => archive.store.close());
+    stopped ??= server.drain().then(() => archive.close());
     return stopped;
   };
   onTestFinished(stop);

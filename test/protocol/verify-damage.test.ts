@@ -7,7 +7,15 @@ import { eventfulRecord, PINS, parse, print, rechain, verify } from './forgery.t
 
 const TEXT = await eventfulRecord();
 const COUNT = parse(TEXT).length;
-const GOOD = { valid: true, complete: true, keysPinned: false, forecasts: 'reproduced', entries: COUNT, error: null };
+const GOOD = {
+  valid: true,
+  complete: true,
+  keysPinned: false,
+  forecasts: 'reproduced',
+  unchecked: [],
+  entries: COUNT,
+  error: null,
+};
 const STRANGER = deriveKeyring('stranger');
 
 const failsAt = (seq, problem) => ({ valid: false, error: { seq, problem: expect.stringContaining(problem) } });

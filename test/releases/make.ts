@@ -9,10 +9,9 @@ import { parseDocument } from '../../service/scenario/document.ts';
 import { openPostgres } from '../../store/postgres.ts';
 import { openSqlite } from '../../store/sqlite.ts';
 import { packagePath } from '../../temporal/package-path.ts';
-import * as workflowTypes from '../../workflows/index.ts';
 import { scratch } from '../harness/files.ts';
 import { usePostgres } from '../harness/postgres.ts';
-import { countRows, History, inventory, releaseFolder } from './release.ts';
+import { countRows, inventory, releaseFolder } from './release.ts';
 import { presetOfEachDomain, tellStory } from './story.ts';
 
 // `npm run fixtures` runs this, as a test so that it can use the harness.
@@ -25,9 +24,9 @@ const TRACES_OF_THIS_MACHINE = [IDENTITY, `"${hostname()}"`, packagePath(), `${h
 
 it(`makes the fixtures of ${version}`, { timeout: 900_000 }, async () => {
   const MUSTER_DATA = scratch();
-  const { server, client, workflows } = await tellStory({ MUSTER_DATA });
+  const { server } = await tellStory({ MUSTER_DATA });
   const served = await inventory(server);
-  const files = { 'histories.jsonl.gz': await historiesOf(client, workflows), ...(await sourceFiles()) };
+  const files = await sourceFiles();
   for (const id of Object.keys(served.incidents)) {
     files[`records/${id}.jsonl.gz`] = await server.read(`/incidents/${id}/record`);
     files[`records/${id}.keys.json`] = json(await publicKeys(server.archive, id));
@@ -58,25 +57,6 @@ it(`makes the fixtures of ${version}`, { timeout: 900_000 }, async () => {
 });
 
 const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
-
-/** All runs of the eventful incident and, of the others, the first of each type. */
-async function historiesOf(client, workflows) {
-  const unused = Object.keys(workflowTypes).filter((type) => !workflows.some((run) => run.type === type));
-  expect(unused, 'Make test/releases/story.ts start these workflows').toEqual([]);
-  const kindOf = ({ workflowId, type }) => `${workflowId.split('/')[1]} ${type}`;
-  const kept = workflows.filter(
-    (run) => run.workflowId.includes('/eventful') || run === workflows.find((other) => kindOf(other) === kindOf(run)),
-  );
-  const lines = [];
-  for (const { workflowId, runId } of kept) {
-    const fetched = History.fromObject(await client.workflow.getHandle(workflowId, runId).fetchHistory());
-    const history = History.toObject(fetched, { longs: String, bytes: String });
-    const line = JSON.stringify({ workflowId, history }, (key, value) => (key === 'stackTrace' ? undefined : value));
-    for (const [, payload] of line.matchAll(/"data":"([\w+/=]+)"/g)) expectNoTraces(workflowId, atob(payload));
-    lines.push(`${line.replaceAll(IDENTITY, '@fixture')}\n`);
-  }
-  return lines.join('');
-}
 
 async function sourceFiles() {
   const files = { 'policy.yaml': readFileSync(packagePath('judge', 'policy.yaml')) };

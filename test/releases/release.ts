@@ -1,11 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import proto from '@temporalio/proto';
 import { expect } from 'vitest';
 import { packagePath } from '../../temporal/package-path.ts';
-
-export const { History } = proto.temporal.api.history.v1;
 
 export const releaseFolder = (version) => packagePath('test', 'releases', version);
 

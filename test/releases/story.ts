@@ -16,7 +16,7 @@ export async function presetOfEachDomain() {
   });
 }
 
-/** Fills a new store through the API. It must start every type of workflow. */
+/** Fills a new store through the API. */
 export async function tellStory(env) {
   const model = await modelServer(inTurn(fail(529, { headers: { 'retry-after-ms': '10' } })));
   const server = await openServer({ env: { ...model.env, ...env } });
@@ -50,9 +50,9 @@ export async function tellStory(env) {
 
   await post('/incidents', { id: 'waiting', scenario: DEADLOCK });
   await server.until('/incidents/waiting', { status: 'awaiting-human' });
-  const workflows = await atRest(muster);
+  await atRest(muster);
   await muster.telemetry.flush();
-  return { server, client: muster.client, workflows };
+  return { server };
 }
 
 /** Every run of every workflow, oldest first, once none goes on but those of idle incidents. */

@@ -14,14 +14,19 @@ function write({ record }, stateVersion, type, data) {
   const own = record.entries.filter((entry) => isAdvisory(entry) && entry.data.advisoryId === data.advisoryId);
   const statement = { type, stateVersion, round: head.openRound, data };
   if (advisoryRefusal(own.reduce(advisoryAfter, undefined), head, statement) !== null) return;
-  record.append({ id: `advisory:${record.tip.seq}`, drafts: [statement] }, record.entries[0].at);
+  record.append(
+    { id: `advisory:${record.tip.seq}`, writer: { role: 'feature' }, drafts: [statement] },
+    record.entries[0].at,
+  );
 }
 
 /** Drafts, whatever order to stop has come, and then has people edit, approve and reject in any order. */
 export function draftAdvisories(deployment, { stateVersion, audiences: [audience] }) {
   const advisoryId = advisoryIdOf(stateVersion, audience);
+  const { inbox } = deployment;
   const { situation } = deployment.record;
   const notice = noticeFor(situation, audience);
+  if (!notice) return deployment.later('draft done', () => inbox({ type: 'drafted', stateVersion, tokens: 0 }));
   const about = { advisoryId, audience, topic: notice.topic };
   const draft = judged(wordingOf(notice), stateVersion % 3 === 0 ? 'fail' : 'pass');
   const edit = judged('Stay in.', 'pass');
@@ -34,7 +39,7 @@ export function draftAdvisories(deployment, { stateVersion, audiences: [audience
   deployment.later('draft', () => {
     write(deployment, stateVersion, 'advisory.drafted', { ...about, agent: 'a', kind: 'rules', ...draft });
     write(deployment, stateVersion, 'advisory.held', { ...about, reason: 'It failed.' });
-    deployment.later('draft done', () => deployment.feed({ type: 'drafted', stateVersion, tokens: 0 }));
+    deployment.later('draft done', () => inbox({ type: 'drafted', stateVersion, tokens: 0 }));
     for (const [index, [type, data]] of acts.entries()) {
       const person = { advisoryId, requestId: `${advisoryId}-${index}`, by: 'ana' };
       deployment.later('person', () => write(deployment, stateVersion, type, { ...person, ...data }));

@@ -1,15 +1,45 @@
 import { expect, test } from 'vitest';
+import { hashOf } from '../../protocol/canonical.ts';
 import { gate } from '../../protocol/checks/gate.ts';
 import { signMessage } from '../../protocol/compose.ts';
+import { chain } from '../../protocol/record/chain.ts';
+import { OutOfStep } from '../../protocol/record/refusal.ts';
 import { proposedPlan } from '../../protocol/view.ts';
 import { KEYS, SOUND_PARTS as sound } from './deployment.ts';
 import { simulate } from './simulate.ts';
 
 const MOST_SEEDS = 300;
 
+/** A store that trusts its writer, except that it knows a repeated batch. */
+function unguarded(record, batch) {
+  const first = record.batches.get(batch.id);
+  if (first) return first.entries;
+  const roundEntries = record.entries.slice(record.entries.findLastIndex(({ type }) => type === 'round.started'));
+  const { tip, entries } = chain(record.tip, batch, {
+    at: record.entries[0].at,
+    content: record.content,
+    roundEntries,
+  });
+  record.tip = tip;
+  record.batches.set(batch.id, { hash: hashOf(batch), entries });
+  for (const entry of entries) record.take(entry);
+  return entries;
+}
+
+/** For faults that the append would refuse by itself, before the second checker could see them. */
+function unguardedCommits(record, batch) {
+  try {
+    return sound.append(record, batch);
+  } catch (error) {
+    if (error instanceof OutOfStep) throw error;
+    return unguarded(record, batch);
+  }
+}
+
 const BREAKAGES = {
   'no version comparison after the gate': {
     caughtAs: 'stale commit',
+    append: unguardedCommits,
     reduceIncident(state, input) {
       const verdict = state.verdict && { ...state.verdict, stateVersion: state.stateVersion };
       return sound.reduceIncident({ ...state, verdict }, input);
@@ -27,6 +57,7 @@ const BREAKAGES = {
   },
   'silence counted as consent': {
     caughtAs: 'no consent',
+    append: unguardedCommits,
     reduceRound(state, input) {
       if (!input.moves) return sound.reduceRound(state, input);
       const silent = state.brief.voters.filter(({ id }) => !input.moves.some(({ agent }) => agent === id));
@@ -36,7 +67,7 @@ const BREAKAGES = {
   },
   'no signature check': {
     caughtAs: 'forged',
-    admitExchange(situation, turns) {
+    admitExchange(situation, turns, epoch) {
       const given = new Map();
       const vouch = (message) => {
         if (!message.envelope) return message;
@@ -47,6 +78,7 @@ const BREAKAGES = {
       const batch = sound.admitExchange(
         situation,
         turns.map((turn) => ({ ...turn, messages: turn.messages.map(vouch) })),
+        epoch,
       );
       for (const { type, data } of batch.drafts) if (type === 'message') data.signature = given.get(data.signature);
       return batch;
@@ -54,15 +86,23 @@ const BREAKAGES = {
   },
   "a store that takes an ended round's batch": {
     caughtAs: 'outside its round',
-    append: (record, batch) => sound.append(record, { ...batch, fromRound: undefined }),
+    append: unguarded,
   },
   'a store that forgets batch ids': {
     caughtAs: 'twice',
-    append: (record, batch) => sound.append(record, { ...batch, id: `after:${record.tip.seq}` }),
+    append: (record, batch) => unguarded(record, { ...batch, id: `after:${record.tip.seq}` }),
   },
   'an inbox lost at continue-as-new': {
     caughtAs: 'lost',
     carryOver: (state) => sound.carryOver({ ...state, inbox: [] }),
+  },
+  'a resume that forgets the stored requests': {
+    caughtAs: 'lost',
+    resume: (record, _requests, terms) => sound.resume(record, new Map(), terms),
+  },
+  'a store that takes the batches of an earlier epoch': {
+    caughtAs: 'wrong version',
+    append: (record, batch) => (batch.writer.role === 'round' ? sound.append : unguarded)(record, batch),
   },
   'a round that is never protected': {
     caughtAs: 'the wrong round is protected',

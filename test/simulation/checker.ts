@@ -81,6 +81,7 @@ const CHECKS = {
     expect(round.length === 0, 'two rounds at once');
     const limit = opening.scenario.limits.protectAfterVoids;
     const voids = ofType(past, 'round.ended')
+      .filter((end) => !end.data.interrupted)
       .slice(-limit)
       .filter((end) => end.data.outcome === 'voided');
     expect(data.protected === (voids.length === limit), 'the wrong round is protected');

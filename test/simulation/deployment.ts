@@ -1,11 +1,16 @@
 import { admitExchange } from '../../protocol/checks/admit.ts';
 import { requestIdsOf, runCheck } from '../../protocol/checks/run.ts';
 import { seal } from '../../protocol/record/chain.ts';
+import { checkPosition } from '../../protocol/record/guard.ts';
 import { describeOpening } from '../../protocol/record/opening.ts';
+import { OutOfStep } from '../../protocol/record/refusal.ts';
+import { openSituation, situationAfter } from '../../protocol/record/situation.ts';
 import { UnstoredRecord } from '../../protocol/record/unstored.ts';
+import { refusalOf } from '../../protocol/reducers/incident/decisions.ts';
 import { reduceIncident } from '../../protocol/reducers/incident/reduce.ts';
 import { canContinueAsNew, isFinished, startIncident } from '../../protocol/reducers/incident/state.ts';
 import { reduceRound } from '../../protocol/reducers/round.ts';
+import { resume } from '../../protocol/resume.ts';
 import { deriveKeyring } from '../../protocol/signature.ts';
 import { draftAdvisories } from './advisories.ts';
 import { RoundRun } from './round-run.ts';
@@ -23,6 +28,7 @@ export const SOUND_PARTS = {
   admitExchange,
   append: (record, batch) => record.append(overTheWire(batch), AT),
   carryOver: overTheWire,
+  resume,
 };
 
 /**
@@ -36,8 +42,13 @@ export class Deployment {
   acknowledged = { evidence: [], decisions: [] };
   /** By decision id: undefined until it is answered, and then its refusal or null. */
   answers = new Map();
+  refused = new Set();
   finished = false;
   rollovers = 0;
+  resumes = 0;
+  stoppedAfter = new Set();
+  /** Counts the workflows that the incident has had. What an earlier one set going still happens, but it hears nothing. */
+  life = 0;
 
   constructor({
     domain,
@@ -46,9 +57,10 @@ export class Deployment {
     keepOpen = false,
     advises = false,
     happens = (_fault) => false,
+    pick = (choices) => choices[0],
     parts = {},
   }) {
-    Object.assign(this, { takeTurn, happens, parts: { ...SOUND_PARTS, ...parts } });
+    Object.assign(this, { domain, takeTurn, happens, pick, parts: { ...SOUND_PARTS, ...parts } });
     const incidentId = 'simulated';
     const opening = describeOpening({ incidentId, domain, scenario, seed: 1, agentKind: 'rules', by: 'ana' }, KEYS);
     this.record = new UnstoredRecord(domain, opening, AT);
@@ -68,7 +80,11 @@ export class Deployment {
   /** False when the incident has returned, so that nothing takes the request. */
   request(id, request) {
     if (this.finished) return false;
-    this.record.requests.set(id, request);
+    // As in the service, a decision that the record already rules out is not stored.
+    const { head, escalations } = this.record.situation;
+    const open = escalations.map((one) => ({ ...one, id: one.escalationId, options: one.options.map(({ id }) => id) }));
+    const isStored = request.kind !== 'decision' || !refusalOf({ ...head, escalations: open }, request.decision);
+    if (isStored && !this.refused.has(id)) this.record.requests.set(id, request);
     if (request.kind === 'evidence') this.acknowledged.evidence.push(id);
     if (request.kind !== 'decision') this.feed({ type: 'requested', id });
     else {
@@ -78,23 +94,75 @@ export class Deployment {
     return true;
   }
 
+  /** Ends the workflow, and starts one from the record, perhaps under another version of the simulator. */
+  resume(domain = this.domain) {
+    const { record } = this;
+    const epoch = `epoch-${++this.resumes}`;
+    record.tip = { ...record.tip, writer: { epoch, after: null } };
+    if (domain !== this.domain) {
+      this.domain = domain;
+      record.situation = record.entries.slice(1).reduce(situationAfter, openSituation(domain, record.entries[0].data));
+    }
+    const terms = { brief: this.state.brief, epoch, domainVersion: domain.version };
+    const state = this.parts.resume(overTheWire(record.entries), record.pendingRequests(), terms);
+    this.#replaceWorkflow(state);
+    // Whoever waited on the old workflow now reads the answer from the store.
+    for (const [id, answer] of this.answers) {
+      if (answer !== undefined || state.decisions.some((decision) => decision.id === id)) continue;
+      this.#answer(id, record.answered.has(id) ? null : 'It lapsed.');
+    }
+    this.feed({ type: 'started' });
+  }
+
+  /** Temporal's database is restored to a moment at which the workflow had this state. In time, the keeper notices. */
+  restoreWorkflow(state) {
+    this.#replaceWorkflow(state);
+    const { life } = this;
+    this.later('keeper', () => life === this.life && this.resume());
+    this.feed({ type: 'started' });
+  }
+
+  #replaceWorkflow(state) {
+    this.life += 1;
+    this.finished = false;
+    this.rounds = new Map();
+    this.state = overTheWire(state);
+  }
+
+  /** `feed`, for as long as the present workflow lasts. */
+  get inbox() {
+    const { life } = this;
+    return (input) => life === this.life && this.feed(input);
+  }
+
   feed(input) {
     if (this.finished) return;
     const { state, effects } = this.parts.reduceIncident(this.state, overTheWire(input));
     this.state = state;
     for (const effect of effects) this.#carryOut(effect);
-    this.finished = isFinished(state);
+    this.finished = isFinished(state) && !this.pending.some(({ label }) => label === 'keeper');
     if (this.finished || !canContinueAsNew(state)) return;
     this.rollovers += 1;
     this.state = this.parts.carryOver(state);
     this.feed({ type: 'started' });
   }
 
-  /** Tries until a write is acknowledged. `prepare` gives each attempt's batch, and an attempt may outlive its retry. */
+  /**
+   * Tries until a write is acknowledged. `prepare` gives each attempt's batch, and an attempt may outlive its retry.
+   * `done` gets the entries, or null if the store refused the batch as out of step.
+   */
   write(label, prepare, done) {
-    const append = (batch) => this.parts.append(this.record, batch);
+    const append = (batch) => {
+      try {
+        return this.parts.append(this.record, batch);
+      } catch (error) {
+        if (!(error instanceof OutOfStep)) throw error;
+        return batch.writer.role === 'round' ? (this.record.batches.get(batch.id)?.entries ?? null) : null;
+      }
+    };
     this.later(label, async () => {
       const batch = await prepare();
+      if (this.happens('stop after an entry', batch) && this.#stopWithin(batch, append)) return;
       if (this.happens('zombie write')) {
         this.later('zombie write', () => append(batch));
         return this.write(label, prepare, done);
@@ -105,23 +173,38 @@ export class Deployment {
     });
   }
 
+  /** Everything stops after one of the batch's entries, which a store would not allow but `resume` must. */
+  #stopWithin(batch, append) {
+    const count = this.pick(batch.drafts.map((_draft, index) => index + 1));
+    const lacksItsEffect = batch.drafts[count - 1].type === 'escalation.decided' && count < batch.drafts.length;
+    if (this.record.batches.has(batch.id)) return false;
+    if (!append({ ...batch, drafts: batch.drafts.slice(0, count + Number(lacksItsEffect)) })) return false;
+    this.stoppedAfter.add(this.record.entries.at(-1).type);
+    this.resume();
+    return true;
+  }
+
   exportRecord() {
     const sealed = [...this.record.entries, seal(this.record.tip, KEYS.service, AT)];
     return sealed.map((entry) => `${JSON.stringify(entry)}\n`).join('');
   }
 
   #carryOut(effect) {
+    const { inbox, life } = this;
+    const outOfStep = () => life === this.life && this.resume();
     switch (effect.type) {
       case 'write':
         return this.write(
           'write',
           () => effect.batch,
-          () => this.feed({ type: 'written' }),
+          (entries) => (entries ? inbox({ type: 'written', hash: entries.at(-1).hash }) : outOfStep()),
         );
-      case 'check':
-        return this.later(effect.check.type, () => this.#check(effect.check));
+      case 'check': {
+        const { writer } = this.state;
+        return this.later(effect.check.type, () => this.#check(effect.check, writer, inbox, outOfStep));
+      }
       case 'wait':
-        return this.later('wait', () => this.feed({ type: 'waited' }));
+        return this.later('wait', () => inbox({ type: 'waited' }));
       case 'start-round':
         return this.rounds.set(effect.brief.round, new RoundRun(this, effect.brief));
       case 'order-round':
@@ -130,20 +213,37 @@ export class Deployment {
       case 'draft':
         return draftAdvisories(this, effect);
       case 'answer':
-        this.answers.set(effect.decisionId, effect.refusal);
-        if (effect.refusal !== null) return;
-        this.acknowledged.decisions.push(effect.decisionId);
-        if (this.record.inputsFor([effect.decisionId]).answered.size === 0) {
-          throw new Error(`Decision ${effect.decisionId} was acknowledged before it was in the record.`);
-        }
+        return this.#answer(effect.decisionId, effect.refusal);
     }
   }
 
-  #check(check) {
-    if (this.happens('failing check')) return this.feed({ type: 'check-failed', detail: 'out of order' });
+  #answer(decisionId, refusal) {
+    this.answers.set(decisionId, refusal);
+    if (refusal !== null) return;
+    this.acknowledged.decisions.push(decisionId);
+    if (!this.record.answered.has(decisionId))
+      throw new Error(`Decision ${decisionId} was acknowledged before it was in the record.`);
+  }
+
+  #check(check, writer, inbox, outOfStep) {
+    try {
+      checkPosition(this.record.tip, writer);
+    } catch {
+      return outOfStep();
+    }
+    const refuse = () =>
+      check.type === 'decision' &&
+      this.refused.add(check.decision.id) &&
+      this.record.requests.delete(check.decision.id);
+    if (this.happens('failing check')) {
+      refuse();
+      return inbox({ type: 'check-failed', detail: 'out of order' });
+    }
     const { finding, content } = this.parts.runCheck(check, this.record.inputsFor(requestIdsOf(check)));
+    if (finding.result === 'refused') refuse();
     for (const [ref, value] of content) this.record.content.set(ref, overTheWire(value));
-    if (this.happens('lost acknowledgement')) this.later(check.type, () => this.#check(check));
-    else this.later(`${check.type} done`, () => this.feed({ type: 'checked', finding }));
+    if (this.happens('lost acknowledgement'))
+      this.later(check.type, () => this.#check(check, writer, inbox, outOfStep));
+    else this.later(`${check.type} done`, () => inbox({ type: 'checked', finding }));
   }
 }

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { entryDataSchemas } from '../../protocol/record/entry.ts';
 import { simulate } from './simulate.ts';
 
-const SEEDS = 100;
+const SEEDS = 200;
 
 test('the guarantees hold under faults, and every incident ends once they stop', { timeout: 300_000 }, async () => {
   const seen = new Set();
@@ -11,13 +11,52 @@ test('the guarantees hold under faults, and every incident ends once they stop',
     expect(problems, `npm run simulate -- --seeds 1 --from ${seed}`).toEqual([]);
     if (rollovers > 0) seen.add('rollover');
     for (const { type, data } of entries) {
-      for (const mark of [type, data.cause, data.basis, data.source, data.stuck && 'stuck']) seen.add(mark);
+      for (const mark of [
+        type,
+        data.cause,
+        data.basis,
+        data.source,
+        data.stuck && 'stuck',
+        data.interrupted && 'interrupted',
+        data.evidence?.kind,
+      ])
+        seen.add(mark);
     }
   }
   // A simulation that never reaches a path says nothing about it.
   const causes = ['no-agreement', 'agent-failed', 'budget', 'plan-rejected', 'fault', 'question'];
-  const paths = [...Object.keys(entryDataSchemas), ...causes, 'agreement', 'human', 'system', 'stuck', 'rollover'];
+  const paths = [
+    ...Object.keys(entryDataSchemas),
+    ...causes,
+    'agreement',
+    'human',
+    'system',
+    'stuck',
+    'rollover',
+    'interrupted',
+    'simulator-changed',
+  ];
   expect(paths.filter((path) => !seen.has(path))).toEqual([]);
+});
+
+test('an incident that is stopped after any entry resumes, with every guarantee and every request', async () => {
+  const stops = new Set();
+  for (let seed = 1; seed <= SEEDS; seed++) {
+    const { problems, stoppedAfter } = await simulate(
+      seed,
+      {},
+      {
+        'stop after an entry': ({ drafts }) => (drafts.some(({ type }) => !stops.has(type)) ? 1 : 0.1),
+        close: 0.01,
+        control: 0.04,
+        decision: 0.2,
+      },
+    );
+    expect(problems, `seed ${seed}`).toEqual([]);
+    for (const type of stoppedAfter) stops.add(type);
+  }
+  const written = Object.keys(entryDataSchemas).filter((type) => !/^advisory|opened|sealed/.test(type));
+  expect(written.filter((type) => !stops.has(type))).toEqual([]);
 });
 
 test('a seed gives the same record every time', async () => {

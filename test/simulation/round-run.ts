@@ -9,6 +9,7 @@ export class RoundRun {
 
   constructor(deployment, brief) {
     this.deployment = deployment;
+    this.tell = deployment.inbox;
     this.state = startRound(brief);
     this.post({ type: 'started' });
   }
@@ -32,7 +33,7 @@ export class RoundRun {
   #exchange() {
     const { deployment } = this;
     const { situation } = deployment.record;
-    const { round, speakers } = this.state.brief;
+    const { round, speakers, epoch } = this.state.brief;
     if (situation.head.openRound !== round) return this.#feed({ type: 'exchanged', turns: [], moves: null });
     let turns;
     // Each attempt asks the agents again, so a zombie may write something other than its retry does.
@@ -41,34 +42,31 @@ export class RoundRun {
       for (const { id } of speakers.toReversed()) {
         turns.push({ ...startTurn(id), steps: 1, done: true, ...(await deployment.takeTurn(viewFor(situation, id))) });
       }
-      return deployment.parts.admitExchange(situation, turns);
+      return deployment.parts.admitExchange(situation, turns, epoch);
     };
     deployment.write('exchange', prepare, (entries) =>
       this.#feed({ type: 'exchanged', turns, moves: entries?.flatMap((entry) => moveOf(entry) ?? []) ?? null }),
     );
     if (deployment.happens('failing round')) this.fail();
+    else if (deployment.happens('lost round')) this.fail({ outcome: 'voided' });
   }
 
   /** The workflow dies, while the write that it started goes on. */
-  fail() {
+  fail(end = { outcome: 'escalated', trouble: { cause: 'fault', detail: 'The round failed.' } }) {
     if (this.state.phase === 'ended') return;
     this.state = { ...this.state, phase: 'ended' };
-    this.#return({
-      outcome: 'escalated',
-      trouble: { cause: 'fault', detail: 'The round failed.' },
-      spend: this.state.spend,
-    });
+    this.#return({ ...end, spend: this.state.spend });
   }
 
   #cue(exchange) {
     this.deployment.later('cue', () => {
-      this.deployment.feed({ type: 'round-cued', round: this.state.brief.round, exchange });
+      this.tell({ type: 'round-cued', round: this.state.brief.round, exchange });
       if (this.deployment.happens('repeated signal')) this.#cue(exchange);
     });
   }
 
   #return(result) {
     const { round } = this.state.brief;
-    this.deployment.later('return', () => this.deployment.feed({ type: 'round-returned', round, result }));
+    this.deployment.later('return', () => this.tell({ type: 'round-returned', round, result }));
   }
 }

@@ -1,3 +1,4 @@
+import { isIdle } from '../../protocol/reducers/incident/state.ts';
 import { verifyRecord } from '../../protocol/verify/verify.ts';
 import { checkRecord } from './checker.ts';
 import { Deployment, KEYS } from './deployment.ts';
@@ -9,19 +10,29 @@ import { drawWorld } from './worlds.ts';
 const CALM_STEPS = 5_000;
 
 /** One incident: first with faults, and then without until it has closed. The seed decides everything. */
-export async function simulate(seed, parts = {}) {
+export async function simulate(seed, parts = {}, fixedOdds = {}) {
   const random = seeded(seed);
   const { domain, scenario, drawEvidence } = drawWorld(random);
-  const odds = drawOdds(random);
+  const odds = { ...drawOdds(random), ...fixedOdds };
   let calm = false;
-  const happens = (fault) => !calm && random.chance(odds[fault]);
+  const happens = (fault, subject) =>
+    !calm && random.chance(typeof odds[fault] === 'function' ? odds[fault](subject) : odds[fault]);
   // Only when all are reckless does a bad plan often get as far as the gate.
   const choices = random.chance(0.25) ? ['reckless'] : [...TEMPERS, 'failing'];
   const tempers = new Map(domain.roster(scenario).map(({ id }) => [id, random.pick(choices)]));
   const agents = unrulyAgents(domain, random, (id) => (happens('bad temper') ? tempers.get(id) : 'honest'));
   const takeTurn = (view) => agents(withoutSecrets(view, deployment.record.entries));
   const keepOpen = random.chance(0.7);
-  const deployment = new Deployment({ domain, scenario, takeTurn, keepOpen, advises: true, happens, parts });
+  const deployment = new Deployment({
+    domain,
+    scenario,
+    takeTurn,
+    keepOpen,
+    advises: true,
+    happens,
+    pick: random.pick,
+    parts,
+  });
   const operator = new Operator(deployment, random, drawEvidence);
 
   const problems = [];
@@ -38,14 +49,16 @@ export async function simulate(seed, parts = {}) {
     .split('\n')
     .map((line) => JSON.parse(line));
   problems.push(...checkRecord(entries, deployment.acknowledged).map((problem) => `checker: ${problem}`));
-  const { error, complete } = verifyRecord(text, { domains: [domain], keys: { serviceKey: KEYS.service.publicKey } });
+  const domains = ['1', '2', domain.version].map((version) => ({ ...domain, version }));
+  const { error, complete } = verifyRecord(text, { domains, keys: { serviceKey: KEYS.service.publicKey } });
   if (!complete) problems.push(`verify: ${error ? `${error.problem} (entry ${error.seq})` : 'it never closed'}`);
-  return { problems, entries, rollovers: deployment.rollovers };
+  return { problems, entries, rollovers: deployment.rollovers, stoppedAfter: deployment.stoppedAfter };
 }
 
 /** Each seed leaves some faults out altogether, since one fault can hide what another would have shown. */
 function drawOdds(random) {
   const upTo = (most) => random.pick([0, most / 4, most]);
+  const interrupts = random.chance(0.5) ? upTo : () => 0;
   return {
     'zombie write': upTo(0.3),
     'lost acknowledgement': upTo(0.3),
@@ -60,6 +73,11 @@ function drawOdds(random) {
     control: upTo(0.04),
     close: upTo(0.004),
     'full history': upTo(0.08),
+    'lost round': interrupts(0.1),
+    'lost workflow': interrupts(0.04),
+    'restored workflow': interrupts(0.04),
+    'new simulator': interrupts(0.01),
+    'stop after an entry': interrupts(0.4),
   };
 }
 
@@ -67,6 +85,7 @@ async function runWithFaults(deployment, operator, random) {
   const { happens } = deployment;
   // One kind of event is far slower than the rest, which opens races that an even draw seldom reaches.
   const slow = random.pick(['', 'zombie write', 'void', 'return', 'exchange', 'write', 'gate done', 'cue']);
+  let backup = null;
   for (let steps = random.int(30, 250); steps > 0 && !deployment.finished; steps--) {
     const idle = deployment.pending.length === 0;
     if (happens('evidence') || (idle && random.chance(0.2))) operator.report();
@@ -75,6 +94,10 @@ async function runWithFaults(deployment, operator, random) {
     if (happens('control')) operator.control(random.pick(['pause', 'step', 'step', 'resume', 'resume']));
     if (happens('close')) operator.control('close');
     if (happens('full history')) deployment.feed({ type: 'history-full' });
+    if (happens('lost workflow')) deployment.resume();
+    if (happens('new simulator')) deployment.resume({ ...deployment.domain, version: random.pick(['1', '2']) });
+    if (isIdle(deployment.state) && random.chance(0.5)) backup = deployment.state;
+    if (backup && happens('restored workflow')) deployment.restoreWorkflow(backup);
     const index = random.int(0, deployment.pending.length - 1);
     const event = deployment.pending[index];
     if (event && (event.label !== slow || random.chance(0.15))) await deployment.step(index);

@@ -1,4 +1,4 @@
-import { rulesAgent } from '../../agents/rules/agent.ts';
+import { rulesJob } from '../../agents/rules/agent.ts';
 import { Toolbox } from '../../agents/toolbox.ts';
 import { compose, signMessage } from '../../protocol/compose.ts';
 import { MESSAGE_KINDS } from '../../protocol/message.ts';
@@ -20,7 +20,7 @@ export function unrulyAgents(domain, random, temperOf) {
 
   async function honest(view) {
     const tools = new Toolbox(domain, view, KEYS.agent(view.self.id));
-    return (await rulesAgent.step(view, [], { tools })).messages;
+    return rulesJob.run(tools);
   }
 
   const tempers = {

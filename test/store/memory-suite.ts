@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished } from 'vitest';
-import { table } from '../../domains/table/domain.ts';
 import { describeOpening } from '../../protocol/record/opening.ts';
+import { FIRST_POSITION } from '../../protocol/record/writer.ts';
 import { storeOn } from '../../store/store.ts';
 import { meaningOf } from '../harness/loopback.ts';
 import { CLINIC, loaded } from '../harness/scenarios.ts';
@@ -14,17 +14,17 @@ const REPORTS = {
 export function memorySuite(emptyDatabase) {
   async function setUp(embedder = null) {
     const db = await (await emptyDatabase())();
-    const store = await storeOn(db, [table], embedder);
+    const store = await storeOn(db, embedder);
     onTestFinished(() => store.close());
     for (const [incidentId, summaries] of Object.entries(REPORTS)) {
       const terms = { incidentId, ...loaded(CLINIC), seed: 1, agentKind: 'rules', by: 'test' };
       const opening = describeOpening(terms, store.keys);
       await store.incidents.create({ opening, name: 'Clinic', fingerprint: 'f', brief: { incidentId } });
       const drafts = summaries.map((summary, index) => {
-        const data = { evidence: { id: `e${index}`, kind: `kind-${index}` }, source: 'person', summary, reason: '' };
+        const data = { evidence: { id: `e${index}`, kind: `kind-${index}` }, source: 'script', summary, reason: '' };
         return { type: 'evidence.noted', stateVersion: 1, round: null, data };
       });
-      await store.records.append(incidentId, { id: 'batch', drafts });
+      await store.records.append(incidentId, { id: 'batch', writer: { role: 'incident', ...FIRST_POSITION }, drafts });
     }
     const find = async (text, scope = {}) =>
       (await store.memory.search(text, scope, 10)).memories.map(({ incidentId, seq }) => `${incidentId}${seq}`);

@@ -2,14 +2,19 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { table } from '../../domains/table/domain.ts';
 import { hashOf } from '../../protocol/canonical.ts';
 import { describeOpening } from '../../protocol/record/opening.ts';
+import { FIRST_POSITION } from '../../protocol/record/writer.ts';
+import { worldJob } from '../../service/viewing/jobs.ts';
+import { Simulators } from '../../simulator/pool.ts';
 import { storeOn } from '../../store/store.ts';
 import { budgetNeeds, CLINIC, loaded } from '../harness/scenarios.ts';
+import { appendSuite } from './append-suite.ts';
 import { memorySuite } from './memory-suite.ts';
 
 const draft = (type, data, more = {}) => ({ type, stateVersion: 1, round: null, data, ...more });
 const inRound = (type, data) => draft(type, data, { round: 1 });
 const noted = (id) =>
-  draft('evidence.noted', { evidence: budgetNeeds(id, 45), source: 'person', summary: '', reason: '' });
+  draft('evidence.noted', { evidence: budgetNeeds(id, 45), source: 'system', summary: '', reason: '' });
+const FIRST = { role: 'incident', ...FIRST_POSITION };
 const TERMS = { voters: [], rule: 'unanimous', advisers: [], maxExchanges: 2, protected: false };
 
 /** What a store must do on any database. `emptyDatabase` gives a function that opens one more connection to it. */
@@ -19,7 +24,7 @@ export function storeSuite(emptyDatabase) {
   async function setUp() {
     const connect = await emptyDatabase();
     const open = async () => {
-      const store = await storeOn(await connect(), [table]);
+      const store = await storeOn(await connect());
       onTestFinished(() => store.close());
       return store;
     };
@@ -33,9 +38,11 @@ export function storeSuite(emptyDatabase) {
     return { store, open, incident };
   }
 
+  describe('the append', () => appendSuite(setUp));
+
   it('migrates once, and makes one signing key, when several start together', async () => {
     const connect = await emptyDatabase();
-    const stores = await Promise.all([1, 2, 3, 4].map(async () => storeOn(await connect(), [table])));
+    const stores = await Promise.all([1, 2, 3, 4].map(async () => storeOn(await connect())));
     await Promise.all(stores.map((store) => store.close()));
     expect(new Set(stores.map(({ keys }) => keys.service.publicKey)).size).toBe(1);
   });
@@ -60,7 +67,12 @@ export function storeSuite(emptyDatabase) {
 
   it('chains concurrent batches without gap, and gives a repeated one its first result', async () => {
     const { store } = await setUp();
-    const batches = [1, 2, 3, 1, 2, 3].map((n) => ({ id: `b${n}`, drafts: [noted(`e${n}`), noted(`f${n}`)] }));
+    const edit = (id) => draft('advisory.edited', { requestId: id });
+    const batches = [1, 2, 3, 1, 2, 3].map((n) => ({
+      id: `b${n}`,
+      writer: { role: 'feature' },
+      drafts: [edit(`e${n}`), edit(`f${n}`)],
+    }));
     const results = await Promise.all(batches.map((batch) => store.records.append('i', batch)));
 
     expect(results.slice(3)).toEqual(results.slice(0, 3));
@@ -74,22 +86,35 @@ export function storeSuite(emptyDatabase) {
 
   it('reads how far a round got from the record, and refuses its batches once it has ended', async () => {
     const { store } = await setUp();
-    const exchange = (n) => ({ id: `x${n}`, fromRound: 1, drafts: [inRound('exchange.ended', { exchange: n })] });
-    await store.records.append('i', { id: 'start', drafts: [inRound('round.started', TERMS)] });
+    const exchange = (n) => ({
+      id: `x${n}`,
+      writer: { role: 'round', epoch: FIRST.epoch, round: 1 },
+      drafts: [inRound('exchange.ended', { exchange: n })],
+    });
+    const [started] = await store.records.append('i', {
+      id: 'start',
+      writer: FIRST,
+      drafts: [inRound('round.started', TERMS)],
+    });
     const first = await store.records.append('i', exchange(1));
     const [ended] = await store.records.append('i', {
       id: 'end',
+      writer: { ...FIRST, after: started.hash },
       drafts: [inRound('round.ended', { outcome: 'voided' })],
     });
 
     expect(ended.data.exchanges).toBe(1);
-    expect(await store.records.append('i', exchange(2))).toBeNull();
+    await expect(store.records.append('i', exchange(2))).rejects.toThrow('Round 1 has ended');
     expect(await store.records.append('i', exchange(1))).toEqual(first);
   });
 
   it('writes nothing of a batch whose content is missing', async () => {
     const { store } = await setUp();
-    const batch = { id: 'b', drafts: ['kept', 'missing'].map((content) => draft('evidence.noted', {}, { content })) };
+    const batch = {
+      id: 'b',
+      writer: FIRST,
+      drafts: ['kept', 'missing'].map((content) => draft('evidence.noted', {}, { content })),
+    };
     await store.records.keep('i', new Map([['kept', noted('e').data]]));
     await expect(store.records.append('i', batch)).rejects.toThrow('not in the store');
 
@@ -108,7 +133,7 @@ export function storeSuite(emptyDatabase) {
     const results = [];
     for (const claim of claims) results.push(await store.requests.claim('i', 'e', claim));
 
-    expect(results).toEqual([true, true, false]);
+    expect(results).toEqual([{ status: 'pending' }, { status: 'pending' }, null]);
     expect((await store.requests.find('i', ['e'])).get('e')).toEqual(claims[0]);
   });
 
@@ -117,17 +142,28 @@ export function storeSuite(emptyDatabase) {
     const bump = (n) =>
       draft(
         'state.bumped',
-        { evidence: budgetNeeds(`e${n}`, 100 + n), source: 'person', summary: '' },
+        { evidence: budgetNeeds(`e${n}`, 100 + n), source: 'system', summary: '' },
         { stateVersion: n + 2 },
       );
-    await store.records.append('i', { id: 'b', drafts: Array.from({ length: 1_100 }, (_, n) => bump(n)) });
-    const folded = await store.situations.at('i');
+    await store.records.append('i', {
+      id: 'b',
+      writer: FIRST,
+      drafts: Array.from({ length: 1_100 }, (_, n) => bump(n)),
+    });
+    const simulatorsOn = (one) => {
+      const simulators = new Simulators(one, [table], undefined);
+      onTestFinished(() => simulators.close());
+      return (seq) => simulators.run(worldJob, 'i', null, { at: seq && { seq } });
+    };
+    const folded = await simulatorsOn(store)();
+    expect(await store.snapshots.find('i', 1_101, table.version)).toMatchObject({ seq: 1_000 });
     const fresh = await open();
+    const worldAt = simulatorsOn(fresh);
 
-    expect((await fresh.situations.at('i')).world).toEqual(folded.world);
+    expect(await worldAt()).toEqual(folded);
     for (const seq of [2, 499, 500, 501, 1_101]) {
-      const { head, world } = await fresh.situations.at('i', seq);
-      expect([head.stateVersion, world.positions[1].threshold]).toEqual([seq, 98 + seq]);
+      const [{ head }, { picture }] = [await fresh.ledgers.at('i', { seq }), await worldAt(seq)];
+      expect([head.stateVersion, picture.parties[1].threshold]).toEqual([seq, 98 + seq]);
     }
   });
 

@@ -22,6 +22,8 @@ import { useStateAt } from './state.ts';
 import { IncidentTabs } from './tabs.tsx';
 import { useView } from './view.tsx';
 
+import { WaitingNotice } from './waiting.tsx';
+
 const PARENT = { href: '/', label: 'Incidents' };
 
 export function IncidentPage(): ReactNode {
@@ -84,6 +86,7 @@ function OpenIncident({ first }: { first: IncidentState }): ReactNode {
             <strong>This is still the state at entry {state.seq}.</strong> {query.error.message}
           </Notice>
         )}
+        <WaitingNotice />
         <Standing />
         {sent && <EvidenceReceipt key={sent.id} sent={sent} onDismiss={() => setSent(null)} />}
         <IncidentTabs />

@@ -60,7 +60,7 @@ function Incident({ row, call }: { row: IncidentRow; call: Call | undefined }): 
           <strong>{row.name}</strong>
           <Flags {...row} />
         </span>
-        {call && <small>{call.reason}</small>}
+        {(row.waiting ?? call) && <small>{row.waiting ?? call?.reason}</small>}
       </span>
       <code className={styles.wide}>{row.id}</code>
       <span>{describeKinds(row.agentKinds)}</span>

@@ -1,5 +1,6 @@
 import type { AdvanceFinding, Changes, Conclusion, ControlFact, EvidenceFact } from '../../checks/findings.ts';
 import { LIMITS } from '../../limits.ts';
+import { CONTROL_ENTRIES } from '../../request.ts';
 import { stopDrafting } from './drafting.ts';
 import { syncQuestions, withdraw } from './escalations.ts';
 import { voidRound } from './rounds.ts';
@@ -36,13 +37,6 @@ function applyEvidence(t: Transition, { id, result, outside, content }: Evidence
 function isSettled({ state }: Transition): boolean {
   return !state.round && !state.trouble && !state.escalations.some((open) => open.subject === null);
 }
-
-const CONTROL_ENTRIES = {
-  pause: 'incident.paused',
-  step: 'incident.stepped',
-  resume: 'incident.resumed',
-  close: 'incident.closing',
-} as const;
 
 function applyControl(t: Transition, { id, control, by }: ControlFact): void {
   const { state } = t;

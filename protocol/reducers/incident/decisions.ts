@@ -7,7 +7,10 @@ import type { IncidentState } from './state.ts';
 import type { Transition } from './transition.ts';
 
 /** Why this decision cannot be taken now, or null if it can. */
-export function refusalOf(state: IncidentState, { escalationId, stateVersion, choice }: Decision): string | null {
+export function refusalOf(
+  state: Pick<IncidentState, 'escalations' | 'stateVersion'>,
+  { escalationId, stateVersion, choice }: Decision,
+): string | null {
   const escalation = state.escalations.find(({ id }) => id === escalationId);
   if (!escalation) {
     if (stateVersion === state.stateVersion) return `${escalationId} is not open: it has been decided or withdrawn.`;
@@ -47,6 +50,7 @@ export function applyDecision(t: Transition, decision: Decision, finding: Decisi
       break;
     case 'renegotiate':
       state.spent = { ...NO_SPEND, rounds: 0 };
+      state.interruptedInARow = 0;
       state.want = 'round';
       break;
     case 'answer':

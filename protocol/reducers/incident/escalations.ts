@@ -32,9 +32,9 @@ export function withdraw(t: Transition, reason: string, which: (open: Escalation
   t.state.escalations = t.state.escalations.filter((open) => !which(open));
 }
 
-/** With nobody to answer, nothing is committed and time goes on. A fault still waits, since it would only recur. */
-export function carryOnUnattended(t: Transition, trouble: Trouble): void {
-  if (!t.state.brief.bounds.unattended || trouble.cause === 'fault') return;
+/** With nobody to answer, nothing is committed and time goes on. A fault or a fatal failure still waits, since it would only recur. */
+export function carryOnUnattended(t: Transition, trouble: Omit<Trouble, 'detail'>): void {
+  if (!t.state.brief.bounds.unattended || trouble.cause === 'fault' || trouble.fatal) return;
   withdraw(t, 'The run is unattended, so it goes on with nothing new ordered.', (open) => open.subject === null);
   t.state.want = 'time';
 }

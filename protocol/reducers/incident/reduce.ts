@@ -10,7 +10,7 @@ import { Transition } from './transition.ts';
 
 /**
  * The incident's rules. The caller carries out the effects in order and feeds back what comes of them. It must retry
- * a write, and an intake, until it succeeds.
+ * a write, and an intake, until it succeeds or the store refuses it. After a refusal it must `resume` from the record.
  */
 export function reduceIncident(
   state: IncidentState,
@@ -48,6 +48,9 @@ function receive(t: Transition, input: IncidentInput): void {
       draftingEnded(t, input.stateVersion, input.tokens);
       break;
     case 'written':
+      state.writer = { ...state.writer, after: input.hash };
+      state.task = null;
+      break;
     case 'waited':
       state.task = null;
       break;
@@ -68,7 +71,11 @@ function applyFinding(t: Transition, asked: Check, finding: Finding): void {
   switch (finding.type) {
     case 'intake': {
       const read = new Set(asked.type === 'intake' ? asked.ids : []);
-      state.inbox = state.inbox.filter((id) => !read.has(id));
+      const known = new Set([...state.inbox, ...state.queue]);
+      state.inbox = [
+        ...state.inbox.filter((id) => !read.has(id)),
+        ...(finding.unread ?? []).filter((id) => !known.has(id)),
+      ];
       applyChanges(t, finding);
       break;
     }

@@ -1,5 +1,6 @@
 import type { GateVerdict, RoundTerms } from '../../checks/findings.ts';
 import type { Trouble } from '../../escalation.ts';
+import { LIMITS } from '../../limits.ts';
 import type { DataOf } from '../../record/entry.ts';
 import type { RoundBrief, RoundResult } from '../round.ts';
 import { addSpend } from '../turn.ts';
@@ -15,6 +16,14 @@ export function budgetTrouble({ spent, brief: { bounds } }: IncidentState): Trou
   if (spent.rounds >= bounds.rounds) return over(`${bounds.rounds} rounds`);
   if (spent.tokens >= bounds.incidentTokens) return over(`${bounds.incidentTokens} tokens`);
   return spent.activeMs >= bounds.incidentTimeMs ? over(`${bounds.incidentTimeMs} ms of working time`) : null;
+}
+
+export function interruptionTrouble({ interruptedInARow }: IncidentState): Trouble | null {
+  if (interruptedInARow < LIMITS.interruptionsInARow) return null;
+  return {
+    cause: 'fault',
+    detail: `${interruptedInARow} rounds in a row were interrupted. The workers' logs may say why.`,
+  };
 }
 
 export function openRound(t: Transition, terms: RoundTerms | null): void {
@@ -43,6 +52,7 @@ function briefOf(state: IncidentState, terms: RoundTerms, round: number): RoundB
   const { voters, rule, speakers, maxExchanges } = terms;
   return {
     incidentId,
+    epoch: state.writer.epoch,
     round,
     stateVersion: state.stateVersion,
     voters,
@@ -85,18 +95,46 @@ export function roundReturned(t: Transition, number: number, { spend, ...end }: 
 }
 
 /** Every `round.ended` is written here. The evidence that waited on the round goes back into the inbox. */
-function endRound(t: Transition, data: Omit<DataOf<'round.ended'>, 'exchanges'>): void {
+export function endRound(t: Transition, data: Omit<DataOf<'round.ended'>, 'exchanges'>): void {
   const { state } = t;
   if (!state.round) return;
   t.record('round.ended', data);
-  const waiting = [...state.queue, ...state.round.cues.flatMap((cue) => cue.evidenceIds)];
+  // The round that takes the place of an interrupted one meets its cues again.
+  const cues = data.interrupted ? [] : state.round.cues;
+  const waiting = [...state.queue, ...cues.flatMap((cue) => cue.evidenceIds)];
   if (waiting.length > 0) t.takeInNext(waiting);
   state.queue = [];
   state.round = null;
-  state.voidedInARow = data.outcome === 'voided' ? state.voidedInARow + 1 : 0;
+  Object.assign(state, countsAfter(state, data));
 }
 
-export function voidRound(t: Transition, evidenceId: string | null, why: { reason: string; stuck?: true }): void {
+type Counts = Pick<IncidentState, 'voidedInARow' | 'interruptedInARow' | 'spent'>;
+
+export function countsAfter(
+  { voidedInARow, interruptedInARow, spent }: Counts,
+  end: Pick<DataOf<'round.ended'>, 'outcome' | 'interrupted'>,
+): Counts {
+  if (end.interrupted)
+    return { voidedInARow, interruptedInARow: interruptedInARow + 1, spent: { ...spent, rounds: spent.rounds - 1 } };
+  return { voidedInARow: end.outcome === 'voided' ? voidedInARow + 1 : 0, interruptedInARow: 0, spent };
+}
+
+export const INTERRUPTED = {
+  reason: 'Its workflow was lost or replaced, so it is held again.',
+  interrupted: true,
+} as const;
+
+/** For a round that was lost through no fault of the agents or the simulator. */
+export function interruptRound(t: Transition): void {
+  voidRound(t, null, INTERRUPTED);
+  t.state.want = 'round';
+}
+
+export function voidRound(
+  t: Transition,
+  evidenceId: string | null,
+  why: { reason: string; stuck?: true; interrupted?: true },
+): void {
   if (!t.state.round) return;
   t.orderRound('void');
   t.record('acceptances.voided', { evidenceId });
@@ -106,7 +144,8 @@ export function voidRound(t: Transition, evidenceId: string | null, why: { reaso
 /** Ends the round, if there is one. The options are worked out once that is in the record and can no longer change. */
 export function escalate(t: Transition, trouble: Trouble): void {
   t.orderRound('void');
-  endRound(t, { outcome: 'escalated', reason: trouble.detail });
+  const { detail: reason, ...kind } = trouble;
+  endRound(t, { outcome: 'escalated', reason, ...kind });
   t.state.trouble = trouble;
   t.state.want = 'nothing';
 }

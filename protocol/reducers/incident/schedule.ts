@@ -2,7 +2,7 @@ import type { Check } from '../../checks/findings.ts';
 import { LIMITS } from '../../limits.ts';
 import { answer, applyDecision, refusalOf } from './decisions.ts';
 import { startDrafting, stopDrafting } from './drafting.ts';
-import { applyGateVerdict, budgetTrouble, escalate } from './rounds.ts';
+import { applyGateVerdict, budgetTrouble, escalate, interruptionTrouble, interruptRound } from './rounds.ts';
 import type { Verdict } from './state.ts';
 import type { Transition } from './transition.ts';
 
@@ -66,8 +66,8 @@ function followRound(t: Transition): boolean {
   const end = t.state.round?.end;
   if (!end) return false;
   if (end.outcome === 'agreed') return check(t, { type: 'gate', planHash: end.planHash, queued: t.state.queue });
-  const stopped = { cause: 'fault', detail: 'The round stopped without a result.' } as const;
-  escalate(t, end.outcome === 'escalated' ? end.trouble : stopped);
+  if (end.outcome === 'escalated') escalate(t, end.trouble);
+  else interruptRound(t);
   return true;
 }
 
@@ -77,7 +77,7 @@ function prepareRound(t: Transition): boolean {
     state.burst = { live: false, waits: state.burst.waits + 1 };
     return wait(t, LIMITS.settleMs);
   }
-  const trouble = budgetTrouble(state);
+  const trouble = budgetTrouble(state) ?? interruptionTrouble(state);
   if (!trouble) return check(t, { type: 'agenda' });
   escalate(t, trouble);
   return true;
@@ -122,7 +122,8 @@ function wait(t: Transition, ms: number): boolean {
 function write(t: Transition): boolean {
   const { state } = t;
   state.counters = { ...state.counters, batches: state.counters.batches + 1 };
-  t.effects.push({ type: 'write', batch: { id: `incident:${state.counters.batches}`, drafts: state.outbox } });
+  const id = `${state.writer.epoch}:${state.counters.batches}`;
+  t.effects.push({ type: 'write', batch: { id, writer: { role: 'incident', ...state.writer }, drafts: state.outbox } });
   state.outbox = [];
   state.task = { type: 'write' };
   return true;

@@ -1,6 +1,7 @@
 import type { Check, Cue, DecisionFinding, Finding, GateVerdict } from '../../checks/findings.ts';
 import type { Trouble } from '../../escalation.ts';
 import type { Batch, Draft } from '../../record/entry.ts';
+import { FIRST_POSITION, type WriterPosition } from '../../record/writer.ts';
 import type { Decision } from '../../request.ts';
 import type { Bounds } from '../../scenario.ts';
 import type { RoundBrief, RoundEnd, RoundOrder, RoundResult } from '../round.ts';
@@ -25,7 +26,8 @@ export type IncidentInput =
   | { type: 'decided'; decision: Decision }
   | { type: 'checked'; finding: Finding }
   | { type: 'check-failed'; detail: string }
-  | { type: 'written' }
+  /** `hash` is that of the batch's last entry. */
+  | { type: 'written'; hash: string }
   | { type: 'waited' }
   | { type: 'round-cued'; round: number; exchange: number }
   | { type: 'round-returned'; round: number; result: RoundResult }
@@ -74,6 +76,8 @@ export type Verdict = { stateVersion: number } & (
 /** Plain JSON of ids and counts, which continue-as-new carries whole. */
 export interface IncidentState {
   brief: IncidentBrief;
+  /** Every batch and every check names this, and the store refuses them unless it agrees. */
+  writer: WriterPosition;
   stateVersion: number;
   /** What to do once nothing more pressing is left. */
   want: 'round' | 'advisories' | 'time' | 'nothing';
@@ -102,6 +106,7 @@ export interface IncidentState {
   escalations: EscalationFact[];
   causedBy: string[];
   voidedInARow: number;
+  interruptedInARow: number;
   /** Whether outside evidence has come since the last wait for more, and how many waits there have been. */
   burst: { live: boolean; waits: number };
   /** Since the incident opened, or a person last chose to renegotiate. */
@@ -114,6 +119,7 @@ export interface IncidentState {
 export function startIncident(brief: IncidentBrief): IncidentState {
   return {
     brief,
+    writer: FIRST_POSITION,
     stateVersion: 1,
     want: 'round',
     phase: 'open',
@@ -132,6 +138,7 @@ export function startIncident(brief: IncidentBrief): IncidentState {
     escalations: [],
     causedBy: [],
     voidedInARow: 0,
+    interruptedInARow: 0,
     burst: { live: false, waits: 0 },
     spent: { ...NO_SPEND, rounds: 0 },
     counters: { rounds: 0, batches: 0, escalations: 0 },

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { rulesAgent } from '../../../agents/rules/agent.ts';
+import { rulesAgent, rulesJob } from '../../../agents/rules/agent.ts';
 import { dispatch } from '../../../domains/dispatch/domain.ts';
 import { nextAudit, weighPositions } from '../../../domains/dispatch/position-checks.ts';
 import { draftOf, quorumOf } from '../../../domains/dispatch/state.ts';
@@ -194,9 +194,9 @@ describe('a call closes', () => {
 
   it('though a unit is slow to cite its report', async () => {
     const forgetful = {
-      step: (view, ...rest) => {
+      step: async (view, _transcript, { useTools }) => {
         const observations = view.observations.filter(({ fact }) => view.round > 2 || fact.kind !== 'scene');
-        return rulesAgent.step({ ...view, observations }, ...rest);
+        return { outcome: 'messages', messages: await useTools(rulesJob, { ...view, observations }) };
       },
     };
     const incident = await play([fire], {}, { agentFor: () => forgetful });

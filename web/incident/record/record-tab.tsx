@@ -80,7 +80,7 @@ export function RecordTab(): ReactNode {
 
 function Verdict({ result }: { result: Verification }): ReactNode {
   const { lastSeq } = useIncident();
-  const { valid, error, entries, complete, keysPinned, forecasts } = result;
+  const { valid, error, entries, complete, keysPinned, forecasts, unchecked } = result;
   if (!valid) {
     return (
       <Notice tone="bad">
@@ -103,7 +103,7 @@ function Verdict({ result }: { result: Verification }): ReactNode {
             'Forecasts',
             forecasts === 'reproduced'
               ? 'The simulator gave the same figures again'
-              : 'Not checked: they come from another version of the simulator',
+              : `Not checked in entries ${unchecked.map(({ fromSeq, toSeq }) => `${fromSeq} to ${toSeq}`).join(', ')}: another version of the simulator wrote them`,
           ],
           [
             'Keys',

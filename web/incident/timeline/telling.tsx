@@ -103,7 +103,7 @@ export function tell(entry: Entry, { nameOf }: Pick<Incident, 'nameOf'>): Tellin
     case 'round.ended':
       return {
         icon: Flag,
-        title: `Round ${round} ${entry.data.outcome} after ${count(entry.data.exchanges, 'exchange')}`,
+        title: `Round ${round} ${entry.data.interrupted ? 'interrupted' : entry.data.outcome} after ${count(entry.data.exchanges, 'exchange')}`,
         body: entry.data.reason,
       };
     case 'exchange.ended':

@@ -1,0 +1,24 @@
+import type { Spend, TurnFailure } from '../protocol/reducers/turn.ts';
+
+// Payloads are sealed, so nobody outside can write one. But whoever reaches Temporal can copy one out of a history, and
+// give it as the result of another activity. So each call has an id, which its result or failure must repeat.
+
+export type Call<Request> = Request & { call: string };
+
+export interface Answer<Result> {
+  call: string;
+  result: Result;
+}
+
+/** The details of the only failures that a workflow acts on. After any other it ends, and the incident resumes. */
+export interface FinalFailure extends TurnFailure {
+  call: string;
+  blames: 'agent' | 'simulator';
+  spend?: Spend;
+}
+
+export type Answering<Work> = {
+  [Name in keyof Work]: Work[Name] extends (request: infer Request) => Promise<infer Result>
+    ? (request: Call<Request>) => Promise<Answer<Result>>
+    : never;
+};

@@ -1,0 +1,15 @@
+import type { Setting } from '../../protocol/record/situation.ts';
+import type { Term } from '../../protocol/reports/reading.ts';
+import type { FeedEvent } from '../shapes/reports.ts';
+
+export function feedOf({ domain, scenario }: Setting, world: unknown, shared: unknown): FeedEvent[] | null {
+  if (!domain.reports) return null;
+  const events = domain.reports.events(world, shared);
+  if (events.length === 0) return [];
+  const { topics, places } = domain.reports.vocabulary(scenario);
+  const labelOf = (terms: Term[], id: string): string => terms.find((term) => term.id === id)?.label ?? id;
+  return events.map((event) => ({
+    ...event,
+    title: `${labelOf(topics, event.topic)} · ${labelOf(places, event.place)}`,
+  }));
+}

@@ -1,0 +1,36 @@
+import { readFile } from 'node:fs/promises';
+import { hashOf } from '../../protocol/canonical.ts';
+import type { Abilities } from '../../store/workers.ts';
+import { WORKFLOW_HASH_PATH } from '../../temporal/bundle.ts';
+import type { Archive } from '../archive.ts';
+
+export interface Needs {
+  domain: string;
+  agentKinds: string[];
+}
+
+export function abilitiesOf({ domains, settings }: Archive): Abilities {
+  return {
+    domains: Object.fromEntries(domains.map(({ id, version }) => [id, version])),
+    agentKinds: ['rules', 'remote', ...(settings.model.apiKey ? ['claude'] : [])],
+  };
+}
+
+export function canDo({ domains, agentKinds }: Abilities, needs: Needs): boolean {
+  return Object.hasOwn(domains, needs.domain) && needs.agentKinds.every((kind) => agentKinds.includes(kind));
+}
+
+/**
+ * Processes share a task queue only if it makes no difference which of them takes a piece of work. So one that lacks a
+ * domain or a key, or has another build, simulator, key, model or judge, never takes what another has begun.
+ */
+export async function profileOf({ settings, store }: Archive, abilities: Abilities): Promise<string> {
+  const { model, claude, evaluation } = settings;
+  const build = await readFile(WORKFLOW_HASH_PATH, 'utf8');
+  const judging = [evaluation.judge, evaluation.model, evaluation.policyFile ?? null];
+  // With the secret in it, the name says nothing about the key.
+  return hashOf([store.keys.secret, build, abilities, model.apiKey ?? null, model.baseUrl, claude, judging]).slice(
+    0,
+    8,
+  );
+}

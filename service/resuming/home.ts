@@ -1,0 +1,60 @@
+import type { StoredIncident } from '../../store/incidents.ts';
+import type { WorkerRow } from '../../store/workers.ts';
+import type { Archive } from '../archive.ts';
+import type { Muster } from '../muster.ts';
+import { canDo, type Needs } from './abilities.ts';
+
+// An incident's home is the cluster and the task queue on which its workflow runs.
+
+export function ownHome({ cluster, taskQueue }: Muster): string {
+  return `${cluster.name}/${taskQueue}`;
+}
+
+/** Null if the home is in another cluster. */
+export function taskQueueAt({ cluster }: Muster, home: string): string | null {
+  const cut = home.lastIndexOf('/');
+  return home.slice(0, cut) === cluster.name ? home.slice(cut + 1) : null;
+}
+
+/** Whether this process, or a live worker, serves it. */
+export async function isServed(muster: Muster, home: string | null): Promise<boolean> {
+  if (home === null) return false;
+  return home === ownHome(muster) || (await muster.store.workers.alive()).some((worker) => worker.home === home);
+}
+
+/**
+ * Where an incident should go on. Of the live workers that can do it: the one where it was, or else this process's, or
+ * else any. Without one, it waits on this process's task queue, if a worker like this process could do it.
+ */
+export async function chooseHome(
+  muster: Muster,
+  incident: Needs & { home: string | null },
+): Promise<WorkerRow | undefined> {
+  const own = { home: ownHome(muster), abilities: muster.abilities };
+  const isAble = ({ home, abilities }: WorkerRow): boolean =>
+    taskQueueAt(muster, home) !== null && canDo(abilities, incident);
+  const live = (await muster.store.workers.alive()).filter(isAble);
+  const at = (wanted: string | null): WorkerRow | undefined => live.find(({ home }) => home === wanted);
+  return at(incident.home) ?? at(own.home) ?? live[0] ?? [own].find(isAble);
+}
+
+/** Why an incident with work to do is not getting on with it, or null. */
+export async function waitingReason(
+  { store }: Archive,
+  incident: StoredIncident,
+  workers: WorkerRow[],
+): Promise<string | null> {
+  const { id, home, tip, restedSeq, domain, agentKinds } = incident;
+  if (workers.some((worker) => worker.home === home || canDo(worker.abilities, incident))) return null;
+  const { closed, paused, openEscalations } = tip.head;
+  const isAtRest = closed || paused || openEscalations.length > 0 || restedSeq === tip.seq;
+  if (isAtRest && (await store.requests.pending(id)).size === 0) return null;
+  if (workers.length === 0) return 'It waits for a worker that can reach both Temporal and the database.';
+  const lacksDomain = !workers.some(({ abilities }) => canDo(abilities, { domain, agentKinds: [] }));
+  const lack = lacksDomain
+    ? `the domain "${domain}"`
+    : agentKinds.includes('claude')
+      ? 'ANTHROPIC_API_KEY'
+      : 'its kinds of agent';
+  return `It waits for a worker that has ${lack}.`;
+}

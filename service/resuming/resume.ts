@@ -1,0 +1,68 @@
+import { WorkflowNotFoundError } from '@temporalio/client';
+import type { Entry } from '../../protocol/record/entry.ts';
+import type { Request } from '../../protocol/request.ts';
+import { resume } from '../../protocol/resume.ts';
+import type { StoredIncident } from '../../store/incidents.ts';
+import type { incident as incidentFunction } from '../../workflows/incident.ts';
+import { controlSignal, decideUpdate, evidenceSignal, WORKFLOW_TASK_TIMEOUT_MS } from '../../workflows/messages.ts';
+import { incidentWorkflow, incidentWorkflowId, type Muster } from '../muster.ts';
+import { chooseHome, taskQueueAt } from './home.ts';
+
+const ENTRIES_PER_READ = 1_000;
+
+/**
+ * Ends whatever workflow the incident has, and starts one from its record. It does nothing if somebody else has done so
+ * since `incident` was read, or if no worker can do the incident, which then waits for one.
+ */
+export async function resumeIncident(muster: Muster, incident: StoredIncident): Promise<void> {
+  const { store, client } = muster;
+  const { id, brief, tip } = incident;
+  const worker = await chooseHome(muster, incident);
+  const epoch = worker && (await store.epochs.begin(id, tip.writer.epoch, worker.home));
+  if (!worker || !epoch) return;
+
+  // From here on the record stands still, since the store refuses every earlier epoch.
+  const requests = await store.requests.pending(id);
+  const terms = { brief, epoch, domainVersion: worker.abilities.domains[incident.domain] ?? '' };
+  const spend = tip.head.lastRound > 0 ? await store.steps.spendByRound(id) : new Map();
+  const { firstExecutionRunId } = await client.workflow.start<typeof incidentFunction>('incident', {
+    args: [resume(await readWhole(muster, id), requests, { ...terms, spend })],
+    workflowId: incidentWorkflowId(muster, id),
+    taskQueue: taskQueueAt(muster, worker.home) ?? '',
+    workflowIdConflictPolicy: 'TERMINATE_EXISTING',
+    workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT_MS,
+  });
+  await store.epochs.markStarted(id, epoch, firstExecutionRunId);
+  // What arrived meanwhile may have been sent to the workflow that has just been ended.
+  for (const [requestId, request] of await store.requests.pending(id)) {
+    if (!requests.has(requestId)) await tellWorkflow(muster, id, requestId, request);
+  }
+}
+
+/** Says that a request waits in the store. False if there is no workflow to tell. Telling it twice does no harm. */
+export async function tellWorkflow(muster: Muster, incidentId: string, id: string, request: Request): Promise<boolean> {
+  const workflow = incidentWorkflow(muster, incidentId);
+  try {
+    if (request.kind === 'evidence') await workflow.signal(evidenceSignal, id);
+    if (request.kind === 'control') await workflow.signal(controlSignal, id);
+    if (request.kind === 'decision') {
+      // Temporal takes an update only once a worker has, so that is not waited for. The store has the answer.
+      workflow
+        .startUpdate(decideUpdate, { args: [request.decision], updateId: id, waitForStage: 'ACCEPTED' })
+        .catch(() => {});
+    }
+    return true;
+  } catch (error) {
+    if (error instanceof WorkflowNotFoundError) return false;
+    throw error;
+  }
+}
+
+async function readWhole({ store }: Muster, id: string): Promise<Entry[]> {
+  const entries: Entry[] = [];
+  for (;;) {
+    const more = await store.records.read(id, { afterSeq: entries.length, limit: ENTRIES_PER_READ });
+    entries.push(...more);
+    if (more.length < ENTRIES_PER_READ) return entries;
+  }
+}

@@ -1,0 +1,32 @@
+import { admitExchange, type Turn } from '../protocol/checks/admit.ts';
+import { assess } from '../protocol/checks/evidence.ts';
+import type { Check } from '../protocol/checks/findings.ts';
+import { noticeFor } from '../protocol/checks/notice.ts';
+import { type CheckInputs, runCheck } from '../protocol/checks/run.ts';
+import { defineJob } from '../protocol/job.ts';
+import type { Situation } from '../protocol/record/situation.ts';
+import type { Evidence } from '../protocol/scenario.ts';
+
+// The protocol's checks, as jobs for the pool.
+
+export const checkJob = defineJob(
+  import.meta.url,
+  function check(situation: Situation, { check: asked, ...inputs }: Omit<CheckInputs, 'situation'> & { check: Check }) {
+    return runCheck(asked, { situation, ...inputs });
+  },
+);
+
+export const admitJob = defineJob(
+  import.meta.url,
+  function admit(situation: Situation, { turns, epoch }: { turns: Turn[]; epoch: string }) {
+    return admitExchange(situation, turns, epoch);
+  },
+);
+
+/** Why the simulator would reject a person's evidence now, or null. */
+export const trialJob = defineJob(import.meta.url, function trial(situation: Situation, evidence: Evidence) {
+  const result = assess(situation, { evidence, source: 'person' });
+  return result.type === 'evidence.rejected' ? result.data.reason : null;
+});
+
+export const noticeJob = defineJob(import.meta.url, noticeFor);

@@ -1,0 +1,193 @@
+import { createRequire } from 'node:module';
+import { availableParallelism } from 'node:os';
+import { dirname, join } from 'node:path';
+import { MessageChannel } from 'node:worker_threads';
+import { LRUCache } from 'lru-cache';
+import pLimit, { type LimitFunction } from 'p-limit';
+import type { Piscina } from 'piscina';
+import type { Domain } from '../protocol/domain.ts';
+import type { Job } from '../protocol/job.ts';
+import { ENTRIES_PER_SNAPSHOT, type Place } from '../protocol/record/fold.ts';
+import type { Setting, Situation } from '../protocol/record/situation.ts';
+import { StoreUnavailable } from '../store/outage.ts';
+import type { Store } from '../store/store.ts';
+import { SimulatorFault, UnreadableRecord } from './faults.ts';
+import type { StoreQuestion, ThreadResult, ThreadSetup, ThreadTask } from './wire.ts';
+
+const ROOT = dirname(createRequire(import.meta.url).resolve('muster/package.json'));
+
+/** More than the cores, since a few slow incidents must leave a thread for the others. */
+const THREADS = Math.min(availableParallelism(), 6) + 2;
+const IDLE_THREAD_MS = 60_000;
+/** A job that takes longer is taken to be in an endless loop, and its thread is ended. */
+const JOB_MS = 600_000;
+const LANES_REMEMBERED = 2_000;
+
+export interface JobOptions {
+  /** The end of the record by default. */
+  at?: Place | undefined;
+  /** An incident's jobs run one at a time in each lane. So a person's page, or the judge, never holds up its round. */
+  lane?: 'work' | 'reading' | 'long';
+  /** Ends the wait. A job that has begun runs to its end unseen. */
+  signal?: AbortSignal | undefined;
+}
+
+/** Runs the methods of domains in threads, so that however slow one is, heartbeats and other incidents go on. */
+export class Simulators {
+  readonly #store: Store;
+  readonly #domains: readonly Domain[];
+  readonly #setup: ThreadSetup;
+  readonly #threads = pLimit(THREADS);
+  readonly #lanes = new Map<string, LimitFunction>();
+  /** The thread that each lane last used, which has its world and its forecasts at hand. */
+  readonly #lastThread = new LRUCache<string, number>({ max: LANES_REMEMBERED });
+  readonly #settings = new WeakMap<object, Setting>();
+  #pool: Promise<Piscina<ThreadTask, ThreadResult>> | undefined;
+
+  /** `domains` are the built-in ones and those of `configFile`, which each thread loads for itself. */
+  constructor(store: Store, domains: readonly Domain[], configFile: string | undefined) {
+    this.#store = store;
+    this.#domains = domains;
+    this.#setup = { configFile };
+  }
+
+  /** Its domain is for the schemas, and for what needs no world. Anything else belongs in a job. */
+  async setting(incidentId: string, at?: Place): Promise<Setting> {
+    const { opening } = await this.#store.ledgers.at(incidentId, at);
+    const known = this.#settings.get(opening);
+    if (known) return known;
+    const domain = this.#domainOf(incidentId, opening.domain);
+    const scenario = domain.scenarioSchema.safeParse(opening.scenario).data;
+    if (!scenario)
+      throw new UnreadableRecord(`The domain "${domain.id}" no longer takes the scenario of "${incidentId}".`);
+    const setting = { domain, opening, scenario };
+    this.#settings.set(opening, setting);
+    return setting;
+  }
+
+  /** Runs a job on an incident's situation. Whatever goes wrong in it is a `SimulatorFault`. */
+  async run<Input, Output>(
+    job: Job<Situation, Input, Output>,
+    incidentId: string,
+    input: Input,
+    options: JobOptions = {},
+  ): Promise<Output> {
+    const { at = await this.#store.records.requireTip(incidentId), lane = 'work', signal } = options;
+    const { opening } = await this.#store.ledgers.at(incidentId, at);
+    const { id, version } = this.#domainOf(incidentId, opening.domain);
+    const place = { seq: at.seq, hash: at.hash ?? null };
+    const task = { module: job.module, name: job.name, input, incidentId, place, domain: { id, version } };
+    const result = await this.#inLane(`${lane}/${incidentId}`, signal, (key) => this.#send(task, key));
+    if ('output' in result) return result.output as Output;
+    const { failure, message, stack } = result;
+    if (failure === 'other-version') throw new Error(message);
+    const cause = Object.assign(new Error(message), { stack });
+    throw failure === 'unreadable'
+      ? new UnreadableRecord(message, { cause })
+      : new SimulatorFault(message, failure === 'invalid', { cause });
+  }
+
+  /** Starts the first thread, which takes a moment, before it is needed. */
+  warm(): void {
+    void this.#open();
+  }
+
+  async close(): Promise<void> {
+    await (await this.#pool)?.destroy();
+  }
+
+  #domainOf(incidentId: string, domainId: string): Domain {
+    const domain = this.#domains.find(({ id }) => id === domainId);
+    if (!domain) throw new UnreadableRecord(`Incident "${incidentId}" needs the domain "${domainId}".`);
+    return domain;
+  }
+
+  #inLane<Result>(
+    key: string,
+    signal: AbortSignal | undefined,
+    work: (key: string) => Promise<Result>,
+  ): Promise<Result> {
+    const lane = this.#lanes.get(key) ?? pLimit(1);
+    this.#lanes.set(key, lane);
+    const whenDue = (): Promise<Result> => {
+      signal?.throwIfAborted();
+      return work(key);
+    };
+    return new Promise((resolve, reject) => {
+      const abort = (): void => reject(signal?.reason);
+      signal?.addEventListener('abort', abort);
+      const inTurn = async (): Promise<void> => {
+        await this.#threads(whenDue).then(resolve, reject);
+        signal?.removeEventListener('abort', abort);
+        if (lane.pendingCount === 0) this.#lanes.delete(key);
+      };
+      void lane(inTurn);
+    });
+  }
+
+  async #send(task: Omit<ThreadTask, 'port'>, lane: string): Promise<ThreadResult> {
+    const [pool, { queueOptionsSymbol }] = await Promise.all([this.#open(), import('piscina')]);
+    const { port1, port2: port } = new MessageChannel();
+    let storeFailure: unknown;
+    port1.on('message', (question: StoreQuestion) =>
+      this.#answer(task, question).then(
+        (answer) => port1.postMessage({ answer }),
+        (error: unknown) => {
+          storeFailure = error;
+          port1.postMessage(null);
+        },
+      ),
+    );
+    const overdue = new AbortController();
+    const timer = setTimeout(() => overdue.abort(), JOB_MS);
+    const result = await pool
+      .run({ ...task, port, [queueOptionsSymbol]: { lane } } as ThreadTask, {
+        transferList: [port],
+        signal: overdue.signal,
+      })
+      .catch((cause: Error) => {
+        if (overdue.signal.aborted) throw new SimulatorFault(`It had not returned after ${JOB_MS / 1000} s.`, true);
+        throw new SimulatorFault(cause.message, false, { cause });
+      })
+      .finally(() => {
+        clearTimeout(timer);
+        port1.close();
+      });
+    if (storeFailure) throw storeFailure;
+    return result;
+  }
+
+  async #answer({ incidentId, domain }: Omit<ThreadTask, 'port'>, question: StoreQuestion): Promise<unknown> {
+    const { records, snapshots } = this.#store;
+    if (question.ask === 'entries') return records.read(incidentId, { ...question, limit: ENTRIES_PER_SNAPSHOT });
+    if (question.ask === 'snapshot') return snapshots.find(incidentId, question.toSeq, domain.version);
+    // A full disk is no reason to refuse a reader.
+    return snapshots.save(incidentId, domain.version, question.snapshot).catch((error: unknown) => {
+      if (!(error instanceof StoreUnavailable)) throw error;
+    });
+  }
+
+  #open(): Promise<Piscina<ThreadTask, ThreadResult>> {
+    this.#pool ??= import('piscina').then(({ Piscina, queueOptionsSymbol }) => {
+      const pool = new Piscina<ThreadTask, ThreadResult>({
+        filename: join(ROOT, 'dist', 'simulator', 'thread.js'),
+        workerData: this.#setup,
+        execArgv: [],
+        minThreads: 1,
+        maxThreads: THREADS,
+        idleTimeout: IDLE_THREAD_MS,
+        recordTiming: false,
+        loadBalancer: (task, threads) => {
+          const { lane } = task[queueOptionsSymbol] as { lane: string };
+          const idle = threads.filter(({ currentUsage }) => currentUsage === 0);
+          const thread = idle.find(({ id }) => id === this.#lastThread.get(lane)) ?? idle[0];
+          if (thread) this.#lastThread.set(lane, thread.id);
+          return thread ?? null;
+        },
+      });
+      // A thread that dies fails its job. Unheard, the event would end the process.
+      return pool.on('error', () => {});
+    });
+    return this.#pool;
+  }
+}

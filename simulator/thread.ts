@@ -1,0 +1,74 @@
+import { once } from 'node:events';
+import { pathToFileURL } from 'node:url';
+import { workerData } from 'piscina';
+import { BUILT_IN_DOMAINS } from '../domains/registry.ts';
+import { InvalidResult } from '../protocol/checked-domain.ts';
+import type { Domain } from '../protocol/domain.ts';
+import type { Entry } from '../protocol/record/entry.ts';
+import { Fold } from '../protocol/record/fold.ts';
+import { openSituation, type Situation, situationAfter } from '../protocol/record/situation.ts';
+import type { StoredSnapshot } from '../store/snapshots.ts';
+import { UnreadableRecord } from './faults.ts';
+import { loadJob } from './load-job.ts';
+import { rememberingForecasts } from './remember.ts';
+import type { StoreQuestion, ThreadResult, ThreadSetup, ThreadTask } from './wire.ts';
+
+const { configFile }: ThreadSetup = workerData;
+const configured: Domain[] = configFile ? ((await import(pathToFileURL(configFile).href)).default.domains ?? []) : [];
+const domains = [...BUILT_IN_DOMAINS, ...configured].map(rememberingForecasts);
+
+/** A thread runs one task at a time. */
+let current: ThreadTask & { simulator: Domain };
+
+async function ask<Answer>(question: StoreQuestion): Promise<Answer> {
+  current.port.postMessage(question);
+  const [reply] = await once(current.port, 'message');
+  if (reply === null) throw new Error('The store gave no answer.');
+  return reply.answer;
+}
+
+const situations = new Fold<Situation>({
+  read: (_incidentId, afterSeq, toSeq) => ask({ ask: 'entries', afterSeq, toSeq }),
+  async restore(_incidentId, toSeq, known) {
+    const snapshot = await ask<StoredSnapshot | undefined>({ ask: 'snapshot', toSeq });
+    if (!snapshot) return { seq: 1, state: await open() };
+    const { setting } = known ?? (await open());
+    return { seq: snapshot.seq, state: { ...JSON.parse(snapshot.body), setting } };
+  },
+  after: (situation, entry) => following(entry, () => situationAfter(situation, entry)),
+  save: (_incidentId, { seq, state: { setting: _setting, ...snapshot } }) =>
+    ask({ ask: 'save', snapshot: { seq, body: JSON.stringify(snapshot) } }),
+});
+
+async function open(): Promise<Situation> {
+  const [first] = await ask<[Entry<'incident.opened'>]>({ ask: 'entries', afterSeq: 0, toSeq: 1 });
+  return following(first, () => openSituation(current.simulator, first.data));
+}
+
+function following({ seq }: Entry, step: () => Situation): Situation {
+  try {
+    return step();
+  } catch (cause) {
+    throw new UnreadableRecord(`The simulator cannot follow entry ${seq} of "${current.incidentId}": ${cause}`, {
+      cause,
+    });
+  }
+}
+
+export default async function runTask(task: ThreadTask): Promise<ThreadResult> {
+  const simulator = domains.find(({ id, version }) => id === task.domain.id && version === task.domain.version);
+  if (!simulator) {
+    const message = `The domain "${task.domain.id}" has changed since this process started. Start it again.`;
+    return { failure: 'other-version', message, stack: undefined };
+  }
+  current = { ...task, simulator };
+  try {
+    const job = await loadJob<Situation>(task);
+    return { output: await job.run(await situations.at(task.incidentId, task.place), task.input) };
+  } catch (thrown) {
+    const error = thrown instanceof Error ? thrown : new Error(String(thrown));
+    const failure =
+      error instanceof UnreadableRecord ? 'unreadable' : error instanceof InvalidResult ? 'invalid' : 'thrown';
+    return { failure, message: error.message, stack: error.stack };
+  }
+}
