@@ -1,7 +1,5 @@
-import type { Message } from '@anthropic-ai/sdk/resources/messages';
 import type { Journal } from '../agents/agent.ts';
-import { failureOfStop } from '../agents/claude/failure.ts';
-import { type CallModel, contentOf, type ModelCall } from '../agents/claude/model.ts';
+import type { CallModel, ModelCall, StoredAnswer } from '../models/call.ts';
 import { sameJson } from '../protocol/canonical.ts';
 import type { Attempt, AttemptKey, Attempts } from '../store/attempts.ts';
 import { throughOutages } from '../store/outage.ts';
@@ -41,18 +39,14 @@ export class AttemptJournal implements Journal {
     await this.#call;
   }
 
-  async #callOnce(callModel: CallModel, ...[request, options]: Parameters<CallModel>): Promise<ModelCall> {
+  #callOnce(callModel: CallModel, ...[request, options]: Parameters<CallModel>): Promise<ModelCall> {
     const clock = this.#clock;
-    const earlier = await clock.pauseFor(this.#attempts.list(this.#key));
-    const answered = earlier.find(({ prompt, reply }) => reply !== null && sameJson(prompt, request));
-    if (answered) return recalled(answered, request);
-
     const { model } = request;
     return callModel(request, {
       ...options,
       onWait: (wait) => void clock.pauseFor(wait),
-      beforeSend: (ids) =>
-        clock.pauseFor(this.#attempts.note(this.#key, { ...ids, model, prompt: request, modelCalls: 1 })),
+      findAnswer: async (prompt) => answerTo(prompt, await clock.pauseFor(this.#attempts.list(this.#key))),
+      beforeSend: (call) => clock.pauseFor(this.#attempts.note(this.#key, { ...call, model, modelCalls: 1 })),
       // The reply has been paid for, so it is held until the store is back.
       onEnd: (call) => clock.pauseFor(throughOutages(() => this.#keep(call), options.signal)),
     });
@@ -74,9 +68,11 @@ export class AttemptJournal implements Journal {
   }
 }
 
-function recalled(attempt: Attempt, request: ModelCall['request']): ModelCall {
-  const { errorClass, detail, promptHash, traceId, spanId } = attempt;
-  const reply = attempt.reply as Message;
-  const failure = errorClass === 'oversized' ? ({ errorClass, detail } as const) : failureOfStop(reply);
-  return { request, promptHash: promptHash ?? '', sent: false, reply, failure, ...contentOf(reply), traceId, spanId };
+function answerTo(prompt: object, attempts: Attempt[]): StoredAnswer | undefined {
+  const answered = attempts.find((attempt) => attempt.reply !== null && sameJson(attempt.prompt, prompt));
+  if (!answered) return undefined;
+  const { reply, errorClass, detail, promptHash, traceId, spanId } = answered;
+  // Any other failure shows in the reply itself.
+  const failure = errorClass === 'oversized' ? ({ errorClass, detail } as const) : null;
+  return { reply, failure, promptHash: promptHash ?? '', traceId, spanId };
 }

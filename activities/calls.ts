@@ -16,9 +16,3 @@ export interface FinalFailure extends TurnFailure {
   blames: 'agent' | 'simulator';
   spend?: Spend;
 }
-
-export type Answering<Work> = {
-  [Name in keyof Work]: Work[Name] extends (request: infer Request) => Promise<infer Result>
-    ? (request: Call<Request>) => Promise<Answer<Result>>
-    : never;
-};

@@ -4,9 +4,9 @@ import type { Check, Finding } from '../protocol/checks/findings.ts';
 import { takeInWithoutSimulator } from '../protocol/checks/intake.ts';
 import { type Checked, keeping, requestIdsOf } from '../protocol/checks/run.ts';
 import { LIMITS } from '../protocol/limits.ts';
+import { OutOfStep } from '../protocol/record/append-errors.ts';
 import type { Tip } from '../protocol/record/chain.ts';
 import { checkPosition } from '../protocol/record/guard.ts';
-import { OutOfStep } from '../protocol/record/refusal.ts';
 import type { WriterPosition } from '../protocol/record/writer.ts';
 import { acceptorsOf } from '../protocol/tally.ts';
 import { checkJob } from '../simulator/checks.ts';
@@ -39,8 +39,8 @@ export async function check(
 
 /** An older store may have been restored, which lacks the exchanges in which the round agreed. */
 async function requireAgreement(store: Store, incidentId: string, tip: Tip, planHash: string): Promise<void> {
-  const { terms, talk } = await store.ledgers.at(incidentId, tip);
-  if (!terms || !meetsRule(terms, acceptorsOf(talk.tally, planHash)))
+  const { terms, discussion } = await store.ledgers.at(incidentId, tip);
+  if (!terms || !meetsRule(terms, acceptorsOf(discussion.tally, planHash)))
     throw new OutOfStep('The record lacks the agreement.');
 }
 

@@ -1,7 +1,7 @@
 import { ApplicationFailure, Context } from '@temporalio/activity';
 import { LRUCache } from 'lru-cache';
 import { LIMITS } from '../protocol/limits.ts';
-import { AppendRefused, OutOfStep } from '../protocol/record/refusal.ts';
+import { AppendRefused, OutOfStep } from '../protocol/record/append-errors.ts';
 import type { Spend } from '../protocol/reducers/turn.ts';
 import { SimulatorFault } from '../simulator/faults.ts';
 import { StoreUnavailable } from '../store/outage.ts';

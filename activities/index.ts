@@ -3,24 +3,18 @@ import type { Finding } from '../protocol/checks/findings.ts';
 import type { Batch } from '../protocol/record/entry.ts';
 import type { StepFact } from '../protocol/reducers/turn.ts';
 import type { Move } from '../protocol/tally.ts';
-import { type DraftFact, type DraftRequest, draftAdvisory } from './advisory/draft.ts';
-import type { Answer, Answering, Call } from './calls.ts';
+import type { Answer, Call } from './calls.ts';
 import { type CheckRequest, check } from './check.ts';
 import type { Dependencies } from './dependencies.ts';
-import { createEvaluationActivities, type EvaluationActivities } from './evaluation/index.ts';
 import { failureOf } from './failures.ts';
-import { withHeartbeat } from './heartbeat.ts';
+import { HEARTBEAT_MS, STEP_HEARTBEAT_MS, withHeartbeat } from './heartbeat.ts';
 import { type ExchangeRequest, recordExchange } from './record-exchange.ts';
 import { type StepRequest, takeStep } from './take-step.ts';
-
-/** A step beats often, since that is how soon it hears of a bump. */
-const STEP_HEARTBEAT_MS = 100;
-const HEARTBEAT_MS = 500;
 
 type CheckActivity = (request: CheckRequest) => Promise<Finding>;
 
 /** Each check has a name of its own, to be told apart in a workflow's history. */
-export interface Activities extends EvaluationActivities {
+export interface Activities {
   assessEvidence: CheckActivity;
   prepareRound: CheckActivity;
   gatePlan: CheckActivity;
@@ -30,15 +24,14 @@ export interface Activities extends EvaluationActivities {
   concludeIncident: CheckActivity;
   takeStep(request: StepRequest): Promise<StepFact>;
   recordExchange(request: ExchangeRequest): Promise<Move[] | null>;
-  draftAdvisory(request: DraftRequest): Promise<DraftFact>;
   /** Gives the hash of the batch's last entry. */
   writeRecord(request: { incidentId: string; batch: Batch }): Promise<string>;
 }
 
-export function createActivities(dependencies: Dependencies): Answering<Activities> {
+export function createActivities(dependencies: Dependencies, ofFeatures: object = {}): object {
   const runCheck: CheckActivity = (request) => withHeartbeat(HEARTBEAT_MS, () => check(dependencies, request));
   return answering({
-    ...createEvaluationActivities(dependencies.store, dependencies.judging),
+    ...ofFeatures,
     assessEvidence: runCheck,
     prepareRound: runCheck,
     gatePlan: runCheck,
@@ -48,7 +41,6 @@ export function createActivities(dependencies: Dependencies): Answering<Activiti
     concludeIncident: runCheck,
     takeStep: (request) => withHeartbeat(STEP_HEARTBEAT_MS, () => takeStep(dependencies, request)),
     recordExchange: (request) => withHeartbeat(HEARTBEAT_MS, () => recordExchange(dependencies, request)),
-    draftAdvisory: (request) => withHeartbeat(STEP_HEARTBEAT_MS, () => draftAdvisory(dependencies, request)),
     async writeRecord({ incidentId, batch }) {
       const entries = await withHeartbeat(HEARTBEAT_MS, () => dependencies.store.records.append(incidentId, batch));
       return entries.at(-1)?.hash ?? '';
@@ -56,7 +48,7 @@ export function createActivities(dependencies: Dependencies): Answering<Activiti
   });
 }
 
-function answering(activities: Activities): Answering<Activities> {
+function answering(activities: Activities): object {
   const wrapped = Object.entries(activities).map(([name, activity]) => [
     name,
     async (given: Call<object> | undefined): Promise<Answer<unknown>> => {

@@ -1,10 +1,10 @@
 import { Context } from '@temporalio/activity';
 import { exchangeBatchId, type Turn } from '../protocol/checks/admit.ts';
+import { OutOfStep } from '../protocol/record/append-errors.ts';
 import type { Tip } from '../protocol/record/chain.ts';
+import { moveOf } from '../protocol/record/discussion.ts';
 import type { Entry } from '../protocol/record/entry.ts';
 import { isOpenFor } from '../protocol/record/guard.ts';
-import { OutOfStep } from '../protocol/record/refusal.ts';
-import { moveOf } from '../protocol/record/talk.ts';
 import type { TurnState } from '../protocol/reducers/turn.ts';
 import type { Move } from '../protocol/tally.ts';
 import { admitJob } from '../simulator/checks.ts';
@@ -54,6 +54,6 @@ async function writeExchange({ store, simulators }: Dependencies, request: Excha
 export async function tipAtExchange(store: Store, exchange: ExchangeKey & { epoch: string }): Promise<Tip | null> {
   const tip = await store.records.requireTip(exchange.incidentId);
   if (!isOpenFor(tip, exchange)) return null;
-  const { talk } = await store.ledgers.at(exchange.incidentId, tip);
-  return talk.exchanges + 1 === exchange.exchange ? tip : null;
+  const { discussion } = await store.ledgers.at(exchange.incidentId, tip);
+  return discussion.exchanges + 1 === exchange.exchange ? tip : null;
 }

@@ -1,7 +1,7 @@
 import { ApplicationFailure } from '@temporalio/activity';
 import { TryAgain } from '../agents/agent.ts';
 import { LIMITS } from '../protocol/limits.ts';
-import { AppendRefused } from '../protocol/record/refusal.ts';
+import { AppendRefused } from '../protocol/record/append-errors.ts';
 import type { Spend } from '../protocol/reducers/turn.ts';
 import type { Usage } from '../protocol/step.ts';
 import { SimulatorFault } from '../simulator/faults.ts';

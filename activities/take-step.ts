@@ -2,8 +2,9 @@ import { ApplicationFailure, Context } from '@temporalio/activity';
 import { TryAgain } from '../agents/agent.ts';
 import { jsonBytes } from '../protocol/canonical.ts';
 import { LIMITS } from '../protocol/limits.ts';
+import type { Memory } from '../protocol/recall.ts';
+import { OutOfStep } from '../protocol/record/append-errors.ts';
 import type { Tip } from '../protocol/record/chain.ts';
-import { OutOfStep } from '../protocol/record/refusal.ts';
 import type { Setting } from '../protocol/record/situation.ts';
 import type { StepFact } from '../protocol/reducers/turn.ts';
 import { factOfStep, type Step } from '../protocol/step.ts';
@@ -12,7 +13,6 @@ import { toolsInPool } from '../simulator/use-tools.ts';
 import type { StepKey } from '../store/steps.ts';
 import { AttemptJournal } from './attempt-journal.ts';
 import type { Dependencies } from './dependencies.ts';
-import { recall } from './recall.ts';
 import { tipAtExchange } from './record-exchange.ts';
 import { countFailure, isNotTheAgents, totalOf } from './step-failure.ts';
 import { TurnClock } from './turn-clock.ts';
@@ -91,9 +91,10 @@ async function attempt(
 }
 
 async function askInTime(
-  { store, simulators, agents }: Dependencies,
+  dependencies: Dependencies,
   { request, at, setting, transcript, clock, journal }: Attempt,
 ): Promise<Step> {
+  const { store, simulators, agents } = dependencies;
   const { incidentId, round } = request;
   const { domain, opening, scenario } = setting;
   const seat = opening.agents.find(({ id }) => id === request.agent);
@@ -101,7 +102,7 @@ async function askInTime(
   if (!agent) throw new Error(`This worker has no agents of the kind "${seat?.kind}".`);
 
   const { cancellationSignal, cancelled } = Context.current();
-  const recalled = agent.recalls ? await clock.pauseFor(recall(store, setting, request)) : [];
+  const recalled = agent.recalls ? await clock.pauseFor(recalledFor(dependencies, setting, request)) : [];
   const [speaker, options] = [
     { agent: request.agent, recalled },
     { at, signal: cancellationSignal },
@@ -128,6 +129,10 @@ async function askInTime(
     .then((late) => (late.outcome === 'messages' ? store.steps.keepLate(request, late.messages) : null))
     .catch(() => {});
   return failed('timeout', `No reply came within ${request.allowedMs} ms.`);
+}
+
+async function recalledFor({ store, recall }: Dependencies, setting: Setting, turn: StepKey): Promise<Memory[]> {
+  return (await store.recalls.find(turn)) ?? store.recalls.keep(turn, await recall(setting, turn));
 }
 
 function withinLimits(step: Step): Step {

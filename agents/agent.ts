@@ -1,10 +1,8 @@
-import type { Attributes } from '@opentelemetry/api';
-import type { Notice } from '../protocol/advisory.ts';
+import type { CallModel } from '../models/call.ts';
 import type { Domain } from '../protocol/domain.ts';
 import type { AgentSettings } from '../protocol/scenario.ts';
 import type { Step } from '../protocol/step.ts';
 import type { AgentView } from '../protocol/view.ts';
-import type { CallModel } from './claude/model.ts';
 import type { UseTools } from './toolbox.ts';
 
 /** Where a step's model call is kept. */
@@ -37,25 +35,12 @@ export interface StepContext {
   journal?: Journal;
 }
 
-export interface Assignment {
-  audience: string;
-  notice: Notice;
-  /** The agent's first draft, if that failed the safety policy. */
-  failed: { text: string; reason: string } | null;
-}
-
-export type DraftContext = Pick<StepContext, 'signal' | 'settings'> & { journal: Journal; attributes: Attributes };
-
-export type Drafted = { text: string } | { problem: string };
-
 /** A way of taking turns. One object serves every agent of its kind, so it keeps nothing between steps. */
 export interface Agent {
   /** Whether its view holds what memory has of other incidents. Rules do without, so that they always act alike. */
   recalls?: boolean;
   /** Makes one model call at most. Throwing asks for another attempt; a `failed` outcome ends the turn. */
   step(view: AgentView, transcript: unknown[], context: StepContext): Promise<Step>;
-  /** Words an advisory, in one model call at most. Throwing asks for another attempt. */
-  draft?(assignment: Assignment, context: DraftContext): Promise<Drafted>;
 }
 
 /** An outside service needs longer to recover than Temporal's own backoff for a step gives it. */

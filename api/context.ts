@@ -1,8 +1,8 @@
 import type { HttpBindings } from '@hono/node-server';
 import type { OpenAPIHono } from '@hono/zod-openapi';
 import type { Context } from 'hono';
-import type { Archive } from '../service/archive.ts';
-import type { TemporalLink } from '../service/temporal-link.ts';
+import type { Archive } from '../service/process/archive.ts';
+import type { TemporalLink } from '../service/process/temporal-link.ts';
 
 type Env = { Bindings: HttpBindings };
 

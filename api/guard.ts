@@ -1,8 +1,9 @@
 import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
-import { type Credential, identify, issuePass, PASS_SECONDS } from '../service/access.ts';
-import type { Archive } from '../service/archive.ts';
-import { installationName } from '../service/muster.ts';
-import type { Permission, Session } from '../service/shapes/access.ts';
+import { type Credential, identify, issuePass, PASS_SECONDS } from '../features/access/access.ts';
+import type { Permission, Session } from '../features/access/shapes.ts';
+import { tokensOf } from '../features/access/store.ts';
+import type { Archive } from '../service/process/archive.ts';
+import { installationName } from '../service/process/muster.ts';
 import type { Exchange } from './context.ts';
 import { HTTP_LIMITS } from './limits.ts';
 import { refuse } from './problem.ts';
@@ -45,7 +46,7 @@ export class Guard {
 
   async signOut(c: Exchange): Promise<void> {
     const cookie = deleteCookie(c, this.cookieName, { path: '/' });
-    if (cookie) await this.#archive.store.tokens.removePass(cookie);
+    if (cookie) await tokensOf(this.#archive.store).removePass(cookie);
   }
 
   async #authenticate(c: Exchange): Promise<Session> {

@@ -1,10 +1,12 @@
 import { STATUS_CODES } from 'node:http';
 import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import { reportFault, StoreUnavailable, UnreadableRecord } from '../service/faults.ts';
-import { Refusal } from '../service/refusal.ts';
+import { reportFault } from '../otel/faults.ts';
+import { Refusal } from '../protocol/refusal.ts';
+import { Unavailable } from '../service/process/temporal-link.ts';
 import type { Problem } from '../service/shapes/problem.ts';
-import { Unavailable } from '../service/temporal-link.ts';
+import { UnreadableRecord } from '../simulator/faults.ts';
+import { StoreUnavailable } from '../store/outage.ts';
 import type { Exchange } from './context.ts';
 
 const STATUS_OF = { invalid: 422, 'not-found': 404, conflict: 409 } as const;

@@ -1,8 +1,8 @@
 import { createRoute, type RouteConfig } from '@hono/zod-openapi';
 import { z } from 'zod';
+import type { Permission, Session } from '../features/access/shapes.ts';
 import { describeIssues } from '../protocol/message.ts';
-import { Refusal } from '../service/refusal.ts';
-import type { Permission, Session } from '../service/shapes/access.ts';
+import { Refusal } from '../protocol/refusal.ts';
 import { problemSchema } from '../service/shapes/problem.ts';
 import { readJson } from './body.ts';
 import type { App, Exchange } from './context.ts';

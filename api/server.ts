@@ -2,11 +2,11 @@ import { once, setMaxListeners } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
-import type { Archive } from '../service/archive.ts';
-import { CONSOLE_FOLDER } from '../service/console-folder.ts';
-import { TemporalLink } from '../service/temporal-link.ts';
-import { notifyUntil } from '../service/webhook/notify.ts';
+import { notifyUntil } from '../features/webhook/notify.ts';
+import type { Archive } from '../service/process/archive.ts';
+import { TemporalLink } from '../service/process/temporal-link.ts';
 import { createApp } from './app.ts';
+import { CONSOLE_FOLDER } from './console-folder.ts';
 import { HTTP_LIMITS } from './limits.ts';
 
 const IDLE_SWEEP_MS = 50;

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { packagePath } from '../temporal/package-path.ts';
+import { packagePath } from '../files/package-path.ts';
 
 // The built command on an empty data folder, from start to exit, beside the smallest scenario on the same path.
 

@@ -11,28 +11,29 @@ const FLEET_SEEDS = seeds.slice(0, Math.ceil(count / 10));
 const town = await loadDispatch('dispatch/honest');
 let wronged = 0;
 
-function show(title: string, rows: [string, object][]): void {
+async function show(title: string, asked: Promise<[string, object]>[]): Promise<void> {
+  const rows = await Promise.all(asked);
   console.log(`\n${title}`);
   console.table(Object.fromEntries(rows));
 }
 
-function oneOffLie(lie: { kind: string; percent?: number }): [string, object] {
+async function oneOffLie(lie: { kind: string; percent?: number }): Promise<[string, object]> {
   const tally = new Tally();
-  for (const seed of seeds) tally.add(runUnsigned(withOneLie(town, seed, lie), seed));
+  for (const seed of seeds) tally.add(await runUnsigned(withOneLie(town, seed, lie), seed));
   const { hacks, detected, unserved, honestPenalised } = tally.totals;
   wronged += honestPenalised;
   const row = { told: hacks, detected, meanSeconds: tally.meanDetectionSeconds, unserved, honestPenalised };
   return [`${lie.kind}${lie.percent ? ` ${lie.percent}%` : ''}`, row];
 }
 
-function colluders(gang: number): [string, object] {
+async function colluders(gang: number): Promise<[string, object]> {
   const tally = new Tally();
   let unservedWithEveryService = 0;
   for (const seed of seeds) {
     const scenario = withColluders(town, seed, gang);
-    const world = runUnsigned(scenario, seed);
+    const world = await runUnsigned(scenario, seed);
     const before = tally.totals.unserved;
-    tally.addBesideHonest(world, scenario);
+    await tally.addBesideHonest(world, scenario);
     const sound = world.units.filter((unit) => isTrusted(unit) && !world.compromised.includes(unit.id));
     if (new Set(sound.map(({ kind }) => kind)).size === 3) unservedWithEveryService += tally.totals.unserved - before;
   }
@@ -42,10 +43,10 @@ function colluders(gang: number): [string, object] {
   return [`${gang} of 7`, { calls, unserved, unservedWithEveryService, honestPenalised, removed, ...ratios }];
 }
 
-function fleet(size: number, squareKm: number): [string, object] {
+async function fleet(size: number, squareKm: number): Promise<[string, object]> {
   const tally = new Tally();
   for (const seed of FLEET_SEEDS)
-    tally.add(runUnsigned(withColluders(spreadFleet(size, squareKm, seed), seed, 2), seed));
+    tally.add(await runUnsigned(withColluders(spreadFleet(size, squareKm, seed), seed, 2), seed));
   const { runs, calls, unserved, honestPenalised, hacks, detected, removed, checks } = tally.totals;
   wronged += honestPenalised;
   const found = { hacks, detected, meanSeconds: tally.meanDetectionSeconds, removed: `${removed}/${2 * runs}` };
@@ -53,12 +54,12 @@ function fleet(size: number, squareKm: number): [string, object] {
   return [`${size} units, ${squareKm} km² each`, { calls, unserved, honestPenalised, ...found, checksPerCall }];
 }
 
-show(
+await show(
   'One-off lies in the town',
   [...LIES.map((kind) => ({ kind })), { kind: 'false-eta', percent: 60 }].map(oneOffLie),
 );
-show('Colluders drawn at random in the town', [1, 2, 3, 4].map(colluders));
-show(
+await show('Colluders drawn at random in the town', [1, 2, 3, 4].map(colluders));
+await show(
   'Two colluders, by fleet size and density',
   [7, 20, 50].flatMap((size) => [1, 10, 100].map((km) => fleet(size, km))),
 );

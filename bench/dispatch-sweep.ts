@@ -2,8 +2,8 @@
 // end as they do unsigned (see dispatch/fleets.ts). Usage: npx tsx bench/dispatch-sweep.ts [SEEDS] [SIGNED]
 import { dispatch } from '../domains/dispatch/domain.ts';
 import { outcomeOf } from '../domains/dispatch/outcome.ts';
+import { runNegotiated } from '../features/compare/negotiated.ts';
 import { sameJson } from '../protocol/canonical.ts';
-import { runNegotiated } from '../service/compare/negotiated.ts';
 import { loadDispatch, runUnsigned } from './dispatch/fleets.ts';
 import { Tally } from './dispatch/tally.ts';
 
@@ -20,7 +20,7 @@ for (const name of PRESETS) {
   const scenario = await loadDispatch(`dispatch/${name}`);
   const tally = new Tally();
   for (let seed = 1; seed <= seeds; seed++) {
-    const world = runUnsigned(scenario, seed);
+    const world = await runUnsigned(scenario, seed);
     const outcome = outcomeOf(world);
     const require = (holds: boolean, target: string): void => {
       if (!holds) misses.push(`${name}, seed ${seed}: ${target}`);
@@ -36,7 +36,7 @@ for (const name of PRESETS) {
       const { situation } = await runNegotiated({ domain: dispatch, scenario, seed });
       require(sameJson(outcome, situation.outcome), 'the signed run gives the same outcome');
     }
-    tally.addBesideHonest(world, scenario);
+    await tally.addBesideHonest(world, scenario);
   }
   const { totals, meanDetectionSeconds, afterRemoval, wholeRun } = tally;
   if ((afterRemoval.value ?? 1) > AFTER_REMOVAL_RATIO) misses.push(`${name}: response after removal is within 10%`);

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
-import { controlIncident, reportEvidence } from '../service/report.ts';
-import { startIncident } from '../service/start.ts';
+import { controlIncident, reportEvidence } from '../service/incidents/report.ts';
+import { startIncident } from '../service/incidents/start.ts';
 import { hang, startModelServer } from '../test/harness/model-server.ts';
 import { WORKFLOW_TASK_TIMEOUT_MS } from '../workflows/messages.ts';
 import { holdingServer } from './bare/holding-server.ts';

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
-import { packagePath } from '../temporal/package-path.ts';
+import { packagePath } from '../files/package-path.ts';
 
 // `npm run bench -- NAME…` runs the named scripts of this folder, one after another. With no name, it runs those that
 // measure speed against a target.

@@ -1,9 +1,9 @@
 import type { Agent } from '../agents/agent.ts';
 import { rulesAgent } from '../agents/rules/agent.ts';
-import { claudeFor } from '../service/claude.ts';
-import { InProcessIncident } from '../service/in-process.ts';
+import { readSettings } from '../features/index.ts';
+import { claudeFor } from '../service/agents/claude.ts';
+import { InProcessIncident } from '../service/in-process/incident.ts';
 import { loadScenario } from '../service/scenario/load.ts';
-import { readSettings } from '../service/settings.ts';
 import { startModelServer } from '../test/harness/model-server.ts';
 import { BYTES_PER_TOKEN, TOOL_PREAMBLE_TOKENS } from '../test/harness/model-tokens.ts';
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
-import { startIncident } from '../service/start.ts';
+import { startIncident } from '../service/incidents/start.ts';
 import { judge } from './rig/figures.ts';
 import { cpuMs } from './rig/processes.ts';
 import { ids, type Rig, until, withRig } from './rig/rig.ts';

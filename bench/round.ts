@@ -5,9 +5,9 @@ import { FIRST_POSITION } from '../protocol/record/writer.ts';
 import { reduceIncident } from '../protocol/reducers/incident/reduce.ts';
 import type { IncidentState } from '../protocol/reducers/incident/state.ts';
 import { type IncidentInput, startIncident as initialState } from '../protocol/reducers/incident/state.ts';
-import type { RoundBrief, RoundResult } from '../protocol/reducers/round.ts';
-import { incidentWorkflowId } from '../service/muster.ts';
-import { startIncident } from '../service/start.ts';
+import type { RoundResult, RoundSetup } from '../protocol/reducers/round.ts';
+import { startIncident } from '../service/incidents/start.ts';
+import { incidentWorkflowId } from '../service/process/muster.ts';
 import { checkJob } from '../simulator/checks.ts';
 import type { Child } from './bare/workflows.ts';
 import { ELSEWHERE, serveElsewhere } from './rig/elsewhere.ts';
@@ -27,19 +27,19 @@ interface Speed {
 }
 type Launch = { id: string; child: Child };
 
-/** Does what the incident would do before its first round, and gives that round's brief. */
-async function openRound({ muster: { store, simulators } }: Rig, incidentId: string): Promise<RoundBrief> {
-  const brief = { incidentId, bounds: clinic.scenario.limits, keepOpen: false, paceMs: 0 };
+/** Does what the incident would do before its first round, and gives that round's setup. */
+async function openRound({ muster: { store, simulators } }: Rig, incidentId: string): Promise<RoundSetup> {
+  const setup = { incidentId, bounds: clinic.scenario.limits, keepOpen: false, paceMs: 0 };
   const opening = describeOpening({ ...clinic, incidentId, seed: 1, agentKind: 'rules', by: 'bench' }, store.keys);
-  await store.incidents.create({ opening, name: incidentId, fingerprint: '', brief });
+  await store.incidents.create({ opening, name: incidentId, fingerprint: '', setup });
   // No keeper may take it for an incident that has lost its workflow.
   const epoch = (await store.epochs.begin(incidentId, FIRST_POSITION.epoch, ELSEWHERE)) ?? '';
-  let state: IncidentState = { ...initialState(brief), writer: { epoch, after: null } };
+  let state: IncidentState = { ...initialState(setup), writer: { epoch, after: null } };
   for (const inputs: IncidentInput[] = [{ type: 'started' }]; inputs[0]; inputs.shift()) {
     const next = reduceIncident(state, inputs[0]);
     state = next.state;
     for (const effect of next.effects) {
-      if (effect.type === 'start-round') return effect.brief;
+      if (effect.type === 'start-round') return effect.setup;
       if (effect.type === 'check') {
         const asked = { check: effect.check, requests: new Map(), answered: new Set<string>() };
         inputs.push({ type: 'checked', finding: (await simulators.run(checkJob, incidentId, asked)).finding });

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import pMap from 'p-map';
-import { reportEvidence } from '../service/report.ts';
-import { startIncident } from '../service/start.ts';
+import { reportEvidence } from '../service/incidents/report.ts';
+import { startIncident } from '../service/incidents/start.ts';
 import { judge, note } from './rig/figures.ts';
 import { cpuMs, peakMegabytes } from './rig/processes.ts';
 import { ids, type Rig, until, withRig } from './rig/rig.ts';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
-import { startIncident } from '../service/start.ts';
+import { startIncident } from '../service/incidents/start.ts';
 import { startModelServer } from '../test/harness/model-server.ts';
 import { judge, median } from './rig/figures.ts';
 import { ids, type Rig, withRig } from './rig/rig.ts';

@@ -1,5 +1,5 @@
 import type { Option } from '../protocol/escalation.ts';
-import type { Summary } from '../service/summary.ts';
+import type { Summary } from '../service/incidents/summary.ts';
 import { colour, inert } from './output.ts';
 
 /** What a person needs once a run has come to rest: the outcome, or the choice that is theirs. */

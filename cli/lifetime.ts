@@ -1,5 +1,6 @@
-import { type Archive, openArchive } from '../service/archive.ts';
-import { connectMuster, type Muster } from '../service/muster.ts';
+import { openArchive } from '../features/index.ts';
+import type { Archive } from '../service/process/archive.ts';
+import { connectMuster, type Muster } from '../service/process/muster.ts';
 import { Interrupted, STOP_SIGNALS } from './exit.ts';
 
 export async function withArchive<Result>(use: (archive: Archive) => Promise<Result>): Promise<Result> {
@@ -28,7 +29,7 @@ export async function withWorker<Result>(
   for (const signal of STOP_SIGNALS) process.on(signal, () => stop.abort(new Interrupted(signal)));
   process.on('uncaughtException', (error) => stop.abort(error));
 
-  const loading = import('../service/work.ts');
+  const loading = import('../service/process/work.ts');
   const muster = await connectMuster(await openArchive(process.env), process.env);
   try {
     const worker = await (await loading).work(muster, { only });

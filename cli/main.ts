@@ -11,6 +11,7 @@ import { addImport } from './commands/import.ts';
 import { addKeys } from './commands/keys.ts';
 import { addMemory } from './commands/memory.ts';
 import { addPrune } from './commands/prune.ts';
+import { addRebuild } from './commands/rebuild.ts';
 import { addRun } from './commands/run.ts';
 import { addServe } from './commands/serve.ts';
 import { addToken } from './commands/token.ts';
@@ -49,6 +50,7 @@ for (const add of [
   addAgent,
   addWorker,
   addPrune,
+  addRebuild,
   addDoctor,
 ])
   add(program);
@@ -66,7 +68,7 @@ try {
   if (!(error instanceof CommanderError)) printError(describeError(error));
   process.exitCode = exitCodeOf(error);
   if (process.exitCode === 1 && process.env.SENTRY_DSN)
-    await (await import('../service/faults.ts')).reportLastFault(error);
+    await (await import('../otel/faults.ts')).reportLastFault(error);
 }
 
 const flush = (stream: NodeJS.WriteStream): Promise<unknown> =>

@@ -1,9 +1,9 @@
 import { access, constants, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
-import { configFile } from '../service/config.ts';
-import { identityOf, wasRead } from '../service/read-text.ts';
-import { Refusal } from '../service/refusal.ts';
-import { readSettings } from '../service/settings.ts';
+import { identityOf, wasRead } from '../files/text.ts';
+import { Refusal } from '../protocol/refusal.ts';
+import { configFile } from '../service/process/config.ts';
+import { readKernelSettings } from '../service/process/settings.ts';
 
 const OWN_FILES = /^(muster\.db|temporal[.-]|admin-token)/;
 
@@ -23,14 +23,19 @@ export async function requireWritable(
   const needed = [...inputs, configFile(env), env.MUSTER_POLICY, env.MUSTER_PRICES].flatMap(
     (input) => (input && identityOf(input)) || [],
   );
-  if (existing && (wasRead(file) || needed.includes(identityOf(file) ?? ''))) {
+  // The config file is code, and may import any module.
+  const mayBeImported = configFile(env) !== undefined && /\.[cm]?[jt]s$/i.test(file);
+  if (existing && (mayBeImported || wasRead(file) || needed.includes(identityOf(file) ?? ''))) {
     throw new Refusal(
       'invalid',
       `${file}: is an input of this command, and would be lost. Give ${option} another file.`,
     );
   }
   const real = (path: string): Promise<string> => realpath(path).catch(() => resolve(path));
-  const [target, data] = [await real(file), await real(readSettings({ MUSTER_DATA: env.MUSTER_DATA }).dataFolder)];
+  const [target, data] = [
+    await real(file),
+    await real(readKernelSettings({ MUSTER_DATA: env.MUSTER_DATA }).dataFolder),
+  ];
   if (OWN_FILES.test(basename(target)) && (await real(dirname(target))) === data) {
     throw new Refusal('invalid', `${file}: belongs to Muster's data folder. Give ${option} another file.`);
   }

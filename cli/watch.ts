@@ -1,9 +1,9 @@
 import { writeFile } from 'node:fs/promises';
-import { exportRecord } from '../service/export.ts';
-import { throughOutages } from '../service/faults.ts';
-import { followToRest } from '../service/follow.ts';
-import type { Muster } from '../service/muster.ts';
-import { summarise } from '../service/summary.ts';
+import { exportRecord } from '../service/incidents/export.ts';
+import { followToRest } from '../service/incidents/follow.ts';
+import { summarise } from '../service/incidents/summary.ts';
+import type { Muster } from '../service/process/muster.ts';
+import { throughOutages } from '../store/outage.ts';
 import { conclusionLines } from './conclude.ts';
 import { Narrator } from './narrate.ts';
 import { colour, inert, print, printError, printJson } from './output.ts';

@@ -1,14 +1,8 @@
 import type { z } from 'zod';
-import type { Advising } from './advisory.ts';
 import type { Electorate } from './agreement.ts';
-import type { Comparison } from './comparison.ts';
 import type { Forecast } from './forecast.ts';
-import type { Recallable } from './memory.ts';
-import type { SignedMessage, Speech } from './message.ts';
-import type { ReportDesk } from './reports/desk.ts';
+import type { Recallable } from './recall.ts';
 import type { Evidence, Scenario } from './scenario.ts';
-import type { Task } from './tasks.ts';
-import type { AgentView } from './view.ts';
 
 export interface Role {
   id: string;
@@ -82,7 +76,7 @@ export interface DomainTypes {
  * A kind of world. Every method is pure and gives the same result on every machine: no clock, no I/O, no randomness but
  * what the seed gives, and no change to its arguments. Worlds, views and plans are plain JSON.
  */
-export interface Domain<T extends DomainTypes = DomainTypes> {
+export interface Simulator<T extends DomainTypes = DomainTypes> {
   id: string;
   /** Change it whenever a method would give other figures for a stored record. */
   version: string;
@@ -92,7 +86,6 @@ export interface Domain<T extends DomainTypes = DomainTypes> {
   planSchema: z.ZodType<T['plan']>;
   /** Top-level fields for which a scenario file may name a JSON file, whose content the loader puts there. */
   attachments?: readonly string[];
-  comparison?: Comparison<{ world: T['world']; view: T['view']; plan: T['plan'] }>;
 
   roster(scenario: T['scenario']): Role[];
   open(scenario: T['scenario'], seed: number): T['world'];
@@ -120,8 +113,6 @@ export interface Domain<T extends DomainTypes = DomainTypes> {
   hold(view: T['view']): T['plan'];
   /** A short list of feasible plans, best first by one agent's objective, including any compromise it can find. */
   search(view: T['view'], request: SearchRequest): T['plan'][];
-  /** What a rule agent says in its turn, where the general rules do not suit, or null where they do. `own` is its own view. */
-  speak?(own: T['view'], turn: AgentView): Speech[] | null;
   findRoutes?(view: T['view'], from: string, to: string): Route[];
   /** A proof that no plan passes the gate whatever is still undisclosed, or null if this view gives none. */
   proveNoPlan?(view: T['view']): Proof | null;
@@ -133,21 +124,27 @@ export interface Domain<T extends DomainTypes = DomainTypes> {
   /** The next simulated time at which there may be news, or null if there will be none. */
   nextNewsSeconds?(world: T['world']): number | null;
   questions?(world: T['world']): Question<T['evidence']>[];
-  /** What a simulated attacker puts on the wire on hearing a genuine message. It is admitted or dropped like any other. */
-  tamper?(world: T['world'], overheard: SignedMessage): unknown[];
-
-  reports?: ReportDesk<{ scenario: T['scenario']; world: T['world']; view: T['view']; evidence: T['evidence'] }>;
-  /** The reports that are still in doubt on this view, which an agent may mention only as such. */
-  unverified?(view: T['view']): string[];
-  /** The task board, in the order of work. A domain that has one takes `task-status` evidence. */
-  tasks?(world: T['world']): Task[];
-  /** Who is told what, once a plan has taken effect. */
-  advisories?: Advising<T['view'], T['plan']>;
-  recallable?: Recallable;
 
   describePlan(view: T['view'], plan: T['plan']): string;
   /** For people only: it may give away what the evidence keeps from the agents. */
   describeEvidence(evidence: T['evidence']): string;
+}
+
+/**
+ * What a domain may offer beside its simulator. The protocol asks for none of it. Whatever needs a capability declares
+ * it into this, in its own folder.
+ */
+export interface Capabilities<T extends DomainTypes> {
+  recallable?: Recallable;
+  /** The reports that are still in doubt on this view, which an agent may mention only as such. */
+  unverified?(view: T['view']): string[];
   /** For people only: what a console needs to draw the realised world beside a plan's forecast on the shared view. */
   picture?(world: T['world'], shared: T['view'], plan: T['plan'] | null): unknown;
 }
+
+export interface Domain<T extends DomainTypes = DomainTypes> extends Simulator<T>, Capabilities<T> {}
+
+/** The type of one capability, for a domain that offers it. */
+export type Offer<Name extends keyof Capabilities<DomainTypes>, T extends Partial<DomainTypes>> = NonNullable<
+  Capabilities<{ [Key in keyof DomainTypes]: Key extends keyof T ? T[Key] & DomainTypes[Key] : DomainTypes[Key] }>[Name]
+>;

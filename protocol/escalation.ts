@@ -49,7 +49,7 @@ export type Option = z.infer<typeof optionSchema>;
 export type Escalation = z.infer<typeof escalationSchema>;
 
 /** Why a person is needed, before the options are worked out. */
-export interface Trouble {
+export interface RoundFailure {
   cause: (typeof CAUSES)[number];
   detail: string;
   fatal?: true;

@@ -39,11 +39,3 @@ export const LIMITS = {
   /** How many pieces of evidence a round names as its cause. */
   causesPerRound: 16,
 } as const;
-
-export const ADVISORY_LIMITS = {
-  textLength: 4_000,
-  /** An agent's first draft, and one more if that fails the policy. */
-  drafts: 2,
-  /** Drafts and edits together. */
-  revisions: 20,
-} as const;

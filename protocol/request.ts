@@ -23,9 +23,14 @@ export type Request = { by: string } & (
   | { kind: 'evidence'; evidence: Evidence }
   | { kind: 'control'; control: Control }
   | { kind: 'decision'; decision: Decision; reason: string }
-  /** It goes straight to the store. Only its id and body are kept here. */
-  | { kind: 'advisory'; advisoryId: string; action: unknown }
 );
+
+/** A feature writes its result to the record itself. It is stored only so that its id is taken. */
+export type FeatureRequest = { kind: string; by: string } & Record<string, unknown>;
+
+export function isForIncident(request: Request | FeatureRequest): request is Request {
+  return ['evidence', 'control', 'decision'].includes(request.kind);
+}
 
 /** Why a request that has no result can no longer get one, or null if it still can. Evidence always gets one. */
 export function lapseOf(

@@ -3,14 +3,14 @@ import { domainVersionOf, FIRST_LEDGER, type Ledger, ledgerAfter, scriptedRound 
 import { carryOnUnattended, withdraw } from './reducers/incident/escalations.ts';
 import { stateAfter } from './reducers/incident/rebuild.ts';
 import { endRound, escalate, INTERRUPTED, voidRound } from './reducers/incident/rounds.ts';
-import { type IncidentBrief, type IncidentState, startIncident } from './reducers/incident/state.ts';
+import { type IncidentSetup, type ReducerState, startIncident } from './reducers/incident/state.ts';
 import { Transition } from './reducers/incident/transition.ts';
 import type { Spend } from './reducers/turn.ts';
 import type { Request } from './request.ts';
 import type { Scenario } from './scenario.ts';
 
 export interface ResumeTerms {
-  brief: IncidentBrief;
+  setup: IncidentSetup;
   /** One that this incident has never had. The store must refuse the batches of every other from now on. */
   epoch: string;
   /** Of the simulator that will go on with the incident. */
@@ -30,12 +30,12 @@ export function resume(
   record: readonly Entry[],
   requests: ReadonlyMap<string, Request>,
   terms: ResumeTerms,
-): IncidentState {
+): ReducerState {
   const [first, ...rest] = record;
   if (first?.type !== 'incident.opened') throw new Error('A record starts with incident.opened.');
-  const { brief, epoch, domainVersion, spend = new Map() } = terms;
+  const { setup, epoch, domainVersion, spend = new Map() } = terms;
   const ledger = rest.reduce(ledgerAfter, FIRST_LEDGER);
-  const start: IncidentState = { ...startIncident(brief), writer: { epoch, after: null } };
+  const start: ReducerState = { ...startIncident(setup), writer: { epoch, after: null } };
   const t = new Transition(rest.reduce((state, entry) => stateAfter(state, entry, spend), start));
 
   const interrupted = finishRound(t, record);
@@ -95,7 +95,7 @@ function changeSimulator(t: Transition, from: string, to: string): void {
   const summary = `The simulator changed from version ${from} to version ${to}.`;
   t.record('state.bumped', { evidence, source: 'system', summary, domainVersion: to });
   withdraw(t, summary, () => true);
-  state.trouble = null;
+  state.failure = null;
   state.want = 'round';
   state.causedBy = [...state.causedBy, evidence.id];
 }

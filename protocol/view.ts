@@ -1,9 +1,10 @@
 import type { Electorate } from './agreement.ts';
 import type { Domain, Observation, Role } from './domain.ts';
-import { type Memory, topicsForAgents } from './memory.ts';
 import { type Drop, type Envelope, isProposal } from './message.ts';
+import type { Memory } from './recall.ts';
+import { topicsForAgents } from './recall.ts';
+import { moveOfMessage } from './record/discussion.ts';
 import { disclosedIn, type Situation } from './record/situation.ts';
-import { moveOfMessage } from './record/talk.ts';
 import { count, type Tally } from './tally.ts';
 
 /** Everything that one agent may know at one exchange. Plain JSON. */
@@ -39,7 +40,7 @@ export function speakersOf({ setting, terms }: Situation): Situation['setting'][
 
 /** The only way by which anything reaches an agent. */
 export function viewFor(situation: Situation, agent: string, recalled: Memory[] = []): AgentView {
-  const { setting, terms, talk, head, world } = situation;
+  const { setting, terms, discussion, head, world } = situation;
   const roster = speakersOf(situation).map(({ id, name, objective }) => ({ id, name, objective }));
   const self = roster.find(({ id }) => id === agent);
   if (!terms || !self) throw new Error(`"${agent}" has no turn in round ${head.lastRound}.`);
@@ -49,7 +50,7 @@ export function viewFor(situation: Situation, agent: string, recalled: Memory[] 
     domain: setting.domain.id,
     stateVersion: terms.stateVersion,
     round: head.lastRound,
-    exchange: talk.exchanges + 1,
+    exchange: discussion.exchanges + 1,
     maxExchanges: terms.maxExchanges,
     timeSeconds: situation.timeSeconds,
     voters: terms.voters,
@@ -61,10 +62,10 @@ export function viewFor(situation: Situation, agent: string, recalled: Memory[] 
       .observations(world)
       .filter(({ id, owner }) => owner === agent || disclosed.has(id))
       .map((observation) => ({ ...observation, disclosed: disclosed.has(observation.id) })),
-    messages: talk.messages,
-    tally: talk.tally,
-    heard: talk.heard,
-    dropped: talk.dropped.filter((drop) => drop.agent === agent).map(({ agent: _agent, ...drop }) => drop),
+    messages: discussion.messages,
+    tally: discussion.tally,
+    heard: discussion.heard,
+    dropped: discussion.dropped.filter((drop) => drop.agent === agent).map(({ agent: _agent, ...drop }) => drop),
     recalled: recalled.filter(({ topic }) => topicsForAgents(setting.domain.recallable).includes(topic)),
   };
 }

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { packagePath } from '../temporal/package-path.ts';
+import { packagePath } from '../files/package-path.ts';
 
 const SOURCE = packagePath('web');
 const TARGET = packagePath('dist', 'console');

@@ -1,11 +1,11 @@
 import { writeFile } from 'node:fs/promises';
 import { bundleWorkflowCode, DefaultLogger } from '@temporalio/worker';
+import { packagePath } from '../files/package-path.ts';
 import { hashOf } from '../protocol/canonical.ts';
 import { WORKFLOW_BUNDLE_PATH, WORKFLOW_HASH_PATH } from '../temporal/bundle.ts';
-import { packagePath } from '../temporal/package-path.ts';
 
 const { code } = await bundleWorkflowCode({
-  workflowsPath: packagePath('dist', 'workflows', 'index.js'),
+  workflowsPath: packagePath('dist', 'features', 'workflows.js'),
   workflowInterceptorModules: [packagePath('dist', 'workflows', 'tracing.js')],
   failureConverterPath: packagePath('dist', 'workflows', 'failure-converter.js'),
   logger: new DefaultLogger('WARN'),

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { BUILT_IN_DOMAINS } from '../domains/registry.ts';
+import { packagePath } from '../files/package-path.ts';
 import { scenarioJsonSchema } from '../service/scenario/validate.ts';
-import { packagePath } from '../temporal/package-path.ts';
 
 await writeFile(
   packagePath('scenarios', 'scenario.schema.json'),

@@ -5,7 +5,7 @@ import { Toolbox } from '../agents/toolbox.ts';
 import { BUILT_IN_DOMAINS } from '../domains/registry.ts';
 import type { Signer } from '../protocol/signature.ts';
 import { proposedPlan } from '../protocol/view.ts';
-import type { AgentDefinition, Turn } from './define-agent.ts';
+import type { AgentDefinition, Turn } from './agent-definition.ts';
 
 /** Under this name, a call's state holds the signal of its HTTP request. */
 export const SIGNAL = 'signal';

@@ -10,9 +10,9 @@ import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { TURN_EXTENSION } from '../agents/remote/wire.ts';
 import { deriveSigner } from '../protocol/signature.ts';
-import { keptSecret } from '../service/secret-file.ts';
+import { keptSecret } from '../store/secret-file.ts';
+import type { AgentDefinition, ListeningAgent, ListenOptions } from './agent-definition.ts';
 import { SIGNAL, turnExecutor } from './agent-executor.ts';
-import type { AgentDefinition, ListeningAgent, ListenOptions } from './define-agent.ts';
 
 const LOOPBACK = '127.0.0.1';
 const REQUEST_BYTES = 16 * 1024 * 1024;

@@ -6,8 +6,8 @@ import type { Domain } from '../protocol/domain.ts';
  */
 export async function checkDomain(domain: Domain, scenario: string | object): Promise<string[]> {
   const [{ DOMAIN_CHECKS }, { takeSpecimen }, { loadScenario }] = await Promise.all([
-    import('../service/conformance/checks.ts'),
-    import('../service/conformance/specimen.ts'),
+    import('./conformance/checks.ts'),
+    import('./conformance/specimen.ts'),
     import('../service/scenario/load.ts'),
   ]);
   const parsed =

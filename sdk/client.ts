@@ -1,6 +1,6 @@
 import type { Decision } from '../protocol/request.ts';
 import type { Evidence } from '../protocol/scenario.ts';
-import type { Summary } from '../service/summary.ts';
+import type { Summary } from '../service/incidents/summary.ts';
 
 export interface StartOptions {
   id: string;

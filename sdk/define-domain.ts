@@ -15,19 +15,7 @@ type Needed =
   | 'forecast'
   | 'hold'
   | 'search';
-type Allowed =
-  | 'normalise'
-  | 'advance'
-  | 'endSeconds'
-  | 'findRoutes'
-  | 'proveNoPlan'
-  | 'nearestMisses'
-  | 'comparison'
-  | 'unverified'
-  | 'advisories'
-  | 'recallable'
-  | 'describePlan'
-  | 'describeEvidence';
+type Allowed = Exclude<keyof Domain, Needed | 'id' | 'version' | 'scenarioSchema' | 'evidenceSchema' | 'planSchema'>;
 
 type DomainOf<Fields extends z.ZodRawShape, E extends Evidence, Plan, World, View, Fact> = Domain<{
   scenario: Scenario<E> & z.infer<z.ZodObject<Fields>>;

@@ -1,8 +1,9 @@
+import { overTheWire } from '../domains/kit/wire.ts';
 import { admitExchange, type Turn } from '../protocol/checks/admit.ts';
 import { assess } from '../protocol/checks/evidence.ts';
 import type { Check } from '../protocol/checks/findings.ts';
-import { noticeFor } from '../protocol/checks/notice.ts';
-import { type CheckInputs, runCheck } from '../protocol/checks/run.ts';
+import type { CheckInputs } from '../protocol/checks/inputs.ts';
+import { runCheck } from '../protocol/checks/run.ts';
 import { defineJob } from '../protocol/job.ts';
 import type { Situation } from '../protocol/record/situation.ts';
 import type { Evidence } from '../protocol/scenario.ts';
@@ -19,7 +20,7 @@ export const checkJob = defineJob(
 export const admitJob = defineJob(
   import.meta.url,
   function admit(situation: Situation, { turns, epoch }: { turns: Turn[]; epoch: string }) {
-    return admitExchange(situation, turns, epoch);
+    return admitExchange(situation, overTheWire(situation, turns), epoch);
   },
 );
 
@@ -28,5 +29,3 @@ export const trialJob = defineJob(import.meta.url, function trial(situation: Sit
   const result = assess(situation, { evidence, source: 'person' });
   return result.type === 'evidence.rejected' ? result.data.reason : null;
 });
-
-export const noticeJob = defineJob(import.meta.url, noticeFor);

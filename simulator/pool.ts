@@ -1,10 +1,10 @@
 import { createRequire } from 'node:module';
-import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { MessageChannel } from 'node:worker_threads';
 import { LRUCache } from 'lru-cache';
-import pLimit, { type LimitFunction } from 'p-limit';
 import type { Piscina } from 'piscina';
+import { reportFault } from '../otel/faults.ts';
 import type { Domain } from '../protocol/domain.ts';
 import type { Job } from '../protocol/job.ts';
 import { ENTRIES_PER_SNAPSHOT, type Place } from '../protocol/record/fold.ts';
@@ -12,16 +12,16 @@ import type { Setting, Situation } from '../protocol/record/situation.ts';
 import { StoreUnavailable } from '../store/outage.ts';
 import type { Store } from '../store/store.ts';
 import { SimulatorFault, UnreadableRecord } from './faults.ts';
+import { JobQueue, LANES_REMEMBERED, THREADS } from './queue.ts';
 import type { StoreQuestion, ThreadResult, ThreadSetup, ThreadTask } from './wire.ts';
 
 const ROOT = dirname(createRequire(import.meta.url).resolve('muster/package.json'));
 
-/** More than the cores, since a few slow incidents must leave a thread for the others. */
-const THREADS = Math.min(availableParallelism(), 6) + 2;
 const IDLE_THREAD_MS = 60_000;
 /** A job that takes longer is taken to be in an endless loop, and its thread is ended. */
 const JOB_MS = 600_000;
-const LANES_REMEMBERED = 2_000;
+const STALE_RETRIES = 25;
+const STALE_PAUSE_MS = 200;
 
 export interface JobOptions {
   /** The end of the record by default. */
@@ -37,8 +37,7 @@ export class Simulators {
   readonly #store: Store;
   readonly #domains: readonly Domain[];
   readonly #setup: ThreadSetup;
-  readonly #threads = pLimit(THREADS);
-  readonly #lanes = new Map<string, LimitFunction>();
+  readonly #queue = new JobQueue();
   /** The thread that each lane last used, which has its world and its forecasts at hand. */
   readonly #lastThread = new LRUCache<string, number>({ max: LANES_REMEMBERED });
   readonly #settings = new WeakMap<object, Setting>();
@@ -77,7 +76,8 @@ export class Simulators {
     const { id, version } = this.#domainOf(incidentId, opening.domain);
     const place = { seq: at.seq, hash: at.hash ?? null };
     const task = { module: job.module, name: job.name, input, incidentId, place, domain: { id, version } };
-    const result = await this.#inLane(`${lane}/${incidentId}`, signal, (key) => this.#send(task, key));
+    const key = `${lane}/${incidentId}`;
+    const result = await this.#queue.run(key, job.name, signal, () => this.#sendToAbleThread(task, key));
     if ('output' in result) return result.output as Output;
     const { failure, message, stack } = result;
     if (failure === 'other-version') throw new Error(message);
@@ -102,27 +102,16 @@ export class Simulators {
     return domain;
   }
 
-  #inLane<Result>(
-    key: string,
-    signal: AbortSignal | undefined,
-    work: (key: string) => Promise<Result>,
-  ): Promise<Result> {
-    const lane = this.#lanes.get(key) ?? pLimit(1);
-    this.#lanes.set(key, lane);
-    const whenDue = (): Promise<Result> => {
-      signal?.throwIfAborted();
-      return work(key);
-    };
-    return new Promise((resolve, reject) => {
-      const abort = (): void => reject(signal?.reason);
-      signal?.addEventListener('abort', abort);
-      const inTurn = async (): Promise<void> => {
-        await this.#threads(whenDue).then(resolve, reject);
-        signal?.removeEventListener('abort', abort);
-        if (lane.pendingCount === 0) this.#lanes.delete(key);
-      };
-      void lane(inTurn);
-    });
+  /** A thread that started after the config file was edited lacks this process's version of a domain. */
+  async #sendToAbleThread(task: Omit<ThreadTask, 'port'>, lane: string): Promise<ThreadResult> {
+    for (let retries = 0; ; retries += 1) {
+      const result = await this.#send(task, lane);
+      if ('output' in result || result.failure !== 'other-version' || retries === STALE_RETRIES) return result;
+      reportFault(new Error(result.message), { key: `other-version/${task.domain.id}` });
+      // The oldest idle thread is then chosen.
+      this.#lastThread.delete(lane);
+      await sleep(STALE_PAUSE_MS);
+    }
   }
 
   async #send(task: Omit<ThreadTask, 'port'>, lane: string): Promise<ThreadResult> {
@@ -175,7 +164,8 @@ export class Simulators {
         execArgv: [],
         minThreads: 1,
         maxThreads: THREADS,
-        idleTimeout: IDLE_THREAD_MS,
+        // A thread that is started later may find another config file, so the early ones are kept.
+        idleTimeout: this.#setup.configFile ? Infinity : IDLE_THREAD_MS,
         recordTiming: false,
         loadBalancer: (task, threads) => {
           const { lane } = task[queueOptionsSymbol] as { lane: string };

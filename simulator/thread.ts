@@ -14,7 +14,9 @@ import { rememberingForecasts } from './remember.ts';
 import type { StoreQuestion, ThreadResult, ThreadSetup, ThreadTask } from './wire.ts';
 
 const { configFile }: ThreadSetup = workerData;
-const configured: Domain[] = configFile ? ((await import(pathToFileURL(configFile).href)).default.domains ?? []) : [];
+// The file may have been broken since the process started. That must not stop the built-in domains.
+const config = configFile && (await import(pathToFileURL(configFile).href).catch(() => null));
+const configured: Domain[] = config?.default?.domains ?? [];
 const domains = [...BUILT_IN_DOMAINS, ...configured].map(rememberingForecasts);
 
 /** A thread runs one task at a time. */

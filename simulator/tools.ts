@@ -1,7 +1,7 @@
 import { Toolbox, type ToolJob } from '../agents/toolbox.ts';
 import { recordTools, type ToolCalls } from '../otel/tool-calls.ts';
 import { defineJob } from '../protocol/job.ts';
-import type { Memory } from '../protocol/memory.ts';
+import type { Memory } from '../protocol/recall.ts';
 import type { Situation } from '../protocol/record/situation.ts';
 import { deriveKeyring, type Keyring } from '../protocol/signature.ts';
 import { viewFor } from '../protocol/view.ts';

@@ -1,13 +1,10 @@
 import { hashOf } from '../protocol/canonical.ts';
+import { OutOfStep } from '../protocol/record/append-errors.ts';
 import { chain, needsRound, type Tip } from '../protocol/record/chain.ts';
 import { type Batch, type ContentRef, type Entry, requestAnsweredBy } from '../protocol/record/entry.ts';
 import { checkEntries, checkRepeat, checkWriter, requestIdsIn } from '../protocol/record/guard.ts';
 import { statusOf } from '../protocol/record/head.ts';
-import { OutOfStep } from '../protocol/record/refusal.ts';
 import { findBatch, readAnswers, readEntries, TIP_COLUMNS, tipOf } from './entries.ts';
-import { awaitJudgeWithin } from './evaluation/backlog.ts';
-import { measureWithin } from './measure.ts';
-import { rememberWithin } from './memory/rows.ts';
 import { findPending, settleWithin } from './pending.ts';
 import type { Database } from './tables.ts';
 
@@ -65,7 +62,7 @@ export async function appendWithin(tx: Database, incidentId: string, batch: Batc
     .insertInto('batches')
     .values({ incident_id: incidentId, id: batch.id, first_seq: from.seq + 1, last_seq: tip.seq, hash: hashOf(batch) })
     .execute();
-  const incident = await tx
+  await tx
     .updateTable('incidents')
     .set({
       seq: tip.seq,
@@ -76,12 +73,8 @@ export async function appendWithin(tx: Database, incidentId: string, batch: Batc
       writer_after: tip.writer.after,
     })
     .where('id', '=', incidentId)
-    .returning(['id', 'name', 'domain'])
-    .executeTakeFirstOrThrow();
+    .execute();
   await settleWithin(tx, incidentId, entries, tip.head);
-  await rememberWithin(tx, incident, entries);
-  await awaitJudgeWithin(tx, incidentId, entries);
-  await measureWithin(tx, incidentId, { from, to: tip, entries, at });
   return entries;
 }
 

@@ -1,10 +1,11 @@
+import type { Selectable, Updateable } from 'kysely';
 import type { Usage } from '../protocol/step.ts';
 import { CALL_COLUMNS, countTokensWithin } from './spending.ts';
 import type { StepKey } from './steps.ts';
 import type { Database, Tables } from './tables.ts';
 
-/** The calls that draft an advisory are filed under this exchange of the latest round, with its id as their agent. */
-export const DRAFTING_EXCHANGE = 0;
+/** A feature's model calls are filed under this exchange of the latest round, with a name of its choice as their agent. */
+export const FEATURE_EXCHANGE = 0;
 
 /** `attempt` is Temporal's count, from 1. */
 export type AttemptKey = StepKey & { attempt: number };
@@ -18,7 +19,7 @@ export interface Attempt extends AttemptKey, Usage {
   detail: string;
   model: string | null;
   promptHash: string | null;
-  /** The request and the response of the Messages API. They hold the agent's secrets. */
+  /** The request and the response in their provider's form. They hold the agent's secrets. */
   prompt: unknown;
   reply: unknown;
   cacheReadTokens: number;
@@ -71,7 +72,7 @@ export class Attempts {
       .selectFrom('attempts')
       .select(({ fn, eb }) => fn.sum(eb('input_tokens', '+', eb.ref('output_tokens'))).as('tokens'))
       .where((where) => where.and({ incident_id: incidentId, round }))
-      .where('exchange', '!=', DRAFTING_EXCHANGE)
+      .where('exchange', '!=', FEATURE_EXCHANGE)
       .executeTakeFirstOrThrow();
     return Number(tokens);
   }
@@ -98,7 +99,7 @@ export class Attempts {
   }
 }
 
-function columnsOf(facts: Facts): { [Column in keyof Tables['attempts']]?: Tables['attempts'][Column] | undefined } {
+function columnsOf(facts: Facts): Updateable<Tables['attempts']> {
   const json = (value: unknown): string | undefined => (value ? JSON.stringify(value) : undefined);
   return {
     active_ms: facts.activeMs && Math.round(facts.activeMs),
@@ -119,7 +120,7 @@ function columnsOf(facts: Facts): { [Column in keyof Tables['attempts']]?: Table
   };
 }
 
-function attemptOf(row: Tables['attempts']): Attempt {
+function attemptOf(row: Selectable<Tables['attempts']>): Attempt {
   const { round, exchange, agent, step, attempt, at, detail, model } = row;
   return {
     ...{ incidentId: row.incident_id, round, exchange, agent, step, attempt, at, detail, model },

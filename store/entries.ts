@@ -18,7 +18,7 @@ export function tipOf({
 export interface EntryRange {
   afterSeq?: number;
   toSeq?: number;
-  types?: readonly EntryType[];
+  types?: readonly EntryType[] | undefined;
   limit?: number;
 }
 

@@ -3,7 +3,7 @@ import { EMPTY_TIP, type Tip } from '../protocol/record/chain.ts';
 import type { DataOf } from '../protocol/record/entry.ts';
 import { type Status, statusOf } from '../protocol/record/head.ts';
 import { openingBatch } from '../protocol/record/opening.ts';
-import type { IncidentBrief } from '../protocol/reducers/incident/state.ts';
+import type { IncidentSetup } from '../protocol/reducers/incident/state.ts';
 import { appendWithin } from './append.ts';
 import { tipOf } from './entries.ts';
 import type { Database, Tables } from './tables.ts';
@@ -14,7 +14,7 @@ export interface StoredIncident {
   name: string;
   agentKinds: string[];
   fingerprint: string;
-  brief: IncidentBrief;
+  setup: IncidentSetup;
   tip: Tip;
   /** Where its workflow was last started, or null if it never was. */
   home: string | null;
@@ -24,7 +24,7 @@ export interface StoredIncident {
   updatedAt: string;
 }
 
-interface NewIncident extends Pick<StoredIncident, 'name' | 'fingerprint' | 'brief'> {
+interface NewIncident extends Pick<StoredIncident, 'name' | 'fingerprint' | 'setup'> {
   opening: DataOf<'incident.opened'>;
 }
 
@@ -45,7 +45,7 @@ export class Incidents {
   }
 
   /** Claims the id and writes the first entry. False, with nothing changed, if the id is taken. */
-  create({ opening, name, fingerprint, brief }: NewIncident): Promise<boolean> {
+  create({ opening, name, fingerprint, setup }: NewIncident): Promise<boolean> {
     const { seq, hash, head } = EMPTY_TIP;
     const at = new Date().toISOString();
     return this.#db.transaction().execute(async (tx) => {
@@ -57,9 +57,8 @@ export class Incidents {
           name,
           status: statusOf(head),
           agent_kinds: JSON.stringify([...new Set(opening.agents.map(({ kind }) => kind))]),
-          indexed_seq: 0,
           fingerprint,
-          brief: JSON.stringify(brief),
+          setup: JSON.stringify(setup),
           seq,
           hash,
           head: JSON.stringify(head),
@@ -91,12 +90,11 @@ export class Incidents {
   }
 
   /** Those that wait for a person, latest change first. */
-  async waiting({ changedSince = '', limit }: { changedSince?: string; limit?: number }): Promise<StoredIncident[]> {
+  async waiting({ limit }: { limit?: number }): Promise<StoredIncident[]> {
     const rows = await this.#db
       .selectFrom('incidents')
       .selectAll()
       .where('status', '=', 'awaiting-human')
-      .where('updated_at', '>=', changedSince)
       .orderBy('updated_at', 'desc')
       .$if(limit !== undefined, (query) => query.limit(limit ?? 0))
       .execute();
@@ -129,7 +127,7 @@ function storedIncident(row: Tables['incidents']): StoredIncident {
     name: row.name,
     agentKinds: JSON.parse(row.agent_kinds),
     fingerprint: row.fingerprint,
-    brief: JSON.parse(row.brief),
+    setup: JSON.parse(row.setup),
     tip: tipOf(row),
     home: row.home,
     runId: row.run_id,

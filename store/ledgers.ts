@@ -1,7 +1,7 @@
+import { OutOfStep } from '../protocol/record/append-errors.ts';
 import type { DataOf } from '../protocol/record/entry.ts';
 import { ENTRIES_PER_SNAPSHOT, Fold, type Place } from '../protocol/record/fold.ts';
 import { FIRST_LEDGER, type Ledger, ledgerAfter } from '../protocol/record/ledger.ts';
-import { OutOfStep } from '../protocol/record/refusal.ts';
 import type { Records } from './records.ts';
 import type { Snapshots } from './snapshots.ts';
 

@@ -1,24 +1,26 @@
 import { type Migration, Migrator } from 'kysely';
-import * as record from './migrations/001-record.ts';
-import * as telemetry from './migrations/002-telemetry.ts';
-import * as service from './migrations/003-service.ts';
-import * as evaluation from './migrations/004-evaluation.ts';
-import * as advisories from './migrations/005-advisories.ts';
-import * as remoteAgents from './migrations/006-remote-agents.ts';
-import * as memory from './migrations/007-memory.ts';
-import * as authority from './migrations/008-authority.ts';
+import { up as record } from './migrations/001-record.ts';
+import { up as telemetry } from './migrations/002-telemetry.ts';
+import { up as service } from './migrations/003-service.ts';
+import { up as evaluation } from './migrations/004-evaluation.ts';
+import { up as advisories } from './migrations/005-advisories.ts';
+import { up as remoteAgents } from './migrations/006-remote-agents.ts';
+import { up as memory } from './migrations/007-memory.ts';
+import { up as authority } from './migrations/008-authority.ts';
+import { up as followers } from './migrations/009-followers.ts';
 import type { Database } from './tables.ts';
 
 /** Add to the end. A released migration never changes. */
 const MIGRATIONS: Record<string, Migration> = {
-  '001-record': record,
-  '002-telemetry': telemetry,
-  '003-service': service,
-  '004-evaluation': evaluation,
-  '005-advisories': advisories,
-  '006-remote-agents': remoteAgents,
-  '007-memory': memory,
-  '008-authority': authority,
+  '001-record': { up: record },
+  '002-telemetry': { up: telemetry },
+  '003-service': { up: service },
+  '004-evaluation': { up: evaluation },
+  '005-advisories': { up: advisories },
+  '006-remote-agents': { up: remoteAgents },
+  '007-memory': { up: memory },
+  '008-authority': { up: authority },
+  '009-followers': { up: followers },
 };
 
 /** The caller holds a lock, and has begun a transaction. */

@@ -1,8 +1,23 @@
 import type { Entry } from '../protocol/record/entry.ts';
-import type { Records } from './records.ts';
+import type { Cursors, Follower } from './followers.ts';
 import type { Database } from './tables.ts';
 
-const ENTRIES_PER_PASS = 500;
+export const planMentionsFollower: Follower<void> = {
+  name: 'plan-mentions',
+  types: ['message', 'escalation.raised', 'plan.committed'],
+  async follow(tx, { incident, entries }) {
+    const rows = entries.flatMap((entry) =>
+      hashesIn(entry).map((hash) => ({ plan_hash: hash, incident_id: incident.id, seq: entry.seq })),
+    );
+    if (rows.length === 0) return;
+    await tx
+      .insertInto('plan_mentions')
+      .values(rows)
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  },
+  forget: (tx) => tx.deleteFrom('plan_mentions').execute(),
+};
 
 interface PlanMention {
   planHash: string;
@@ -10,30 +25,19 @@ interface PlanMention {
   seq: number;
 }
 
-/** Where each plan hash first appears. It catches up when it is searched, so that appending pays nothing for it. */
+/** Where each plan hash first appears. */
 export class PlanMentions {
   readonly #db: Database;
-  readonly #records: Records;
+  readonly #cursors: Cursors;
 
-  constructor(db: Database, records: Records) {
+  constructor(db: Database, cursors: Cursors) {
     this.#db = db;
-    this.#records = records;
+    this.#cursors = cursors;
   }
 
   /** `prefix` is lower-case hex. */
   async startingWith(prefix: string, limit: number): Promise<PlanMention[]> {
-    const behind = await this.#db
-      .selectFrom('incidents')
-      .select(['id', 'seq', 'indexed_seq'])
-      .whereRef('indexed_seq', '<', 'seq')
-      .execute();
-    for (const { id, seq, indexed_seq } of behind) {
-      for (let from = indexed_seq; from < seq; from += ENTRIES_PER_PASS) {
-        await this.#index(id, from, Math.min(seq, from + ENTRIES_PER_PASS));
-        // SQLite answers without yielding, and other requests must not wait for a long catch-up.
-        await new Promise(setImmediate);
-      }
-    }
+    await this.#cursors.catchUp(planMentionsFollower);
     return this.#db
       .selectFrom('plan_mentions')
       .select(['plan_hash as planHash', 'incident_id as incidentId', 'seq'])
@@ -41,23 +45,6 @@ export class PlanMentions {
       .where('plan_hash', '<', `${prefix}g`)
       .limit(limit)
       .execute();
-  }
-
-  async #index(incidentId: string, afterSeq: number, toSeq: number): Promise<void> {
-    const types = ['message', 'escalation.raised', 'plan.committed'] as const;
-    const entries = await this.#records.read(incidentId, { afterSeq, toSeq, types });
-    const rows = entries.flatMap((entry) =>
-      hashesIn(entry).map((hash) => ({ plan_hash: hash, incident_id: incidentId, seq: entry.seq })),
-    );
-    await this.#db.transaction().execute(async (tx) => {
-      await tx.updateTable('incidents').set({ indexed_seq: toSeq }).where('id', '=', incidentId).execute();
-      if (rows.length === 0) return;
-      await tx
-        .insertInto('plan_mentions')
-        .values(rows)
-        .onConflict((conflict) => conflict.doNothing())
-        .execute();
-    });
   }
 }
 

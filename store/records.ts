@@ -1,6 +1,6 @@
+import { OutOfStep } from '../protocol/record/append-errors.ts';
 import type { Tip } from '../protocol/record/chain.ts';
 import type { Batch, ContentRef, Entry } from '../protocol/record/entry.ts';
-import { OutOfStep } from '../protocol/record/refusal.ts';
 import { appendWithin } from './append.ts';
 import { type EntryRange, readAnswers, readBatch, readEntries, TIP_COLUMNS, tipOf } from './entries.ts';
 import type { Database } from './tables.ts';

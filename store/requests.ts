@@ -1,5 +1,5 @@
 import { hashOf } from '../protocol/canonical.ts';
-import { lapseOf, type Request } from '../protocol/request.ts';
+import { type FeatureRequest, isForIncident, lapseOf, type Request } from '../protocol/request.ts';
 import { lockRecord } from './append.ts';
 import { readAnswers } from './entries.ts';
 import { findPending, settle } from './pending.ts';
@@ -24,7 +24,7 @@ export class Requests {
   claim(
     incidentId: string,
     id: string,
-    request: Request,
+    request: Request | FeatureRequest,
     objection: string | null = null,
   ): Promise<RequestStatus | null> {
     const hash = hashOf({ ...request, by: undefined });
@@ -35,10 +35,11 @@ export class Requests {
       const known = first && (await statusOf(tx, incidentId, id, first));
       if (known) return known;
 
-      const refusal = head.closed ? `Incident "${incidentId}" is closed.` : (objection ?? lapseOf(request, head));
-      // An action on an advisory goes straight to the record, which has its own reasons to refuse it.
-      const waits = request.kind !== 'advisory';
-      if (waits && refusal !== null) return { status: 'refused', refusal };
+      const waits = isForIncident(request);
+      if (waits) {
+        const refusal = head.closed ? `Incident "${incidentId}" is closed.` : (objection ?? lapseOf(request, head));
+        if (refusal !== null) return { status: 'refused', refusal };
+      }
       const pending = waits ? await nextArrival(tx, incidentId) : null;
       await tx
         .insertInto('requests')
@@ -110,7 +111,7 @@ function rowOf(db: Database, incidentId: string, id: string): Promise<Row | unde
     .executeTakeFirst();
 }
 
-/** Null for one that was stored and has neither waited nor had a result, as an action on an advisory may be. */
+/** Null for one that was stored and has neither waited nor had a result, as a feature's may be. */
 async function statusOf(db: Database, incidentId: string, id: string, row: Row): Promise<RequestStatus | null> {
   if (row.pending !== null) return { status: 'pending' };
   if (row.refusal !== null) return { status: 'refused', refusal: row.refusal };

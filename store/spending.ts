@@ -7,6 +7,9 @@ export const CALL_COLUMNS = [
   'incident_id',
   'round',
   'exchange',
+  'agent',
+  'step',
+  'attempt',
   'model',
   'input_tokens',
   'output_tokens',
@@ -31,7 +34,7 @@ export async function countTokensWithin(
     ([type, value]): Count => ({ name: METRIC.tokens, labels: { model, type }, value }),
   );
 
-  // The voiding of a round counts the calls that it had by then. This one may have come back just after.
+  // A voided round's calls are counted from the record. This one may have come back after the round had ended.
   const incident = await tx
     .selectFrom('incidents')
     .select('head')
@@ -40,15 +43,24 @@ export async function countTokensWithin(
   const isTurn = call.exchange > 0;
   if (isTurn && incident && (JSON.parse(incident.head) as Head).openRound !== call.round) {
     counts.push({ name: METRIC.discardedTokens, labels: {}, value: input_tokens + output_tokens });
+    const { incident_id, round, exchange, agent, step, attempt } = call;
+    await tx
+      .updateTable('attempts')
+      .set({ late: 1 })
+      .where((where) => where.and({ incident_id, round, exchange, agent, step, attempt }))
+      .execute();
   }
   await countWithin(tx, counts);
 }
 
-export async function tokensOfRound(tx: Database, incidentId: string, round: number): Promise<number> {
+export async function tokensOf(
+  tx: Database,
+  calls: { late: 0 | 1; incident_id?: string; round?: number },
+): Promise<number> {
   const { input, output } = await tx
     .selectFrom('attempts')
     .select(({ fn }) => [fn.sum('input_tokens').as('input'), fn.sum('output_tokens').as('output')])
-    .where((where) => where.and({ incident_id: incidentId, round }))
+    .where((where) => where.and(calls))
     .executeTakeFirstOrThrow();
   return Number(input) + Number(output);
 }

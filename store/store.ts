@@ -1,17 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import { deriveKeyring, type Keyring } from '../protocol/signature.ts';
-import { Advisories } from './advisories.ts';
 import { Attempts } from './attempts.ts';
 import { Counters } from './counters.ts';
 import { Epochs } from './epochs.ts';
-import { type EvaluationStore, evaluationStoreOn } from './evaluation/index.ts';
+import { Cursors } from './followers.ts';
 import { Incidents } from './incidents.ts';
 import { Ledgers } from './ledgers.ts';
 import { Lookups } from './lookups.ts';
-import { Memories } from './memory/memories.ts';
-import type { Embedder } from './memory/vectors.ts';
 import { PlanMentions } from './plan-mentions.ts';
 import { Pruning } from './pruning.ts';
+import { Recalls } from './recalls.ts';
 import { Records } from './records.ts';
 import { RemoteAgents } from './remote-agents.ts';
 import { Requests } from './requests.ts';
@@ -20,13 +18,14 @@ import { SpanFigures } from './span-figures.ts';
 import { Spans } from './spans.ts';
 import { Steps } from './steps.ts';
 import type { Database } from './tables.ts';
-import { Tokens } from './tokens.ts';
-import { Waits } from './waits.ts';
-import { WebhookOutbox } from './webhook.ts';
 import { Workers } from './workers.ts';
 import { Writes } from './writes.ts';
 
 export interface Store {
+  /** For features, which keep their own tables. */
+  db: Database;
+  cursors: Cursors;
+  recalls: Recalls;
   /** Kept in the database, so that every process on it signs alike. */
   keys: Keyring;
   incidents: Incidents;
@@ -40,27 +39,25 @@ export interface Store {
   attempts: Attempts;
   spans: Spans;
   counters: Counters;
-  waits: Waits;
   pruning: Pruning;
   spanFigures: SpanFigures;
-  tokens: Tokens;
   remoteAgents: RemoteAgents;
   writes: Writes;
-  webhook: WebhookOutbox;
   lookups: Lookups;
   planMentions: PlanMentions;
-  advisories: Advisories;
-  memory: Memories;
-  evaluation: EvaluationStore;
   close(): Promise<void>;
 }
 
 /** The database must be migrated. Nothing from here on depends on which kind it is. */
-export async function storeOn(db: Database, embedder: Embedder | null = null): Promise<Store> {
+export async function storeOn(db: Database): Promise<Store> {
   const records = new Records(db);
   const snapshots = new Snapshots(db);
+  const cursors = new Cursors(db);
   return {
-    keys: deriveKeyring(await signingSecret(db)),
+    db,
+    cursors,
+    recalls: new Recalls(db),
+    keys: await keysIn(db),
     incidents: new Incidents(db),
     records,
     requests: new Requests(db),
@@ -72,28 +69,22 @@ export async function storeOn(db: Database, embedder: Embedder | null = null): P
     attempts: new Attempts(db),
     spans: new Spans(db),
     counters: new Counters(db),
-    waits: new Waits(db),
     pruning: new Pruning(db),
     spanFigures: new SpanFigures(db),
-    tokens: new Tokens(db),
     remoteAgents: new RemoteAgents(db),
     writes: new Writes(db),
-    webhook: new WebhookOutbox(db),
     lookups: new Lookups(db),
-    planMentions: new PlanMentions(db, records),
-    evaluation: evaluationStoreOn(db),
-    advisories: new Advisories(db),
-    memory: new Memories(db, records, embedder),
+    planMentions: new PlanMentions(db, cursors),
     close: () => db.destroy(),
   };
 }
 
-async function signingSecret(db: Database): Promise<string> {
+export async function keysIn(db: Database): Promise<Keyring> {
   const { value } = await db
     .insertInto('secrets')
     .values({ name: 'signing', value: randomBytes(32).toString('base64url') })
     .onConflict((conflict) => conflict.column('name').doUpdateSet({ name: 'signing' }))
     .returning('value')
     .executeTakeFirstOrThrow();
-  return value;
+  return deriveKeyring(value);
 }

@@ -1,7 +1,4 @@
-import type { Kysely } from 'kysely';
-import type { AdvisoryTables } from './advisories.ts';
-import type { EvaluationTables } from './evaluation/tables.ts';
-import type { MemoryTables } from './memory/rows.ts';
+import type { Generated, Kysely } from 'kysely';
 import type { ServiceTables } from './service-tables.ts';
 import type { TelemetryTables } from './telemetry-tables.ts';
 
@@ -20,7 +17,8 @@ interface UsageColumns {
   output_tokens: number;
 }
 
-export interface Tables extends AdvisoryTables, EvaluationTables, MemoryTables, ServiceTables, TelemetryTables {
+/** A feature declares its own tables into this. */
+export interface Tables extends ServiceTables, TelemetryTables {
   secrets: { name: string; value: string };
   incidents: {
     id: string;
@@ -29,15 +27,13 @@ export interface Tables extends AdvisoryTables, EvaluationTables, MemoryTables, 
     status: string;
     /** A hash of what was asked for, so that the same id cannot be resumed as something else. */
     fingerprint: string;
-    brief: string;
+    setup: string;
     seq: number;
     hash: string | null;
     head: string;
     opened_at: string;
     updated_at: string;
     agent_kinds: string;
-    /** How far `plan_mentions` has read the record. */
-    indexed_seq: number;
     /** These two are the writer's position. The epoch is null until the first resume. */
     epoch: string | null;
     writer_after: string | null;
@@ -61,7 +57,7 @@ export interface Tables extends AdvisoryTables, EvaluationTables, MemoryTables, 
     /** Why it will never have a result. */
     refusal: string | null;
   };
-  workers: { id: string; home: string; abilities: string; seen_at: string };
+  workers: { id: string; home: string; abilities: string; incident_id: string | null; seen_at: string };
   snapshots: { incident_id: string; seq: number; domain_version: string | null; body: string };
   steps: StepColumns & UsageColumns & { step: number; body: string; active_ms: number };
   attempts: StepColumns &
@@ -80,7 +76,11 @@ export interface Tables extends AdvisoryTables, EvaluationTables, MemoryTables, 
       cache_write_tokens: number;
       prompt: string | null;
       reply: string | null;
+      /** 1 if its tokens came after its round had ended. */
+      late: Generated<number>;
     };
+  recalls: StepColumns & { body: string };
+  cursors: { follower: string; incident_id: string; seq: number; memo: string };
   late_messages: StepColumns & { body: string };
 }
 

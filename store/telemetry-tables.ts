@@ -28,6 +28,5 @@ export interface TelemetryTables {
   held_rounds: { incident_id: string; round: number; holder: string };
   /** `labels` is canonical JSON. */
   counters: { name: string; labels: string; value: number; since: string };
-  waits: { incident_id: string; kind: string; subject: string; since: string };
   export_failures: { exporter: string; failures: number; at: string; detail: string };
 }

@@ -15,27 +15,37 @@ export interface WorkerRow {
   /** The cluster and the task queue that it polls. */
   home: string;
   abilities: Abilities;
+  /** A command that runs one incident looks after no other. */
+  only?: string | null | undefined;
 }
 
 /** The workers that can reach both this store and their Temporal. */
 export class Workers {
   readonly #db: Database;
+  #shownAtMs: number | undefined;
+  /** The last sign of life before this process was cut off from the store, and when it got through again. */
+  #gap = { fromMs: 0, toMs: 0 };
 
   constructor(db: Database) {
     this.#db = db;
   }
 
-  async showLife(id: string, { home, abilities }: WorkerRow): Promise<void> {
+  async showLife(id: string, { home, abilities, only = null }: WorkerRow): Promise<void> {
     const seen_at = new Date().toISOString();
     await this.#db
       .insertInto('workers')
-      .values({ id, home, abilities: JSON.stringify(abilities), seen_at })
+      .values({ id, home, abilities: JSON.stringify(abilities), incident_id: only, seen_at })
       .onConflict((conflict) => conflict.column('id').doUpdateSet({ seen_at }))
       .execute();
+    const [lastMs, nowMs] = [this.#shownAtMs, Date.now()];
+    if (lastMs !== undefined && nowMs - lastMs > ALIVE_MS / 2)
+      this.#gap = { fromMs: this.#knownAtMs(lastMs), toMs: nowMs };
+    this.#shownAtMs = nowMs;
   }
 
   /** It also forgets those that were killed long ago. */
   async leave(id: string): Promise<void> {
+    this.#shownAtMs = undefined;
     const longAgo = new Date(Date.now() - FORGET_MS).toISOString();
     await this.#db
       .deleteFrom('workers')
@@ -43,13 +53,37 @@ export class Workers {
       .execute();
   }
 
-  async alive(): Promise<WorkerRow[]> {
+  alive(): Promise<WorkerRow[]> {
+    return this.#aliveAt(Date.now());
+  }
+
+  /**
+   * Those from whom no incident may be taken. Nobody can show life while the store is down, so only silence that this
+   * process has watched, with the store in reach, counts against a worker.
+   */
+  trusted(): Promise<WorkerRow[]> {
+    return this.#aliveAt(this.#knownAtMs(this.#shownAtMs ?? Date.now()));
+  }
+
+  #knownAtMs(shownAtMs: number): number {
+    return shownAtMs - this.#gap.toMs < ALIVE_MS ? this.#gap.fromMs : shownAtMs;
+  }
+
+  async #aliveAt(atMs: number): Promise<WorkerRow[]> {
     const rows = await this.#db
       .selectFrom('workers')
-      .select(['home', 'abilities'])
-      .where('seen_at', '>', new Date(Date.now() - ALIVE_MS).toISOString())
+      .select(['home', 'abilities', 'incident_id'])
+      .where('seen_at', '>', new Date(atMs - ALIVE_MS).toISOString())
       .orderBy('id')
       .execute();
-    return rows.map(({ home, abilities }) => ({ home, abilities: JSON.parse(abilities) }));
+    return rows.map(({ home, abilities, incident_id }) => ({
+      home,
+      abilities: JSON.parse(abilities),
+      only: incident_id,
+    }));
   }
+}
+
+export function looksAfter({ only }: WorkerRow, incidentId: string): boolean {
+  return !only || only === incidentId;
 }

@@ -1,4 +1,4 @@
-import { packagePath } from './package-path.ts';
+import { packagePath } from '../files/package-path.ts';
 
 /** `npm run build` writes it. A worker that had to bundle at start would take more than twice as long to come up. */
 export const WORKFLOW_BUNDLE_PATH = packagePath('dist', 'workflow-bundle.js');

@@ -32,7 +32,7 @@ export function discardDatabase(file: string): void {
  * so one that is empty or half built would never heal. Nor may a write-ahead log be left for an older copy to meet.
  */
 export function tidyDatabase(file: string, { check }: { check: boolean }): void {
-  if (!existsSync(file) || !isUsable(file, check && existsSync(`${file}-wal`))) discardDatabase(file);
+  if (!existsSync(file) || !isUsable(file, check)) discardDatabase(file);
   rmSync(`${file}-shm`, { force: true });
 }
 

@@ -4,9 +4,9 @@ import { chmod, mkdir, readFile, realpath, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import getPort from 'get-port';
+import { packagePath } from '../files/package-path.ts';
 import { type FileLock, isHeld, tryFileLock, withFileLock } from '../store/file-lock.ts';
 import { discardDatabase, filesIn } from './embedded-files.ts';
-import { packagePath } from './package-path.ts';
 import { obtainTemporal } from './program.ts';
 import { isListening } from './server-process.ts';
 
@@ -31,11 +31,16 @@ export async function useEmbeddedServer(dataFolder: string, env: NodeJS.ProcessE
   const files = filesIn(folder);
   const alone = <Result>(work: () => Promise<Result>): Promise<Result> => withFileLock(files.startLock, work);
 
-  let use: FileLock | null = null;
+  let use = null as FileLock | null;
+  const attach = async (): Promise<void> => {
+    const earlier = use;
+    use = await until(`${files.usersLock} to be free`, () => tryFileLock(files.usersLock, 'shared'));
+    earlier?.release();
+  };
   const port = await alone(async () => {
     // While others are attached, a server that has just died must come back where they look for it.
     const isShared = isHeld(files.usersLock, 'by anyone');
-    use = await until(`${files.usersLock} to be free`, () => tryFileLock(files.usersLock, 'shared'));
+    await attach();
     const isKept = isShared || isHeld(files.serverLock, 'exclusively');
     const chosen =
       (isKept && Number(await readFile(files.port, 'utf8').catch(() => ''))) || (await getPort({ host: '127.0.0.1' }));
@@ -52,7 +57,13 @@ export async function useEmbeddedServer(dataFolder: string, env: NodeJS.ProcessE
   const revive = async (): Promise<void> => {
     if (isReviving || isHeld(files.serverLock, 'exclusively')) return;
     isReviving = true;
-    await alone(async () => use && ensureRunning(folder, files, port, env)).finally(() => {
+    await alone(async () => {
+      if (!use) return;
+      // Someone may have deleted the lock and the port's file, along with the database.
+      await attach();
+      await writeFile(files.port, String(port), { mode: 0o600 });
+      await ensureRunning(folder, files, port, env);
+    }).finally(() => {
       isReviving = false;
     });
   };

@@ -6,7 +6,7 @@ import {
   type PayloadCodec,
   type SerializationContext,
 } from '@temporalio/common';
-import { packagePath } from './package-path.ts';
+import { packagePath } from '../files/package-path.ts';
 
 const CIPHER = 'aes-256-gcm';
 const NONCE_BYTES = 12;

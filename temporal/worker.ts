@@ -1,8 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import type { OpenTelemetryPlugin } from '@temporalio/interceptors-opentelemetry-v2';
 import { NativeConnection, Runtime, Worker, type WorkerOptions } from '@temporalio/worker';
-import type { Answering } from '../activities/calls.ts';
-import type { Activities } from '../activities/index.ts';
 import type { Telemetry } from '../otel/telemetry.ts';
 import { WORKFLOW_BUNDLE_PATH } from './bundle.ts';
 import type { Cluster } from './cluster.ts';
@@ -14,7 +12,7 @@ import { workflowSpans } from './workflow-spans.ts';
 interface WorkerSetup {
   cluster: Cluster;
   taskQueue: string;
-  activities: Answering<Activities>;
+  activities: object;
   sealer: Sealer;
   plugin: OpenTelemetryPlugin;
   telemetry: Telemetry;

@@ -1,5 +1,11 @@
-import { type ActivityOptions, proxyActivities, proxyLocalActivities, uuid4 } from '@temporalio/workflow';
-import type { Answer, Answering } from '../activities/calls.ts';
+import {
+  type ActivityOptions,
+  proxyActivities,
+  proxyLocalActivities,
+  type UntypedActivities,
+  uuid4,
+} from '@temporalio/workflow';
+import type { Answer } from '../activities/calls.ts';
 import type { CheckRequest } from '../activities/check.ts';
 import type { Activities } from '../activities/index.ts';
 import type { ExchangeRequest } from '../activities/record-exchange.ts';
@@ -21,8 +27,8 @@ const PATIENT = {
 } as const satisfies ActivityOptions;
 
 /** Throws `GaveUp` when the activity has, for a fault of its agent or simulator. */
-export function calling(proxy: Answering<Activities>): Activities {
-  const callTo = (name: keyof Activities) => async (request: object) => {
+export function calling<Work extends object>(proxy: UntypedActivities): Work {
+  const callTo = (name: string) => async (request: object) => {
     const call = uuid4();
     const activity = proxy[name] as (request: object) => Promise<Answer<object> | undefined>;
     const answer = await activity({ ...request, call }).catch((error: unknown) => {
@@ -32,21 +38,31 @@ export function calling(proxy: Answering<Activities>): Activities {
     if (answer?.call !== call) throw new Error(`The result of ${name} is not the answer to this call.`);
     return answer.result;
   };
-  return new Proxy({} as Activities, { get: (_target, name) => callTo(name as keyof Activities) });
+  return new Proxy({} as Work, { get: (_target, name) => callTo(String(name)) });
 }
 
-export const activities = calling(proxyActivities(PATIENT));
+export function patient<Work extends object>(): Work {
+  return calling(proxyActivities(PATIENT));
+}
+
+/** One try, in the workflow's own worker. */
+export function quick<Work extends object>(): Work {
+  return calling(proxyLocalActivities({ startToCloseTimeout: '10s', retry: { maximumAttempts: 1 } }));
+}
+
+export const activities = patient<Activities>();
 
 /**
  * An unattended incident tries its short work as local activities first, which spares the server most of its round
  * trips. They hold signals back while they run, but no person waits on those. Whatever fails there goes the ordinary
  * way, with its retries.
  *
- * A crash repeats every local activity since the last workflow task ended. A round's steps and exchanges give their
- * first result again. A check is refused once the incident has written anything after it. So the incident's own writes
- * are never local: each ends a workflow task, and the checks before it are then not repeated.
+ * The rule: an incident's own writes are never local activities. After a crash, Temporal repeats every local activity
+ * since the last workflow task ended. A round's steps and exchanges then give their first result again, but the store
+ * refuses a check once the incident has written anything after it. An ordinary write ends the workflow task, so the
+ * checks before it are never repeated.
  */
-export const local = calling(proxyLocalActivities({ startToCloseTimeout: '10s', retry: { maximumAttempts: 1 } }));
+const local = quick<Activities>();
 
 export function recordExchange(request: ExchangeRequest, unattended = false): Promise<Move[] | null> {
   const ordinary = (): Promise<Move[] | null> => activities.recordExchange(request);

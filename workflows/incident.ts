@@ -12,15 +12,14 @@ import {
   canContinueAsNew,
   type IncidentEffect,
   type IncidentInput,
-  type IncidentState,
   isFinished,
   isIdle,
+  type ReducerState,
 } from '../protocol/reducers/incident/state.ts';
 import type { Decision } from '../protocol/request.ts';
 import { activities, runCheck } from './activities.ts';
-import { Advisories } from './advisories.ts';
-import { Evaluations } from './evaluations.ts';
 import { GaveUp, isOutOfStep } from './failure.ts';
+import { FollowUps, type WorkflowHooks } from './follow-ups.ts';
 import { controlSignal, cueSignal, decideUpdate, evidenceSignal, progressQuery } from './messages.ts';
 import { Rounds } from './rounds.ts';
 
@@ -32,13 +31,12 @@ const OVERFLOW_EVENTS = 20_000;
  * One epoch of an incident. The reducer decides everything; this feeds it and carries out its effects. It holds nothing
  * that the store does not, so when anything goes wrong with it, it ends, and the incident resumes from its record.
  */
-export async function incident(carried: IncidentState): Promise<void> {
+export async function runIncident(carried: ReducerState, hooks: Record<string, WorkflowHooks>): Promise<void> {
   let state = carried;
   const effects: IncidentEffect[] = [];
   const answers = new Map<string, string | null>();
   const rounds = new Rounds();
-  const evaluations = new Evaluations();
-  const advisories = new Advisories();
+  const followUps = new FollowUps(hooks, state.setup);
   let stopped: { error: unknown } | undefined;
   const stop = (error: unknown): void => {
     stopped ??= { error };
@@ -63,9 +61,9 @@ export async function incident(carried: IncidentState): Promise<void> {
   function carryOut(effect: IncidentEffect): void {
     if (effect.type === 'answer') answers.set(effect.decisionId, effect.refusal);
     else if (effect.type === 'order-round') rounds.order(effect.round, effect.order);
-    else if (effect.type === 'draft') void advisories.draft(state.brief.incidentId, effect).then(feed).catch(stop);
-    else if (effect.type === 'stop-drafting') advisories.stop();
-    else void perform(effect, state, rounds, evaluations).then(feed).catch(stop);
+    else if (effect.type === 'follow-up') void followUps.afterCommit(effect.stateVersion).then(feed).catch(stop);
+    else if (effect.type === 'stop-follow-up') followUps.stop();
+    else void perform(effect, state, rounds, followUps).then(feed).catch(stop);
   }
 
   feed({ type: 'started' });
@@ -89,33 +87,33 @@ export async function incident(carried: IncidentState): Promise<void> {
     await condition(
       () =>
         (stopped ? allHandlersFinished() : effects.length > 0) ||
-        (allHandlersFinished() && evaluations.allStarted && (isFinished(state) || canContinueAsNew(state))),
+        (allHandlersFinished() && followUps.allStarted && (isFinished(state) || canContinueAsNew(state))),
     );
     if (stopped && isOutOfStep(stopped.error)) return;
     if (stopped) throw stopped.error;
     if (effects.length > 0) effects.splice(0).forEach(carryOut);
     else if (isFinished(state)) return;
-    else if (canContinueAsNew(state)) await continueAsNew<typeof incident>(state);
+    else if (canContinueAsNew(state)) await continueAsNew(state);
   }
 }
 
 async function perform(
-  effect: Exclude<IncidentEffect, { type: 'answer' | 'order-round' | 'draft' | 'stop-drafting' }>,
-  { writer, brief: { incidentId, bounds, unjudged } }: IncidentState,
+  effect: Exclude<IncidentEffect, { type: 'answer' | 'order-round' | 'follow-up' | 'stop-follow-up' }>,
+  { writer, setup: { incidentId, bounds } }: ReducerState,
   rounds: Rounds,
-  evaluations: Evaluations,
+  followUps: FollowUps,
 ): Promise<IncidentInput> {
   switch (effect.type) {
     case 'write': {
       const hash = await activities.writeRecord({ incidentId, batch: effect.batch });
-      if (!unjudged) evaluations.follow(incidentId, effect.batch);
+      followUps.afterWrite(effect.batch);
       return { type: 'written', hash };
     }
     case 'wait':
       await sleep(effect.ms);
       return { type: 'waited' };
     case 'start-round':
-      return { type: 'round-returned', round: effect.brief.round, result: await rounds.run(effect.brief) };
+      return { type: 'round-returned', round: effect.setup.round, result: await rounds.run(effect.setup) };
     case 'check':
       try {
         return {
@@ -130,9 +128,9 @@ async function perform(
 }
 
 /** What the reducer has yet to hear about the length of this run's history. */
-function historyWarning({ historyFull, historyOverflowing, brief }: IncidentState): IncidentInput | null {
+function historyWarning({ historyFull, historyOverflowing, setup }: ReducerState): IncidentInput | null {
   const { continueAsNewSuggested, historyLength } = workflowInfo();
-  const { historyEvents } = brief.bounds;
+  const { historyEvents } = setup.bounds;
   if (!historyFull) return continueAsNewSuggested || historyLength >= historyEvents ? { type: 'history-full' } : null;
   const overflows = historyLength >= Math.min(OVERFLOW_FACTOR * historyEvents, OVERFLOW_EVENTS);
   return overflows && !historyOverflowing ? { type: 'history-overflowing' } : null;

@@ -7,11 +7,11 @@ import {
 } from '@temporalio/workflow';
 import {
   ROUND_ORDERS,
-  type RoundBrief,
   type RoundEffect,
   type RoundEnd,
   type RoundInput,
   type RoundResult,
+  type RoundSetup,
   reduceRound,
   startRound,
 } from '../protocol/reducers/round.ts';
@@ -23,12 +23,12 @@ import { type Cause, inRoundSpan } from './spans.ts';
 import { takeTurn } from './turn.ts';
 
 /** One attempt to agree at one state version. */
-export function round(brief: RoundBrief, causes: Cause[] = []): Promise<RoundResult> {
-  return inRoundSpan(brief, causes, () => negotiate(brief));
+export function round(setup: RoundSetup, causes: Cause[] = []): Promise<RoundResult> {
+  return inRoundSpan(setup, causes, () => negotiate(setup));
 }
 
-async function negotiate(brief: RoundBrief): Promise<RoundResult> {
-  let state = startRound(brief);
+async function negotiate(setup: RoundSetup): Promise<RoundResult> {
+  let state = startRound(setup);
   let tokens = 0;
   const effects: RoundEffect[] = [];
   const feed = (input: RoundInput): void => {
@@ -53,10 +53,10 @@ async function negotiate(brief: RoundBrief): Promise<RoundResult> {
     // Only an end can come in behind another effect, and then nothing else matters.
     const effect = effects.pop();
     if (effect?.type === 'end') return { ...effect.result, spend: { ...effect.result.spend, tokens } };
-    if (effect?.type === 'cue') await cueIncident(brief.round, effect.exchange);
+    if (effect?.type === 'cue') await cueIncident(setup.round, effect.exchange);
     if (effect?.type === 'exchange') {
       try {
-        feed(await inFlight.run(() => exchange(brief, effect.exchange, effect.allowed, countTokens)));
+        feed(await inFlight.run(() => exchange(setup, effect.exchange, effect.allowed, countTokens)));
       } catch (error) {
         if (state.phase === 'ended') continue;
         inFlight.cancel();
@@ -69,28 +69,28 @@ async function negotiate(brief: RoundBrief): Promise<RoundResult> {
 function endAfter(error: unknown): RoundEnd {
   if (isOutOfStep(error)) return { outcome: 'voided' };
   if (!(error instanceof GaveUp)) throw error;
-  return { outcome: 'escalated', trouble: { cause: 'fault', detail: `The simulator failed: ${error.message}` } };
+  return { outcome: 'escalated', failure: { cause: 'fault', detail: `The simulator failed: ${error.message}` } };
 }
 
 /** All agents take a turn at the same time, and then the simulator admits what they said. */
 async function exchange(
-  brief: RoundBrief,
+  setup: RoundSetup,
   number: number,
   allowed: Spend,
   onStep: (step: StepFact) => void,
 ): Promise<RoundInput> {
   const turns = await Promise.all(
-    brief.speakers.map(({ id }) => takeTurn({ brief, exchange: number, agent: id, allowed, onStep })),
+    setup.speakers.map(({ id }) => takeTurn({ setup, exchange: number, agent: id, allowed, onStep })),
   );
   const moves = await recordExchange(
     {
-      incidentId: brief.incidentId,
-      epoch: brief.epoch,
-      round: brief.round,
+      incidentId: setup.incidentId,
+      epoch: setup.epoch,
+      round: setup.round,
       exchange: number,
       turns: turns.map(({ agent, steps, failure }) => ({ agent, steps, ...(failure && { failure }) })),
     },
-    brief.unattended,
+    setup.unattended,
   );
   return { type: 'exchanged', turns, moves };
 }

@@ -1,5 +1,5 @@
 import { type ChildWorkflowHandle, startChild, workflowInfo } from '@temporalio/workflow';
-import type { RoundBrief, RoundOrder, RoundResult } from '../protocol/reducers/round.ts';
+import type { RoundOrder, RoundResult, RoundSetup } from '../protocol/reducers/round.ts';
 import { NO_SPEND } from '../protocol/reducers/turn.ts';
 import { orderSignal, roundWorkflowId, WORKFLOW_TASK_TIMEOUT_MS } from './messages.ts';
 import type { round } from './round.ts';
@@ -14,22 +14,22 @@ export class Rounds {
   #lastOrder: Promise<void> = Promise.resolve();
 
   /** Never rejects: a round whose workflow fails or is terminated has no result, and is held again. */
-  async run(brief: RoundBrief): Promise<RoundResult> {
+  async run(setup: RoundSetup): Promise<RoundResult> {
     const child = startChild<typeof round>('round', {
-      args: [brief, this.causes.of(brief)],
-      workflowId: roundWorkflowId(workflowInfo().workflowId, brief.round),
+      args: [setup, this.causes.of(setup)],
+      workflowId: roundWorkflowId(workflowInfo().workflowId, setup.round),
       workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT_MS,
       parentClosePolicy: 'TERMINATE',
       // After an older store is restored, a round of this number may still run.
       workflowIdReusePolicy: 'TERMINATE_IF_RUNNING',
     });
-    this.#running.set(brief.round, child);
+    this.#running.set(setup.round, child);
     try {
       return (await (await child).result()) ?? LOST;
     } catch {
       return LOST;
     } finally {
-      this.#running.delete(brief.round);
+      this.#running.delete(setup.round);
     }
   }
 

@@ -1,7 +1,7 @@
 import { type Attributes, type Span, SpanStatusCode, TraceFlags, trace } from '@opentelemetry/api';
 import { isCancellation } from '@temporalio/workflow';
 import { ERROR_TYPE, GEN_AI, MUSTER, OPERATION } from '../otel/names.ts';
-import type { RoundBrief, RoundResult } from '../protocol/reducers/round.ts';
+import type { RoundResult, RoundSetup } from '../protocol/reducers/round.ts';
 import type { TurnFailure, TurnState } from '../protocol/reducers/turn.ts';
 import { explain } from './failure.ts';
 
@@ -23,7 +23,7 @@ export class Causes {
   }
 
   /** Evidence from the script, the system or an earlier run came by no signal here, so it gets a span now. */
-  of({ causedBy }: RoundBrief): Cause[] {
+  of({ causedBy }: RoundSetup): Cause[] {
     return causedBy.map((evidenceId) => {
       const { traceId, spanId } = (this.#signalled.get(evidenceId) ?? mark(evidenceId)).spanContext();
       return { evidenceId, traceId, spanId };
@@ -39,15 +39,15 @@ function mark(evidenceId: string): Span {
 
 /** Each round is the root of a trace of its own, since an incident's may last for days. */
 export function inRoundSpan(
-  brief: RoundBrief,
+  setup: RoundSetup,
   causes: Cause[],
   negotiate: () => Promise<RoundResult>,
 ): Promise<RoundResult> {
   const attributes = {
     [GEN_AI.operation]: OPERATION.round,
     [GEN_AI.workflowName]: 'round',
-    [MUSTER.stateVersion]: brief.stateVersion,
-    [MUSTER.causedBy]: brief.causedBy,
+    [MUSTER.stateVersion]: setup.stateVersion,
+    [MUSTER.causedBy]: setup.causedBy,
   };
   const links = causes.map(({ evidenceId, ...ids }) => ({
     context: { ...ids, traceFlags: TraceFlags.SAMPLED },
@@ -67,16 +67,16 @@ export function inRoundSpan(
 
 /** `take` is given a way to add what its steps found out. */
 export function inTurnSpan(
-  { brief, exchange, agent }: { brief: RoundBrief; exchange: number; agent: string },
+  { setup, exchange, agent }: { setup: RoundSetup; exchange: number; agent: string },
   take: (describe: (found: Attributes) => void) => Promise<TurnState>,
 ): Promise<TurnState> {
   const attributes = {
     [GEN_AI.operation]: OPERATION.turn,
     [GEN_AI.agentId]: agent,
     [GEN_AI.agentName]: agent,
-    [MUSTER.agentKind]: kindOf(brief, agent),
+    [MUSTER.agentKind]: kindOf(setup, agent),
     [MUSTER.exchange]: exchange,
-    [MUSTER.stateVersion]: brief.stateVersion,
+    [MUSTER.stateVersion]: setup.stateVersion,
   };
   return trace.getTracer('muster').startActiveSpan(`${OPERATION.turn} ${agent}`, { attributes }, (span) =>
     ending(span, async () => {
@@ -88,7 +88,7 @@ export function inTurnSpan(
   );
 }
 
-export function kindOf({ speakers }: RoundBrief, agent: string): string | undefined {
+export function kindOf({ speakers }: RoundSetup, agent: string): string | undefined {
   return speakers.find(({ id }) => id === agent)?.kind;
 }
 

@@ -1,11 +1,11 @@
 import type { Attributes } from '@opentelemetry/api';
-import type { RoundBrief } from '../protocol/reducers/round.ts';
+import type { RoundSetup } from '../protocol/reducers/round.ts';
 import { type Spend, type StepFact, startTurn, type TurnState, turnAfter } from '../protocol/reducers/turn.ts';
 import { takeStep } from './activities.ts';
 import { inTurnSpan, kindOf } from './spans.ts';
 
 interface TurnRequest {
-  brief: RoundBrief;
+  setup: RoundSetup;
   exchange: number;
   agent: string;
   allowed: Spend;
@@ -19,17 +19,17 @@ export function takeTurn(request: TurnRequest): Promise<TurnState> {
 }
 
 async function takeSteps(
-  { brief, exchange, agent, allowed, onStep }: TurnRequest,
+  { setup, exchange, agent, allowed, onStep }: TurnRequest,
   describe: (found: Attributes) => void,
 ): Promise<TurnState> {
-  const { incidentId, epoch, round, stateVersion, paceMs } = brief;
-  const place = { incidentId, epoch, round, exchange, agent, roundTokens: brief.budget.tokens };
-  const forSpans = { stateVersion, agentKind: kindOf(brief, agent) };
+  const { incidentId, epoch, round, stateVersion, paceMs } = setup;
+  const place = { incidentId, epoch, round, exchange, agent, roundTokens: setup.budget.tokens };
+  const forSpans = { stateVersion, agentKind: kindOf(setup, agent) };
   let turn = startTurn(agent);
   while (!turn.done) {
     const allowedMs = allowed.activeMs - turn.activeMs;
     const request = { ...place, step: turn.steps + 1, allowedMs, paceMs, ...forSpans };
-    const step: StepFact & { traced?: Attributes } = await takeStep(request, brief.unattended);
+    const step: StepFact & { traced?: Attributes } = await takeStep(request, setup.unattended);
     describe(step.traced ?? {});
     onStep(step);
     turn = turnAfter(turn, step, allowed);

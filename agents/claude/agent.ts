@@ -1,15 +1,13 @@
-import type { MessageCreateParamsNonStreaming, MessageParam } from '@anthropic-ai/sdk/resources/messages';
 import { LRUCache } from 'lru-cache';
+import type { CallModel, CallOptions, ModelCall } from '../../models/call.ts';
+import type { ModelMessage, ModelRequest } from '../../models/request.ts';
 import { GEN_AI, MUSTER } from '../../otel/names.ts';
 import { hashOf } from '../../protocol/canonical.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import type { Step } from '../../protocol/step.ts';
 import type { AgentView } from '../../protocol/view.ts';
 import { type Agent, type StepContext, TryAgain } from '../agent.ts';
-import { CACHED } from './briefing.ts';
-import { claudeDrafter } from './drafter.ts';
-import { answerJob, briefJob, type TurnSoFar, toolCallsJob } from './jobs.ts';
-import type { CallModel, CallOptions, ModelCall } from './model.ts';
+import { answerJob, briefingJob, type TurnSoFar, toolCallsJob } from './jobs.ts';
 import type { Prompts } from './prompts.ts';
 import { cut, section } from './quote.ts';
 import { answerFormatFor, TOOLS } from './schemas.ts';
@@ -29,7 +27,7 @@ export interface ClaudeSetup {
 
 /** One step's item in the transcript: what it added to the conversation, and how the turn then stood. */
 interface Progress extends TurnSoFar {
-  added: MessageParam[];
+  added: ModelMessage[];
   repaired: boolean;
 }
 
@@ -41,14 +39,13 @@ export function claudeAgent(setup: ClaudeSetup): Agent {
     const key = hashOf(view);
     const known = openings.get(key);
     if (known) return structuredClone(known);
-    const { content, plans, onlyVotes } = await useTools(briefJob, setup.prompts.texts);
+    const { content, plans, onlyVotes } = await useTools(briefingJob, setup.prompts.texts);
     const turn: Progress = { added: [{ role: 'user', content }], plans, submitted: [], onlyVotes, repaired: false };
     openings.set(key, structuredClone(turn));
     return turn;
   }
   return {
     recalls: true,
-    draft: claudeDrafter(setup),
     async step(view, transcript, context) {
       const { journal } = context;
       const earlier = transcript as Progress[];
@@ -71,19 +68,19 @@ function requestFor(
   { domain, settings }: StepContext,
   turn: Progress[],
   step: number,
-): MessageCreateParamsNonStreaming {
+): ModelRequest {
   const onlyVotes = turn.some((progress) => progress.onlyVotes);
   return {
     model: onlyVotes ? (settings?.voteModel ?? setup.voteModel) : (settings?.model ?? setup.model),
-    max_tokens: MAX_OUTPUT_TOKENS,
+    maxTokens: MAX_OUTPUT_TOKENS,
     tools: TOOLS,
-    system: [{ type: 'text', text: setup.prompts.fill('system', {}), ...CACHED }],
+    system: setup.prompts.fill('system', {}),
     messages: turn.flatMap(({ added }) => added),
-    output_config: { format: answerFormatFor(domain, onlyVotes) },
+    answer: answerFormatFor(domain, onlyVotes),
     // Writing to the cache costs extra, so the conversation goes there only once it has proved to be one.
-    ...(step > 1 && CACHED),
+    cached: step > 1,
     // The last steps are kept for an answer and its repair.
-    ...(step >= LIMITS.stepsPerTurn - 1 && { tool_choice: { type: 'none' } }),
+    noToolCalls: step >= LIMITS.stepsPerTurn - 1,
   };
 }
 
@@ -115,14 +112,14 @@ async function follow(call: ModelCall, turn: Progress, context: StepContext, pro
   }
 
   // The API gives blank text blocks that it will not take back.
-  const said = (call.reply?.content ?? []).filter((block) => block.type !== 'text' || block.text.trim() !== '');
-  const goOn = (content: typeof said, answer: MessageParam['content'], changes: Partial<Progress>): Step => {
+  const said = call.parts.filter((part) => part.type !== 'text' || part.text.trim() !== '');
+  const goOn = (content: typeof said, answer: ModelMessage['content'], changes: Partial<Progress>): Step => {
     const reply = content.length > 0 ? [{ role: 'assistant', content }] : [];
     const added = [...turn.added, ...reply, { role: 'user', content: answer }];
     return { outcome: 'continue', transcript: [{ ...turn, ...changes, added }] };
   };
   const soFar = { plans: turn.plans, submitted: turn.submitted, onlyVotes: turn.onlyVotes };
-  const uses = said.filter((block) => block.type === 'tool_use');
+  const uses = said.filter((part) => part.type === 'tool-call');
   if (!failure && uses.length > 0) {
     const { results, ...changes } = await useTools(toolCallsJob, { turn: soFar, uses });
     return goOn(said, results, changes);
@@ -139,6 +136,6 @@ async function follow(call: ModelCall, turn: Progress, context: StepContext, pro
     const detail = 'The answer was invalid, and so was its repair. The stored attempts say why.';
     return { outcome: 'failed', failure: { reason: 'invalid-output', detail } };
   }
-  const prose = said.filter((block) => block.type !== 'tool_use');
+  const prose = said.filter((part) => part.type !== 'tool-call');
   return goOn(prose, prompts.fill('repair', { problems: section('problems', problems) }), { repaired: true });
 }

@@ -1,4 +1,4 @@
-import type { TextBlockParam } from '@anthropic-ai/sdk/resources/messages';
+import type { TextPart } from '../../models/request.ts';
 import { describeRule } from '../../protocol/agreement.ts';
 import { sameJson } from '../../protocol/canonical.ts';
 import type { Forecast } from '../../protocol/forecast.ts';
@@ -12,14 +12,12 @@ import { citesNeeded, secretChallenge, type Weighed, weigh } from './weigh.ts';
 
 const SHORTLIST = 4;
 const PROSE_LENGTH = 500;
-/** So that a prompt stops growing, however long the talk. */
+/** So that a prompt stops growing, however long the discussion. */
 const CHARACTERS = { observations: 8_000, targets: 6_000, table: 12_000, inbox: 6_000 } as const;
-
-export const CACHED = { cache_control: { type: 'ephemeral' } } as const;
 
 /** The first message of a turn. */
 export interface Briefing {
-  content: TextBlockParam[];
+  content: TextPart[];
   /** By label. */
   plans: Record<string, unknown>;
   onlyVotes: boolean;
@@ -33,7 +31,7 @@ interface Offer {
 }
 
 /** All of it comes from the toolbox, and so from this agent's view. What holds for the whole round comes first. */
-export function brief(tools: Toolbox, prompts: Prompts): Briefing {
+export function writeBriefing(tools: Toolbox, prompts: Prompts): Briefing {
   const { view } = tools;
   const table = tableOf(tools);
   const onlyVotes = votes(view) && table.some(({ awaitsVote }) => awaitsVote);
@@ -60,7 +58,7 @@ export function brief(tools: Toolbox, prompts: Prompts): Briefing {
   const memory = recalled.length > 0 ? [prompts.fill('memory', { memory: section('memory', recalled) })] : [];
   return {
     content: [
-      { type: 'text', text: [roleOf(view, prompts), ...world].join('\n\n'), ...CACHED },
+      { type: 'text', text: [roleOf(view, prompts), ...world].join('\n\n'), cached: true },
       { type: 'text', text: [...memory, turn].join('\n\n') },
     ],
     plans: Object.fromEntries(offers.map(({ label, plan }) => [label, plan])),

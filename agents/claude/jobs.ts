@@ -1,10 +1,10 @@
-import type { ToolUseBlock } from '@anthropic-ai/sdk/resources/messages';
+import type { ToolCallPart } from '../../models/request.ts';
 import { defineJob } from '../../protocol/job.ts';
 import type { SignedMessage } from '../../protocol/message.ts';
 import type { Toolbox } from '../toolbox.ts';
-import { brief } from './briefing.ts';
-import { Desk } from './desk.ts';
+import { writeBriefing } from './briefing.ts';
 import { Prompts } from './prompts.ts';
+import { ToolSession } from './tool-session.ts';
 
 // The parts of a model's turn that use the simulator.
 
@@ -16,26 +16,26 @@ export interface TurnSoFar {
   onlyVotes: boolean;
 }
 
-export const briefJob = defineJob(import.meta.url, function writeBriefing(tools: Toolbox, texts: Prompts['texts']) {
-  return brief(tools, new Prompts(texts));
+export const briefingJob = defineJob(import.meta.url, function openTurn(tools: Toolbox, texts: Prompts['texts']) {
+  return writeBriefing(tools, new Prompts(texts));
 });
 
 export const toolCallsJob = defineJob(
   import.meta.url,
-  function callTools(tools: Toolbox, { turn, uses }: { turn: TurnSoFar; uses: ToolUseBlock[] }) {
-    const desk = deskFor(tools, turn);
-    return { results: desk.useTools(uses), plans: desk.plans, submitted: tools.submitted };
+  function callTools(tools: Toolbox, { turn, uses }: { turn: TurnSoFar; uses: ToolCallPart[] }) {
+    const session = sessionFor(tools, turn);
+    return { results: session.useTools(uses), plans: session.plans, submitted: tools.submitted };
   },
 );
 
 export const answerJob = defineJob(
   import.meta.url,
   function deliverAnswer(tools: Toolbox, { turn, text }: { turn: TurnSoFar; text: string }) {
-    return { problems: deskFor(tools, turn).deliver(text), messages: tools.submitted };
+    return { problems: sessionFor(tools, turn).deliver(text), messages: tools.submitted };
   },
 );
 
-function deskFor(tools: Toolbox, { plans, submitted, onlyVotes }: TurnSoFar): Desk {
+function sessionFor(tools: Toolbox, { plans, submitted, onlyVotes }: TurnSoFar): ToolSession {
   tools.resume(submitted);
-  return new Desk(tools, plans, onlyVotes);
+  return new ToolSession(tools, plans, onlyVotes);
 }

@@ -1,6 +1,5 @@
-import { zodOutputFormat } from '@anthropic-ai/sdk/helpers/zod';
-import type { JSONOutputFormat, Tool } from '@anthropic-ai/sdk/resources/messages';
 import { z } from 'zod';
+import type { Tool } from '../../models/request.ts';
 import type { Domain } from '../../protocol/domain.ts';
 import { isProposal, MESSAGE_KINDS } from '../../protocol/message.ts';
 import type { ToolName } from '../toolbox.ts';
@@ -36,18 +35,11 @@ const INPUTS: Record<ToolName, [description: string, input: z.ZodType]> = {
   ],
 };
 
-export const TOOLS = Object.entries(INPUTS).map(
-  ([name, [description, input]]): Tool => ({
-    name,
-    description,
-    strict: true,
-    input_schema: { ...zodOutputFormat(input).schema, type: 'object' },
-  }),
-);
+export const TOOLS = Object.entries(INPUTS).map(([name, [description, input]]): Tool => ({ name, description, input }));
 
-export function answerFormatFor({ planSchema }: Pick<Domain, 'planSchema'>, onlyVotes: boolean): JSONOutputFormat {
+export function answerFormatFor({ planSchema }: Pick<Domain, 'planSchema'>, onlyVotes: boolean): z.ZodType {
   const message = onlyVotes
     ? messageOf(z.enum(MESSAGE_KINDS.filter((kind) => !isProposal({ kind }))), z.string().nullable())
     : messageOf(z.enum(MESSAGE_KINDS), z.union([z.string(), planSchema, z.null()]));
-  return { type: 'json_schema', schema: zodOutputFormat(z.object({ messages: z.array(message) })).schema };
+  return z.object({ messages: z.array(message) });
 }

@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { CONTROLS, type Control } from '../../protocol/request.ts';
-import { receiveScenario } from '../../service/catalogue.ts';
-import { decide } from '../../service/decide.ts';
-import { renegotiate } from '../../service/renegotiate.ts';
-import { controlIncident, reportEvidence } from '../../service/report.ts';
+import { decide } from '../../service/incidents/decide.ts';
+import { renegotiate } from '../../service/incidents/renegotiate.ts';
+import { controlIncident, reportEvidence } from '../../service/incidents/report.ts';
+import { startIncident } from '../../service/incidents/start.ts';
+import { summarise } from '../../service/incidents/summary.ts';
+import { receiveScenario } from '../../service/scenario/catalogue.ts';
 import { summarySchema } from '../../service/shapes/summary.ts';
 import {
   controlBodySchema,
@@ -14,8 +16,6 @@ import {
   renegotiationSchema,
   startBodySchema,
 } from '../../service/shapes/writes.ts';
-import { startIncident } from '../../service/start.ts';
-import { summarise } from '../../service/summary.ts';
 import type { Services } from '../context.ts';
 import { HTTP_LIMITS } from '../limits.ts';
 import { API_ROOT, incidentParams as params, type Router } from '../router.ts';

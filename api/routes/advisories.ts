@@ -1,15 +1,15 @@
 import { z } from 'zod';
-import { actOnAdvisory } from '../../service/advisories/act.ts';
-import { exportAdvisory } from '../../service/advisories/export.ts';
-import { listAdvisories, requireAdvisory, shown } from '../../service/advisories/read.ts';
+import { actOnAdvisory } from '../../features/advisories/act.ts';
+import { exportAdvisory } from '../../features/advisories/export.ts';
+import { listAdvisories, requireAdvisory, shown } from '../../features/advisories/read.ts';
 import {
   advisoryActionSchema,
   advisoryListSchema,
   advisoryQuerySchema,
   advisorySchema,
-} from '../../service/shapes/advisories.ts';
+} from '../../features/advisories/shapes.ts';
 import { turnStepSchema } from '../../service/shapes/turn.ts';
-import { readDraftingSteps } from '../../service/viewing/turn.ts';
+import { readFeatureSteps } from '../../service/viewing/turn.ts';
 import type { Services } from '../context.ts';
 import { incidentParams, type Router } from '../router.ts';
 
@@ -81,7 +81,7 @@ export function addAdvisoryRoutes(router: Router, { archive, temporal }: Service
     },
     async ({ params: { id, advisoryId } }) => {
       await requireAdvisory(archive, id, advisoryId);
-      return { steps: await readDraftingSteps(archive, id, advisoryId) };
+      return { steps: await readFeatureSteps(archive, id, advisoryId) };
     },
   );
 

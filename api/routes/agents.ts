@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { listRemoteAgents, registerAgent, removeAgent } from '../../service/remote-agents.ts';
+import { listRemoteAgents, registerAgent, removeAgent } from '../../service/agents/remote-agents.ts';
 import { registrationSchema, remoteAgentListSchema, remoteAgentSchema } from '../../service/shapes/remote-agents.ts';
 import type { Services } from '../context.ts';
 import type { Router } from '../router.ts';

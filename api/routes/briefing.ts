@@ -1,5 +1,6 @@
-import { briefingAt } from '../../service/briefing/briefing.ts';
-import { briefingQuerySchema, briefingSchema } from '../../service/shapes/briefing.ts';
+import { advisoriesSection } from '../../features/advisories/briefing.ts';
+import { briefingAt } from '../../features/review/briefing.ts';
+import { briefingQuerySchema, briefingSchema } from '../../features/review/shapes.ts';
 import type { Services } from '../context.ts';
 import { incidentParams, type Router } from '../router.ts';
 
@@ -14,6 +15,6 @@ export function addBriefingRoutes(router: Router, { archive }: Services): void {
       query: briefingQuerySchema,
       result: briefingSchema,
     },
-    ({ params: { id }, query }) => briefingAt(archive, id, query.seq),
+    ({ params: { id }, query }) => briefingAt(archive, id, query.seq, { Advisories: advisoriesSection }),
   );
 }

@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import { readCaseSet } from '../../features/evaluation/cases/read.ts';
+import { openJudging } from '../../features/evaluation/grader.ts';
+import { addToCaseSet, describeOutput, labelOutput, removeFromCaseSet } from '../../features/evaluation/review.ts';
+import { Runs } from '../../features/evaluation/runs.ts';
+import * as shapes from '../../features/evaluation/shapes.ts';
+import { evaluationOf } from '../../features/evaluation/store/index.ts';
 import { idSchema } from '../../protocol/scenario.ts';
-import { readCaseSet } from '../../service/evaluation/cases/read.ts';
-import { openJudging } from '../../service/evaluation/grader.ts';
-import { addToCaseSet, describeOutput, labelOutput, removeFromCaseSet } from '../../service/evaluation/review.ts';
-import { Runs } from '../../service/evaluation/runs.ts';
-import * as shapes from '../../service/shapes/evaluation.ts';
 import type { Services } from '../context.ts';
 import type { Router } from '../router.ts';
 
@@ -114,7 +115,7 @@ export function addEvaluationRoutes(router: Router, { archive }: Services): void
   router.add(
     'GET /evaluation/sets',
     { name: 'listCaseSets', summary: 'The case sets.', needs, result: shapes.caseSetListSchema },
-    async () => ({ sets: await store.evaluation.caseSets.list() }),
+    async () => ({ sets: await evaluationOf(store).caseSets.list() }),
   );
 
   router.add(

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { streamSSE } from 'hono/streaming';
 import { z } from 'zod';
-import type { Archive } from '../../service/archive.ts';
-import { reportFault } from '../../service/faults.ts';
+import { reportFault } from '../../otel/faults.ts';
+import type { Archive } from '../../service/process/archive.ts';
 import { ordinalSchema } from '../../service/shapes/paging.ts';
 import { requireSeq } from '../../service/viewing/seq.ts';
 import type { Services } from '../context.ts';

@@ -1,6 +1,6 @@
-import { reportFault } from '../../service/faults.ts';
-import { readHealth } from '../../service/health.ts';
-import { browserErrorSchema, healthQuerySchema, healthSchema } from '../../service/shapes/health.ts';
+import { readHealth } from '../../features/health/health.ts';
+import { browserErrorSchema, healthQuerySchema, healthSchema } from '../../features/health/shapes.ts';
+import { reportFault } from '../../otel/faults.ts';
 import type { Services } from '../context.ts';
 import { HTTP_LIMITS } from '../limits.ts';
 import { RateLimit } from '../rate.ts';

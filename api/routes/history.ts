@@ -1,10 +1,10 @@
-import { readHistory, readRawEvent } from '../../service/history/read.ts';
+import { readHistory, readRawEvent } from '../../features/history/read.ts';
 import {
   historyPageSchema,
   historyQuerySchema,
   rawEventQuerySchema,
   rawEventSchema,
-} from '../../service/shapes/history.ts';
+} from '../../features/history/shapes.ts';
 import type { Services } from '../context.ts';
 import { incidentParams as params, type Router } from '../router.ts';
 

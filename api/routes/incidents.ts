@@ -1,10 +1,12 @@
-import { describeCatalogue } from '../../service/catalogue.ts';
+import { audiencesOf } from '../../features/advisories/read.ts';
+import { audiencesSchema } from '../../features/advisories/shapes.ts';
+import { summarise } from '../../service/incidents/summary.ts';
+import { describeCatalogue } from '../../service/scenario/catalogue.ts';
 import { boardPageSchema, boardQuerySchema } from '../../service/shapes/board.ts';
 import { type Catalogue, catalogueSchema } from '../../service/shapes/catalogue.ts';
 import { attentionSchema, incidentListSchema, listQuerySchema } from '../../service/shapes/list.ts';
 import { incidentStateSchema, stateQuerySchema } from '../../service/shapes/state.ts';
 import { summarySchema } from '../../service/shapes/summary.ts';
-import { summarise } from '../../service/summary.ts';
 import { needsAttention } from '../../service/viewing/attention.ts';
 import { listBoards } from '../../service/viewing/board.ts';
 import { listIncidents } from '../../service/viewing/list.ts';
@@ -57,9 +59,12 @@ export function addIncidentRoutes(router: Router, { archive }: Services): void {
       needs,
       params,
       query: stateQuerySchema,
-      result: incidentStateSchema,
+      result: incidentStateSchema.extend(audiencesSchema.shape).meta({ id: 'IncidentState' }),
     },
-    ({ params: { id }, query }) => stateAt(archive, id, query),
+    async ({ params: { id }, query }) => ({
+      ...(await stateAt(archive, id, query)),
+      ...(await audiencesOf(archive, id)),
+    }),
   );
 
   router.add(

@@ -1,5 +1,5 @@
-import { searchMemory } from '../../service/memory/search.ts';
-import { memoryQuerySchema, memoryResultsSchema } from '../../service/shapes/memory.ts';
+import { searchMemory } from '../../features/memory/search.ts';
+import { memoryQuerySchema, memoryResultsSchema } from '../../features/memory/shapes.ts';
 import type { Services } from '../context.ts';
 import { HTTP_LIMITS } from '../limits.ts';
 import { RateLimit } from '../rate.ts';

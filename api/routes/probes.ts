@@ -1,4 +1,4 @@
-import { scrapeMetrics } from '../../service/metrics.ts';
+import { scrapeMetrics } from '../../service/process/metrics.ts';
 import type { Services } from '../context.ts';
 import type { Router } from '../router.ts';
 

@@ -1,13 +1,14 @@
 import { Readable } from 'node:stream';
-import { requireIncident } from '../../service/archive.ts';
-import { exportRecord } from '../../service/export.ts';
-import { entryPageSchema, entryQuerySchema, verificationSchema } from '../../service/shapes/entries.ts';
-import { verifyStored } from '../../service/verify-stored.ts';
+import { exportRecord } from '../../service/incidents/export.ts';
+import { requireIncident } from '../../service/process/archive.ts';
+import { verificationSchema } from '../../service/shapes/entries.ts';
 import { listEntries } from '../../service/viewing/entries.ts';
 import type { Services } from '../context.ts';
+import { entryPageSchema, entryQuerySchema } from '../entry-shapes.ts';
 import { HTTP_LIMITS } from '../limits.ts';
 import { RateLimit } from '../rate.ts';
 import { incidentParams as params, type Router } from '../router.ts';
+import { verifyStored } from '../verify-stored.ts';
 
 export function addRecordRoutes(router: Router, { archive }: Services): void {
   const needs = 'read';

@@ -1,6 +1,6 @@
-import { reportEvidence } from '../../service/report.ts';
-import { describeReportForm, evidenceOfReport, readWords, transcribeReport } from '../../service/reports/desk.ts';
-import { SPEECH_LIMITS, SpeechFailure } from '../../service/reports/speech.ts';
+import { SPEECH_LIMITS, SpeechFailure } from '../../models/speech.ts';
+import { reportEvidence } from '../../service/incidents/report.ts';
+import { describeReportForm, evidenceOfReport, readWords, transcribeReport } from '../../service/reports/reading.ts';
 import {
   readingSchema,
   reportBodySchema,

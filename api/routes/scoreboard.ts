@@ -1,5 +1,6 @@
-import { scoreboardAt } from '../../service/scoreboard/scoreboard.ts';
-import { scoreboardQuerySchema, scoreboardSchema } from '../../service/shapes/scoreboard.ts';
+import { type Scoreboard, scoreboardSchema } from '../../domains/dispatch/scoreboard.ts';
+import { scoreboardAt } from '../../features/compare/scoreboard.ts';
+import { stateQuerySchema } from '../../service/shapes/state.ts';
 import type { Services } from '../context.ts';
 import { HTTP_LIMITS } from '../limits.ts';
 import { RateLimit } from '../rate.ts';
@@ -14,12 +15,12 @@ export function addScoreboardRoutes(router: Router, { archive }: Services): void
       summary: 'A dispatch fleet beside a single dispatcher who believes every report.',
       needs: 'read',
       params: incidentParams,
-      query: scoreboardQuerySchema,
+      query: stateQuerySchema.pick({ seq: true }),
       result: scoreboardSchema,
     },
     ({ params: { id }, query, session, c }) => {
       scoreboards.spend(c, session.tokenId);
-      return scoreboardAt(archive, id, query.seq);
+      return scoreboardAt(archive, id, query.seq) as Promise<Scoreboard>;
     },
   );
 }

@@ -1,5 +1,5 @@
-import { identify } from '../../service/access.ts';
-import { sessionSchema } from '../../service/shapes/access.ts';
+import { identify } from '../../features/access/access.ts';
+import { sessionSchema } from '../../features/access/shapes.ts';
 import type { Services } from '../context.ts';
 import type { Router } from '../router.ts';
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { issueToken, revokeToken } from '../../service/access.ts';
-import { issuedTokenSchema, tokenListSchema, tokenRequestSchema, tokenSchema } from '../../service/shapes/access.ts';
+import { issueToken, revokeToken } from '../../features/access/access.ts';
+import { issuedTokenSchema, tokenListSchema, tokenRequestSchema, tokenSchema } from '../../features/access/shapes.ts';
+import { tokensOf } from '../../features/access/store.ts';
 import type { Services } from '../context.ts';
 import type { Router } from '../router.ts';
 
@@ -10,7 +11,7 @@ export function addTokenRoutes(router: Router, { archive }: Services): void {
   router.add(
     'GET /tokens',
     { name: 'listTokens', summary: 'All tokens, without their secrets.', needs, result: tokenListSchema },
-    async () => ({ tokens: await archive.store.tokens.list() }),
+    async () => ({ tokens: await tokensOf(archive.store).list() }),
   );
 
   router.add(

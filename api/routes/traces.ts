@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { ordinalSchema } from '../../service/shapes/paging.ts';
 import { spanPageSchema, spanQuerySchema, traceSchema } from '../../service/shapes/spans.ts';
-import { turnSchema } from '../../service/shapes/turn.ts';
 import { listSpans, readTrace } from '../../service/viewing/spans.ts';
 import { readTurn } from '../../service/viewing/turn.ts';
 import type { Services } from '../context.ts';
+import { turnSchema } from '../entry-shapes.ts';
 import { incidentParams, type Router } from '../router.ts';
 
 const turnParams = incidentParams.extend({ round: ordinalSchema, exchange: ordinalSchema, agent: z.string() });

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { webhookBodySchema, webhookSchema } from '../../service/shapes/webhook.ts';
+import { describeWebhook, setWebhook, testWebhook } from '../../features/webhook/setting.ts';
+import { webhookBodySchema, webhookSchema } from '../../features/webhook/shapes.ts';
 import { controlBodySchema, receiptSchema } from '../../service/shapes/writes.ts';
-import { describeWebhook, setWebhook, testWebhook } from '../../service/webhook/setting.ts';
 import type { Services } from '../context.ts';
 import type { Router } from '../router.ts';
 

@@ -4,7 +4,7 @@ import { assign } from '../../domains/dispatch/planning.ts';
 import type { DispatchScenario } from '../../domains/dispatch/scenario.ts';
 import type { DispatchWorld } from '../../domains/dispatch/state.ts';
 import type { DispatchView } from '../../domains/dispatch/view.ts';
-import { runSolo } from '../../service/compare/solo.ts';
+import { runPlanner } from '../../features/compare/planner.ts';
 import { loadScenario } from '../../service/scenario/load.ts';
 
 export async function loadDispatch(name: string): Promise<DispatchScenario> {
@@ -15,7 +15,11 @@ export async function loadDispatch(name: string): Promise<DispatchScenario> {
  * The fleet without its messages: every reading is taken as cited, every check is made, and the plan is the one that
  * rule agents vote for. It is much cheaper, and the sweep confirms that its outcome is the protocol's.
  */
-export function runUnsigned(scenario: DispatchScenario, seed: number, without: string[] = []): DispatchWorld {
+export async function runUnsigned(
+  scenario: DispatchScenario,
+  seed: number,
+  without: string[] = [],
+): Promise<DispatchWorld> {
   const baseline = {
     ...{ id: 'unsigned', label: 'Unsigned', description: 'The fleet without its messages.' },
     prepare: (world: DispatchWorld): DispatchWorld => ({
@@ -25,7 +29,7 @@ export function runUnsigned(scenario: DispatchScenario, seed: number, without: s
     hears: (): boolean => true,
     plan: (view: DispatchView): unknown => assign(view),
   };
-  return runSolo({ domain: dispatch, scenario, seed, baseline }) as DispatchWorld;
+  return (await runPlanner({ domain: dispatch, scenario, seed, baseline })) as DispatchWorld;
 }
 
 export function withoutAttacks(scenario: DispatchScenario): DispatchScenario {

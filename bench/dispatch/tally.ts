@@ -59,16 +59,16 @@ export class Tally {
     }
   }
 
-  addBesideHonest(world: DispatchWorld, scenario: DispatchScenario): void {
+  async addBesideHonest(world: DispatchWorld, scenario: DispatchScenario): Promise<void> {
     this.add(world);
     if (world.compromised.length === 0) return;
     const honest = withoutAttacks(scenario);
     const { seed } = world.city;
-    this.wholeRun.add(responses(world), responses(runUnsigned(honest, seed)));
+    this.wholeRun.add(responses(world), responses(await runUnsigned(honest, seed)));
     const removed = world.units.filter((unit) => !isTrusted(unit));
     if (removed.length === 0) return;
     const since = Math.max(...removed.map(({ losses }) => losses.at(-1)?.seconds ?? 0));
-    const smaller = runUnsigned(
+    const smaller = await runUnsigned(
       honest,
       seed,
       removed.map(({ id }) => id),

@@ -3,12 +3,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startServer } from '../../api/server.ts';
 import { BUILT_IN_DOMAINS } from '../../domains/registry.ts';
+import { ensureAdminToken } from '../../features/access/access.ts';
+import { openArchive } from '../../features/index.ts';
 import { requestAnsweredBy } from '../../protocol/record/entry.ts';
 import { statusOf } from '../../protocol/record/head.ts';
 import { describeOpening } from '../../protocol/record/opening.ts';
-import { ensureAdminToken } from '../../service/access.ts';
-import { type Archive, openArchive } from '../../service/archive.ts';
-import { InProcessIncident } from '../../service/in-process.ts';
+import { InProcessIncident } from '../../service/in-process/incident.ts';
+import type { Archive } from '../../service/process/archive.ts';
 import { loadPreset } from '../../service/scenario/load.ts';
 import { openSqlite } from '../../store/sqlite.ts';
 import type { Database } from '../../store/tables.ts';
@@ -42,8 +43,8 @@ async function keep(
 ): Promise<void> {
   const { scenario } = loaded;
   const opening = describeOpening({ ...loaded, incidentId, seed: 1, agentKind: 'rules', by: 'bench' }, store.keys);
-  const brief = { incidentId, bounds: scenario.limits, keepOpen: true, paceMs: 0 };
-  await store.incidents.create({ opening, name: scenario.name, fingerprint: '', brief });
+  const setup = { incidentId, bounds: scenario.limits, keepOpen: true, paceMs: 0 };
+  await store.incidents.create({ opening, name: scenario.name, fingerprint: '', setup });
   await db.transaction().execute(async (tx) => {
     for (const entry of entries.slice(1)) {
       // The first follows an opening of its own.

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { Command } from 'commander';
-import type { Archive } from '../../service/archive.ts';
+import type { Archive } from '../../service/process/archive.ts';
 import { type RemoteAgent, registrationSchema } from '../../service/shapes/remote-agents.ts';
 import { parsedBy } from '../options.ts';
 import { inert, print, printJson } from '../output.ts';
 import { userName } from '../user.ts';
 
-type Registry = typeof import('../../service/remote-agents.ts');
+type Registry = typeof import('../../service/agents/remote-agents.ts');
 type Output = { json?: boolean };
 
 export function addAgent(program: Command): void {
@@ -44,7 +44,7 @@ export function addAgent(program: Command): void {
 async function withRegistry<Result>(use: (registry: Registry, archive: Archive) => Promise<Result>): Promise<Result> {
   const [{ withArchive }, registry] = await Promise.all([
     import('../lifetime.ts'),
-    import('../../service/remote-agents.ts'),
+    import('../../service/agents/remote-agents.ts'),
   ]);
   return withArchive((archive) => use(registry, archive));
 }

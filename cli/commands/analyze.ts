@@ -10,7 +10,7 @@ export function addAnalyze(program: Command): void {
     .action(async (name: string, options: { json?: boolean }) => {
       const [{ loadScenario }, { analyze }] = await Promise.all([
         import('../../service/scenario/load.ts'),
-        import('../../service/analyze.ts'),
+        import('../../domains/table/analyze-scenario.ts'),
       ]);
       const counts = analyze(await loadScenario(name));
       const { deals, passing, unanimous, pareto } = counts;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Command } from 'commander';
-import { Refusal } from '../../service/refusal.ts';
-import type { Summary } from '../../service/summary.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import type { Summary } from '../../service/incidents/summary.ts';
 import { userName } from '../user.ts';
 import type { WatchOptions } from '../watch.ts';
 
@@ -31,8 +31,8 @@ async function answer(id: string, options: DecideOptions): Promise<void> {
     import('../lifetime.ts'),
     import('../watch.ts'),
     import('../out-file.ts'),
-    import('../../service/decide.ts'),
-    import('../../service/summary.ts'),
+    import('../../service/incidents/decide.ts'),
+    import('../../service/incidents/summary.ts'),
   ]);
   await requireWritable(options.record, '--record');
   const summary = await withArchive((archive) => summarise(archive, id));

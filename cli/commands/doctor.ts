@@ -9,7 +9,7 @@ export function addDoctor(program: Command): void {
     .description('Say what is missing or misconfigured, and how to mend it.')
     .option('--json', 'print the findings as JSON, and nothing else')
     .action(async (options: { json?: boolean }) => {
-      const checks = await (await import('../../service/doctor.ts')).diagnose(process.env);
+      const checks = await (await import('../doctor/diagnose.ts')).diagnose(process.env);
       const healthy = checks.every(({ status }) => status !== 'failed');
       if (!healthy) process.exitCode = 1;
       if (options.json) return printJson({ healthy, checks });

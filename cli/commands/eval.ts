@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { z } from 'zod';
-import { JUDGE_KINDS } from '../../protocol/score.ts';
+import { JUDGE_KINDS } from '../../features/evaluation/score.ts';
 import type { EvalOptions } from '../eval/run.ts';
 import { parsedBy, wholeNumber } from '../options.ts';
 

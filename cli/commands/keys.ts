@@ -10,7 +10,7 @@ export function addKeys(program: Command): void {
     .action(async (id: string | undefined) => {
       const [{ withArchive }, { publicKeys }] = await Promise.all([
         import('../lifetime.ts'),
-        import('../../service/export.ts'),
+        import('../../service/incidents/export.ts'),
       ]);
       printJson(await withArchive((archive) => publicKeys(archive, id)));
     });

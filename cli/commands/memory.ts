@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { MEMORY_KINDS, type MemoryKind } from '../../protocol/memory.ts';
+import { MEMORY_KINDS, type MemoryKind } from '../../protocol/recall.ts';
 import { wholeNumber } from '../options.ts';
 import { colour, inert, print, printError, printJson } from '../output.ts';
 
@@ -9,7 +9,7 @@ interface SearchOptions {
   json?: boolean;
 }
 
-const load = () => Promise.all([import('../lifetime.ts'), import('../../service/memory/search.ts')]);
+const load = () => Promise.all([import('../lifetime.ts'), import('../../features/memory/search.ts')]);
 
 export function addMemory(program: Command): void {
   const group = program.command('memory').description('Search the reports, decisions and outcomes of all incidents.');

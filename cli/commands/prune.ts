@@ -19,7 +19,10 @@ export function addPrune(program: Command): void {
 }
 
 async function run({ olderThan, dryRun = false, json }: PruneOptions): Promise<void> {
-  const [{ withArchive }, { prune }] = await Promise.all([import('../lifetime.ts'), import('../../service/prune.ts')]);
+  const [{ withArchive }, { prune }] = await Promise.all([
+    import('../lifetime.ts'),
+    import('../../service/incidents/prune.ts'),
+  ]);
   const result = await withArchive((archive) => prune(archive, olderThan, dryRun));
   if (json) return printJson(result);
   const { before, ...counts } = result;

@@ -32,14 +32,14 @@ export function addRun(program: Command): void {
 async function run(name: string, options: RunOptions): Promise<void> {
   const { loadScenario } = await import('../../service/scenario/load.ts');
   const loaded = await loadScenario(name);
-  const { requireModelKey } = await import('../../service/model-key.ts');
+  const { requireModelKey } = await import('../../service/agents/model-key.ts');
   requireModelKey(loaded, options.agents, process.env);
   const [{ withWorker }, { watch }, { requireWritable }, { startIncident }, { tryAgain }] = await Promise.all([
     import('../lifetime.ts'),
     import('../watch.ts'),
     import('../out-file.ts'),
-    import('../../service/start.ts'),
-    import('../../service/decide.ts'),
+    import('../../service/incidents/start.ts'),
+    import('../../service/incidents/decide.ts'),
   ]);
   await requireWritable(options.record, '--record');
   const { id = `${loaded.domain.id}-${randomBytes(4).toString('hex')}`, seed, agents, pace: paceMs } = options;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { RunningServer } from '../../api/server.ts';
-import type { Archive } from '../../service/archive.ts';
+import type { Archive } from '../../service/process/archive.ts';
 import { describeError, STOP_SIGNALS } from '../exit.ts';
 import { wholeNumber } from '../options.ts';
 import { colour, inert, print, printError, printJson } from '../output.ts';
@@ -32,8 +32,8 @@ async function serve(options: ServeOptions): Promise<void> {
   const [{ withArchive }, { startServer }, { ensureAdminToken }, { setDefaultLogLevel }] = await Promise.all([
     import('../lifetime.ts'),
     import('../../api/server.ts'),
-    import('../../service/access.ts'),
-    import('../../service/faults.ts'),
+    import('../../features/access/access.ts'),
+    import('../../otel/log.ts'),
   ]);
   setDefaultLogLevel('warn');
   await withArchive(async (archive) => {
@@ -57,8 +57,8 @@ async function announce(
   options: ServeOptions,
 ): Promise<void> {
   const [{ ADMIN_TOKEN_ID, signInLink }, { startDemo }] = await Promise.all([
-    import('../../service/access.ts'),
-    import('../../service/demo.ts'),
+    import('../../features/access/access.ts'),
+    import('../../service/incidents/demo.ts'),
   ]);
   const warn = (error: unknown): null => {
     printError(describeError(error));

@@ -1,14 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import { type Command, Option } from 'commander';
 import { z } from 'zod';
-import type { Archive } from '../../service/archive.ts';
-import { ROLES, type Role, type Token, tokenRequestSchema } from '../../service/shapes/access.ts';
+import { ROLES, type Role, type Token, tokenRequestSchema } from '../../features/access/shapes.ts';
+import { tokensOf } from '../../features/access/store.ts';
+import type { Archive } from '../../service/process/archive.ts';
 import { parsedBy } from '../options.ts';
 import { inert, print, printError, printJson } from '../output.ts';
 import { userName } from '../user.ts';
 import { DEFAULT_PORT } from './serve.ts';
 
-type Access = typeof import('../../service/access.ts');
+type Access = typeof import('../../features/access/access.ts');
 type Output = { json?: boolean };
 
 export function addToken(program: Command): void {
@@ -28,7 +29,7 @@ export function addToken(program: Command): void {
     });
 
   command('list', 'List the tokens, without their secrets.').action(async ({ json }: Output) => {
-    const tokens = await withAccess((_access, archive) => archive.store.tokens.list());
+    const tokens = await withAccess((_access, archive) => tokensOf(archive.store).list());
     if (json) printJson({ tokens });
     else print(tokens.map(lineOf).join('\n') || 'There are no tokens yet.');
   });
@@ -57,7 +58,10 @@ export function addToken(program: Command): void {
 }
 
 async function withAccess<Result>(use: (access: Access, archive: Archive) => Promise<Result>): Promise<Result> {
-  const [{ withArchive }, access] = await Promise.all([import('../lifetime.ts'), import('../../service/access.ts')]);
+  const [{ withArchive }, access] = await Promise.all([
+    import('../lifetime.ts'),
+    import('../../features/access/access.ts'),
+  ]);
   return withArchive((archive) => use(access, archive));
 }
 

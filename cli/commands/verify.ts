@@ -10,7 +10,7 @@ export function addVerify(program: Command): void {
     .option('--keys <file>', 'the public keys that it must be signed with, as printed by "muster keys"')
     .option('--json', 'print the result as JSON, and nothing else')
     .action(async (file: string, options: { keys?: string; json?: boolean }) => {
-      const { verifyFile } = await import('../../service/verify.ts');
+      const { verifyFile } = await import('../verify-file.ts');
       const result = await verifyFile(file, options.keys);
       if (options.json) printJson(result);
       if (result.error) {

@@ -21,8 +21,8 @@ export function addWorker(program: Command): void {
 async function run({ metricsPort, metricsHost }: WorkerOptions): Promise<void> {
   const [{ withWorker }, { log, setDefaultLogLevel }, { serveMetrics }] = await Promise.all([
     import('../lifetime.ts'),
-    import('../../service/faults.ts'),
-    import('../../service/metrics-server.ts'),
+    import('../../otel/log.ts'),
+    import('../../service/process/metrics-server.ts'),
   ]);
   setDefaultLogLevel('info');
   let server: Server | undefined;

@@ -1,7 +1,7 @@
 import { max, min, nice, ticks } from 'd3-array';
 import { html } from 'hono/html';
-import type { ScenarioComparison } from '../../service/compare/compare.ts';
-import type { Contender } from '../../service/compare/score.ts';
+import type { ScenarioComparison } from '../../features/compare/compare.ts';
+import type { Contender } from '../../features/compare/score.ts';
 import { describeClosed, describeDifference, describeSeeds, shown } from './wording.ts';
 
 type Markup = ReturnType<typeof html>;

@@ -1,11 +1,11 @@
 import { writeFile } from 'node:fs/promises';
-import { claudeFor } from '../../service/claude.ts';
-import { closedByDomain, compareScenario, type ScenarioComparison } from '../../service/compare/compare.ts';
-import { loadSubject } from '../../service/compare/subject.ts';
-import { loadDomains } from '../../service/config.ts';
-import { needsModel, requireModelKey } from '../../service/model-key.ts';
-import { Refusal } from '../../service/refusal.ts';
-import { readSettings } from '../../service/settings.ts';
+import { closedByDomain, compareScenario, type ScenarioComparison } from '../../features/compare/compare.ts';
+import { loadSubject } from '../../features/compare/subject.ts';
+import { readSettings } from '../../features/index.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import { claudeFor } from '../../service/agents/claude.ts';
+import { needsModel, requireModelKey } from '../../service/agents/model-key.ts';
+import { loadDomains } from '../../service/process/config.ts';
 import { requireWritable } from '../out-file.ts';
 import { colour, inert, print, printJson } from '../output.ts';
 import { COMPARE_LIMITS } from './limits.ts';

@@ -1,5 +1,5 @@
-import type { ScenarioComparison } from '../../service/compare/compare.ts';
-import type { Difference } from '../../service/compare/score.ts';
+import type { ScenarioComparison } from '../../features/compare/compare.ts';
+import type { Difference } from '../../features/compare/score.ts';
 import { colour, inert } from '../output.ts';
 import { describeClosed, describeDifference, describeSeeds, shown } from './wording.ts';
 

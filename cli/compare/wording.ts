@@ -1,4 +1,4 @@
-import type { Interval } from '../../service/compare/paired.ts';
+import type { Interval } from '../../features/compare/paired.ts';
 
 /** Whole from 100 up, and to three figures below that. */
 export function shown(value: number | null | undefined, signDisplay: 'negative' | 'exceptZero' = 'negative'): string {

@@ -1,6 +1,6 @@
-import type { DryRun, Evaluation } from '../../service/evaluation/evaluate.ts';
-import type { Changes } from '../../service/evaluation/report.ts';
-import type { CriterionResult, Estimate } from '../../service/shapes/evaluation.ts';
+import type { DryRun, Evaluation } from '../../features/evaluation/evaluate.ts';
+import type { Changes } from '../../features/evaluation/report.ts';
+import type { CriterionResult, Estimate } from '../../features/evaluation/shapes.ts';
 import { colour, inert } from '../output.ts';
 
 const LISTED = 20;

@@ -1,8 +1,8 @@
 import { extname } from 'node:path';
-import { openArchive } from '../../service/archive.ts';
-import { type EvaluationRequest, evaluate, rehearse } from '../../service/evaluation/evaluate.ts';
-import type { Target } from '../../service/evaluation/selection.ts';
-import { Refusal } from '../../service/refusal.ts';
+import { type EvaluationRequest, evaluate, rehearse } from '../../features/evaluation/evaluate.ts';
+import type { Target } from '../../features/evaluation/selection.ts';
+import { openArchive } from '../../features/index.ts';
+import { Refusal } from '../../protocol/refusal.ts';
 import { print, printError, printJson } from '../output.ts';
 import { dryRunLines, evaluationLines } from './lines.ts';
 

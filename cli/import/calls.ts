@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { Imported } from '../../service/import/calls.ts';
-import type { CallsFlags } from '../../service/import/calls-flags.ts';
+import type { Imported } from '../../domains/dispatch/import/file.ts';
+import type { CallsFlags } from '../../domains/dispatch/import/flags.ts';
 import { printError, printJson } from '../output.ts';
 import { writeOut } from './write-out.ts';
 
@@ -20,7 +20,7 @@ export function addImportCalls(group: Command): void {
     .option('--day <date>', 'keep only the calls of this date, such as 2020-04-18')
     .option('--json', 'print the counts and the skipped rows as JSON, and nothing else')
     .action(async (file: string, { out, json, ...flags }: CallsFlags & { out?: string; json?: boolean }) => {
-      const { importCallsFile, scenarioText } = await import('../../service/import/calls.ts');
+      const { importCallsFile, scenarioText } = await import('../../domains/dispatch/import/file.ts');
       const { scenario, ...report } = await importCallsFile(file, flags);
       const text = scenarioText(scenario, /\.json$/i.test(out ?? '') ? 'json' : 'yaml');
       if (out !== undefined) await writeOut(out, text);

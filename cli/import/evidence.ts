@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
+import type { Confidence } from '../../domains/wildfire/import/firms.ts';
+import { readText } from '../../files/text.ts';
 import type { Evidence, Scenario } from '../../protocol/scenario.ts';
-import type { Confidence } from '../../service/import/firms.ts';
-import { readText } from '../../service/read-text.ts';
 import { printError, printJson } from '../output.ts';
 import { userName } from '../user.ts';
 import { writeOut } from './write-out.ts';
@@ -31,7 +31,7 @@ export function addImportCap(group: Command): void {
     .description('Turn CAP alerts into evidence for a wildfire or ship incident.')
     .option('--language <code>', 'the language to take from an alert that has several', 'en')
     .action(async (file: string, options: Destination & { language: string }) => {
-      const { importCap, CAP_LIMITS } = await import('../../service/import/cap.ts');
+      const { importCap, CAP_LIMITS } = await import('../../domains/kit/import/cap.ts');
       const imported = importCap(await readText(file, CAP_LIMITS.fileBytes), file, options.language);
       await deliver(file, imported, options, [`Alerts imported: ${imported.evidence.length}.`]);
     });
@@ -45,7 +45,7 @@ export function addImportFirms(group: Command): void {
     .addOption(scenario.default('wildfire/normal').conflicts('incident'))
     .addOption(confidence.choices(['low', 'nominal', 'high']).default('low'))
     .action(async (file: string, options: FirmsOptions) => {
-      const { importFirms, FIRMS_LIMITS } = await import('../../service/import/firms.ts');
+      const { importFirms, FIRMS_LIMITS } = await import('../../domains/wildfire/import/firms.ts');
       const place = await scenarioOf(options);
       const imported = importFirms(await readText(file, FIRMS_LIMITS.fileBytes), file, place, options.confidence);
       const count = `Detections inside the bounds of "${place.name}": ${imported.inside} of ${imported.detections}.`;
@@ -58,7 +58,7 @@ async function scenarioOf({ scenario, incident }: FirmsOptions): Promise<Scenari
     return (await (await import('../../service/scenario/load.ts')).loadScenario(scenario)).scenario;
   const [{ withArchive }, { requireIncident }] = await Promise.all([
     import('../lifetime.ts'),
-    import('../../service/archive.ts'),
+    import('../../service/process/archive.ts'),
   ]);
   return withArchive(async (archive) => {
     await requireIncident(archive, incident);
@@ -87,7 +87,7 @@ async function deliver(
 async function report(incident: string, evidence: Evidence[]): Promise<void> {
   const [{ withMuster }, { reportEvidence }] = await Promise.all([
     import('../lifetime.ts'),
-    import('../../service/report.ts'),
+    import('../../service/incidents/report.ts'),
   ]);
   await withMuster(async (muster) => {
     for (const piece of evidence) await reportEvidence(muster, incident, piece, userName());

@@ -1,7 +1,7 @@
 import { metresBetween, type Point } from './geometry.ts';
+import { SEVERITIES } from './kinds.ts';
 import { RULES } from './limits.ts';
 import { endMs, route } from './routing.ts';
-import { SEVERITIES } from './schema.ts';
 import {
   type Call,
   callOf,

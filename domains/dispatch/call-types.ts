@@ -1,4 +1,4 @@
-import type { Severity, UnitKind } from './schema.ts';
+import type { Severity, UnitKind } from './kinds.ts';
 
 interface CallType {
   label: string;
@@ -22,7 +22,7 @@ export const CALL_TYPES = {
     'heart attack, collapsed, unconscious, not breathing, no pulse',
   ),
   'breathing-trouble': type(
-    'Breathing trouble',
+    'Breathing failure',
     'urgent',
     ['ambulance'],
     'cannot breathe, cant breathe, choking, asthma, chest pain',

@@ -1,6 +1,6 @@
-import type { ReportDesk } from '../../protocol/reports/desk.ts';
-import { mergeReport, REPORT_LIMITS } from '../../protocol/reports/events.ts';
-import type { Term } from '../../protocol/reports/reading.ts';
+import { mergeReport, REPORT_LIMITS } from '../kit/reports/events.ts';
+import type { ReportReader } from '../kit/reports/reader.ts';
+import type { Term } from '../kit/reports/reading.ts';
 import { CALL_TYPES } from './call-types.ts';
 import { takeCall } from './calls.ts';
 import { waysOf } from './geojson.ts';
@@ -47,7 +47,7 @@ function placesOf({ streets, units }: DispatchScenario): (Term & { at: Place })[
   ];
 }
 
-export const callerDesk: ReportDesk<{
+export const callerDesk: ReportReader<{
   scenario: DispatchScenario;
   world: DispatchWorld;
   view: DispatchView;

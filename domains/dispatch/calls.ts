@@ -1,9 +1,10 @@
 import { CALL_TYPES } from './call-types.ts';
 import { type Point, pointAt, project, unproject } from './geometry.ts';
+import { UNIT_KINDS, type UnitKind } from './kinds.ts';
 import { RULES } from './limits.ts';
 import { pick, roll } from './luck.ts';
 import type { DispatchScenario } from './scenario.ts';
-import { type EvidenceOf, UNIT_KINDS, type UnitKind } from './schema.ts';
+import type { EvidenceOf } from './schema.ts';
 import type { Call, City, DispatchWorld, Unit } from './state.ts';
 import { credibilityOf } from './verdicts.ts';
 

@@ -1,10 +1,13 @@
-import type { Comparison } from '../../protocol/comparison.ts';
+import type { Offer } from '../../protocol/domain.ts';
+import { outcomeOf } from './outcome.ts';
+import { fatesOf } from './picture.ts';
 import { assign } from './planning.ts';
 import type { Plan } from './schema.ts';
+import type { FleetScore } from './scoreboard.ts';
 import type { DispatchWorld } from './state.ts';
 import type { DispatchView } from './view.ts';
 
-export const comparison: Comparison<{ world: DispatchWorld; view: DispatchView; plan: Plan }> = {
+export const comparison: Offer<'comparison', { world: DispatchWorld; view: DispatchView; plan: Plan }> = {
   figures: [
     { id: 'meanWaitSeconds', label: 'Mean wait, unserved included (s)', better: 'lower' },
     { id: 'meanResponseSeconds', label: 'Mean response (s)', better: 'lower' },
@@ -26,4 +29,8 @@ export const comparison: Comparison<{ world: DispatchWorld; view: DispatchView; 
       plan: (view) => assign(view),
     },
   ],
+  scoreboard: {
+    baseline: 'single-dispatcher',
+    score: (world): FleetScore => ({ outcome: outcomeOf(world), calls: fatesOf(world) }),
+  },
 };

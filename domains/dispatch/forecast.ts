@@ -1,7 +1,8 @@
 import type { Forecast, Target, Violation } from '../../protocol/forecast.ts';
+import { UNIT_KINDS, type UnitKind } from './kinds.ts';
 import { assign, bidOf, etaOf, isImpossible, lacking, metresFromBase, WEIGHTS } from './planning.ts';
 import { REGION_METRES } from './scenario.ts';
-import { type Order, type Plan, UNIT_KINDS, type UnitKind } from './schema.ts';
+import type { Order, Plan } from './schema.ts';
 import type { DispatchView, Opening } from './view.ts';
 
 export const SERVICE_TARGETS: Record<UnitKind, { id: string; label: string }> = {

@@ -1,6 +1,7 @@
 import type { Point } from './geometry.ts';
+import type { Severity, UnitKind } from './kinds.ts';
 import type { Outcome } from './outcome.ts';
-import type { Attack, EvidenceOf, Order, Severity, UnitKind, WireAttack } from './schema.ts';
+import type { Attack, EvidenceOf, Order, WireAttack } from './schema.ts';
 
 export interface UnitPicture {
   id: string;

@@ -1,6 +1,7 @@
 import { metresBetween } from './geometry.ts';
+import type { Severity } from './kinds.ts';
 import { impossibleEta, outruns } from './physics.ts';
-import type { Order, Plan, Severity } from './schema.ts';
+import type { Order, Plan } from './schema.ts';
 import type { Bid } from './state.ts';
 import type { DispatchView, Opening } from './view.ts';
 

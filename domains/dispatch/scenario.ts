@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { idSchema, requireKnown, requireUnique, scenarioFields } from '../../protocol/scenario.ts';
+import { placeSchema } from '../kit/import/places.ts';
 import { streetsSchema, waysOf } from './geojson.ts';
 import { metresBetween, type Place, project } from './geometry.ts';
+import { UNIT_KINDS } from './kinds.ts';
 import { DISPATCH_LIMITS } from './limits.ts';
-import { type DispatchEvidence, evidenceSchema, NEWS_KINDS, placeSchema, UNIT_KINDS } from './schema.ts';
+import { type DispatchEvidence, evidenceSchema, NEWS_KINDS } from './schema.ts';
 
 /** Further than this from the first unit's base, a place is surely a mistake, such as swapped coordinates. */
 export const REGION_METRES = 200_000;

@@ -1,6 +1,7 @@
 import { attackOn, compromise, spend } from './attacks.ts';
 import { pointAt } from './geometry.ts';
-import type { Attack, UnitKind } from './schema.ts';
+import type { UnitKind } from './kinds.ts';
+import type { Attack } from './schema.ts';
 import { truePosition } from './sensors.ts';
 import {
   type Call,

@@ -1,16 +1,9 @@
 import { z } from 'zod';
-import { REPORT_LIMITS } from '../../protocol/reports/events.ts';
 import { idSchema } from '../../protocol/scenario.ts';
+import { placeSchema } from '../kit/import/places.ts';
+import { REPORT_LIMITS } from '../kit/reports/events.ts';
 import { CALL_TYPES } from './call-types.ts';
-
-export const UNIT_KINDS = ['ambulance', 'engine', 'police'] as const;
-/** Most urgent first. */
-export const SEVERITIES = ['life-threatening', 'urgent', 'routine'] as const;
-
-export type UnitKind = (typeof UNIT_KINDS)[number];
-export type Severity = (typeof SEVERITIES)[number];
-
-export const placeSchema = z.strictObject({ lat: z.number().min(-85).max(85), lon: z.number().min(-180).max(180) });
+import { SEVERITIES, UNIT_KINDS } from './kinds.ts';
 
 const name = z.string().min(1).max(200);
 const DAY_SECONDS = 86_400;
@@ -85,8 +78,8 @@ const wireSchema = z.strictObject({
   unit: idSchema.describe('The unit whose messages are altered or repeated in its next round.'),
 });
 
-export const CLAIM_KINDS = ['position', 'eta', 'scene', 'testimony', 'refusal'] as const;
-export const PROOFS = ['physics', 'own-statements', 'tracker', 'camera', 'handover', 'witnesses', 'record'] as const;
+const CLAIM_KINDS = ['position', 'eta', 'scene', 'testimony', 'refusal'] as const;
+const PROOFS = ['physics', 'own-statements', 'tracker', 'camera', 'handover', 'witnesses', 'record'] as const;
 
 const finding = { id: idSchema, unit: name, claim: z.enum(CLAIM_KINDS), claimSeconds: z.int(), reason: z.string() };
 

@@ -1,8 +1,9 @@
-import type { ReportedEvent } from '../../protocol/reports/events.ts';
+import type { ReportedEvent } from '../kit/reports/events.ts';
 import type { Place, Point } from './geometry.ts';
+import type { Severity, UnitKind } from './kinds.ts';
 import { RULES } from './limits.ts';
 import type { Terrain, Waypoint } from './routing.ts';
-import type { Attack, ClaimKind, EvidenceOf, Finding, Severity, UnitKind, WireAttack } from './schema.ts';
+import type { Attack, ClaimKind, EvidenceOf, Finding, WireAttack } from './schema.ts';
 
 /** What a unit's sensors say of itself. */
 export interface Bid {

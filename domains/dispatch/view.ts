@@ -1,5 +1,5 @@
 import type { Point } from './geometry.ts';
-import type { Severity, UnitKind } from './schema.ts';
+import type { Severity, UnitKind } from './kinds.ts';
 import type { Fact } from './state.ts';
 
 /** A need of a call to which a unit could be sent now. */

@@ -1,6 +1,7 @@
-import type { Advising, Notice } from '../../protocol/advisory.ts';
-import { describeAlert } from '../../protocol/alert.ts';
-import { isOpen } from '../../protocol/tasks.ts';
+import type { Offer } from '../../protocol/domain.ts';
+import { describeAlert } from '../kit/alerts.ts';
+import type { Notice } from '../kit/notice.ts';
+import { isOpen } from '../kit/tasks.ts';
 import { conditionsOf } from './conditions.ts';
 import { THICK_SMOKE } from './physics.ts';
 import { HAZARDS, type Hazard, type Plan } from './schema.ts';
@@ -8,7 +9,7 @@ import { at, GAUGE, type ShipView } from './state.ts';
 import { nameOf } from './vocabulary.ts';
 import { describeOrder } from './wording.ts';
 
-export const advisories: Advising<ShipView, Plan> = {
+export const advisories: Offer<'advisories', { view: ShipView; plan: Plan }> = {
   author: 'public-information',
   audiences: ['crew', 'passengers'],
   notice: (view, _plan, audience) => noticeOf(view, audience),

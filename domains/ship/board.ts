@@ -1,5 +1,5 @@
 import type { EvidenceResult } from '../../protocol/domain.ts';
-import { isOpen, replan, type Task, type TaskUpdate, updateTask, type Wanted } from '../../protocol/tasks.ts';
+import { isOpen, replan, type Task, type TaskUpdate, updateTask, type Wanted } from '../kit/tasks.ts';
 import { conditionsOf } from './conditions.ts';
 import { normalisePlan, ordersOf } from './orders.ts';
 import type { Plan } from './schema.ts';

@@ -1,5 +1,6 @@
-import { type Comparison, ceiling, countOverFloors, fixedRule } from '../../protocol/comparison.ts';
-import { cheapest, compromise, costByLoss } from '../costs.ts';
+import type { Offer } from '../../protocol/domain.ts';
+import { ceiling, countOverFloors, fixedRule } from '../kit/baselines.ts';
+import { cheapest, compromise, costByLoss } from '../kit/costs.ts';
 import { forecastPlan } from './forecast.ts';
 import { generateScenario } from './generate.ts';
 import { type Plan, VOTERS } from './schema.ts';
@@ -25,7 +26,7 @@ function leastLoss(view: ShipView): Plan {
   return cheapest([...own.flat(), ...agents, standingOrders(view)], (plan) => byLoss(forecastPlan(view, plan)));
 }
 
-export const comparison: Comparison<{ world: ShipWorld; view: ShipView; plan: Plan }> = {
+export const comparison: Offer<'comparison', { world: ShipWorld; view: ShipView; plan: Plan }> = {
   figures: [
     { id: 'loss', label: 'Loss', better: 'lower' },
     { id: 'unmustered', label: 'People not mustered', better: 'lower' },

@@ -1,4 +1,4 @@
-import { draw } from '../draws.ts';
+import { draw } from '../kit/draws.ts';
 import { type Layout, layoutOf, roomOf } from './layout.ts';
 import type { Footage } from './schema.ts';
 import { type Aboard, at, type Doubt, FIRST_SIZE, GAUGE, type ShipView, TONNE, workOf } from './state.ts';

@@ -1,7 +1,7 @@
-import { alertsAfter } from '../../protocol/alert.ts';
 import { sameJson } from '../../protocol/canonical.ts';
 import type { EvidenceResult, Observation } from '../../protocol/domain.ts';
-import { learn } from '../observations.ts';
+import { alertsAfter } from '../kit/alerts.ts';
+import { learn } from '../kit/observations.ts';
 import { applyTaskUpdate } from './board.ts';
 import { referencesOf } from './references.ts';
 import { applyCheck, applyReport, applySensor, strike } from './reports.ts';

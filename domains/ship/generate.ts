@@ -1,4 +1,4 @@
-import { type Die, dieFrom, seedFor } from '../draws.ts';
+import { type Die, dieFrom, seedFor } from '../kit/draws.ts';
 import { scenarioSchema } from './references.ts';
 import type { ShipScenario } from './scenario.ts';
 import type { ShipEvidence } from './schema.ts';

@@ -1,5 +1,5 @@
 import type { Violation } from '../../protocol/forecast.ts';
-import { isOpen } from '../../protocol/tasks.ts';
+import { isOpen } from '../kit/tasks.ts';
 import type { Site } from './scenario.ts';
 import type { Control, Job, Plan } from './schema.ts';
 import { type Order, type ShipView, workOf } from './state.ts';

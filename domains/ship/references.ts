@@ -1,6 +1,6 @@
 import type { z } from 'zod';
-import { readReport } from '../../protocol/reports/reading.ts';
 import { requireKnown, requireUnique } from '../../protocol/scenario.ts';
+import { readReport } from '../kit/reports/reading.ts';
 import { type ShipScenario, type Site, scenarioShape } from './scenario.ts';
 import type { ShipEvidence, StatedFact } from './schema.ts';
 import { vocabularyOf } from './vocabulary.ts';

@@ -1,8 +1,8 @@
 import { sameJson } from '../../protocol/canonical.ts';
 import type { EvidenceResult } from '../../protocol/domain.ts';
-import type { ReportDesk } from '../../protocol/reports/desk.ts';
-import { mergeReport, type ReportedEvent, type Sighting } from '../../protocol/reports/events.ts';
-import { readReport } from '../../protocol/reports/reading.ts';
+import { mergeReport, type ReportedEvent, type Sighting } from '../kit/reports/events.ts';
+import type { ReportReader } from '../kit/reports/reader.ts';
+import { readReport } from '../kit/reports/reading.ts';
 import { copyOf, footageOf } from './conditions.ts';
 import { layoutOf, roomOf } from './layout.ts';
 import { DEPTH, depthOf } from './physics.ts';
@@ -151,7 +151,7 @@ function isExplained({ site, aboard, struck }: ShipWorld, hazard: Hazard, compar
   );
 }
 
-export const reportDesk: ReportDesk<{
+export const reportDesk: ReportReader<{
   scenario: ShipScenario;
   world: ShipWorld;
   view: ShipView;

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { alertSchema } from '../../protocol/alert.ts';
-import { REPORT_LIMITS } from '../../protocol/reports/events.ts';
 import { idSchema } from '../../protocol/scenario.ts';
-import { taskUpdateSchema } from '../../protocol/tasks.ts';
+import { alertSchema } from '../kit/alerts.ts';
+import { REPORT_LIMITS } from '../kit/reports/events.ts';
+import { taskUpdateSchema } from '../kit/tasks.ts';
 
 export const VOTERS = ['flood-analyst', 'fire-analyst', 'response-planner', 'commander'] as const;
 export const ADVISERS = ['verification', 'public-information'] as const;
@@ -11,8 +11,8 @@ export const AGENTS = [...VOTERS, ...ADVISERS] as const;
 /** A report that names several is about the first. */
 export const HAZARDS = ['fire', 'flooding', 'smoke'] as const;
 export const SENSORS = { thermal: 'fire', bilge: 'flooding', smoke: 'smoke' } as const;
-export const JOBS = ['patch', 'hose', 'smother', 'muster', 'inspect'] as const;
-export const CONTROLS = ['close-door', 'open-door', 'close-vent', 'open-vent', 'isolate', 'restore'] as const;
+const JOBS = ['patch', 'hose', 'smother', 'muster', 'inspect'] as const;
+const CONTROLS = ['close-door', 'open-door', 'close-vent', 'open-vent', 'isolate', 'restore'] as const;
 
 export const SHIP_LIMITS = {
   minutes: 120,
@@ -32,7 +32,7 @@ const compartment = idSchema.describe("A compartment's id.");
 const hazard = z.enum(HAZARDS);
 export const rateSchema = z.int().min(0).max(200);
 
-export const factSchema = z.discriminatedUnion('kind', [
+const factSchema = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('leak-rate'), compartment, tonnesPerMinute: rateSchema.min(1) }),
   z.strictObject({ kind: z.literal('pump-limit'), pump: idSchema, tonnesPerMinute: rateSchema }),
   z.strictObject({ kind: z.literal('fuel-load'), compartment }),

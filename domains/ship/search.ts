@@ -1,7 +1,7 @@
 import type { SearchRequest } from '../../protocol/domain.ts';
 import type { Forecast } from '../../protocol/forecast.ts';
-import { type Cost, cheapest, compromise, costAlone, costFor } from '../costs.ts';
-import { type Die, dieFrom } from '../draws.ts';
+import { type Cost, cheapest, compromise, costAlone, costFor } from '../kit/costs.ts';
+import { type Die, dieFrom } from '../kit/draws.ts';
 import { type Conditions, conditionsOf } from './conditions.ts';
 import { forecastOn } from './forecast.ts';
 import { HOLD, normalisePlan } from './orders.ts';

@@ -1,7 +1,7 @@
-import type { AlertInForce } from '../../protocol/alert.ts';
 import type { Observation } from '../../protocol/domain.ts';
-import type { ReportedEvent } from '../../protocol/reports/events.ts';
-import type { Task } from '../../protocol/tasks.ts';
+import type { AlertInForce } from '../kit/alerts.ts';
+import type { ReportedEvent } from '../kit/reports/events.ts';
+import type { Task } from '../kit/tasks.ts';
 import type { Figures, Site } from './scenario.ts';
 import type { ControlAction, Fact, Hazard, JobAction, Plan, StatedFact } from './schema.ts';
 

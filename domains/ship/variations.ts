@@ -1,5 +1,5 @@
-import { isOpen } from '../../protocol/tasks.ts';
-import type { Die } from '../draws.ts';
+import type { Die } from '../kit/draws.ts';
+import { isOpen } from '../kit/tasks.ts';
 import type { Conditions } from './conditions.ts';
 import { roomOf } from './layout.ts';
 import { isBarred } from './orders.ts';

@@ -1,4 +1,4 @@
-import type { Term, Vocabulary } from '../../protocol/reports/reading.ts';
+import type { Term, Vocabulary } from '../kit/reports/reading.ts';
 import type { Site } from './scenario.ts';
 import { HAZARDS, type Hazard } from './schema.ts';
 

@@ -1,5 +1,5 @@
-import { describeAlertEvidence } from '../../protocol/alert.ts';
-import { describeTaskUpdate } from '../../protocol/tasks.ts';
+import { describeAlertEvidence } from '../kit/alerts.ts';
+import { describeTaskUpdate } from '../kit/tasks.ts';
 import type { Fact, Hazard, Plan, ShipEvidence } from './schema.ts';
 import type { Order } from './state.ts';
 

@@ -1,6 +1,6 @@
-import { isOpen } from '../../protocol/tasks.ts';
-import { lossOf } from '../costs.ts';
-import { seedFor } from '../draws.ts';
+import { lossOf } from '../kit/costs.ts';
+import { seedFor } from '../kit/draws.ts';
+import { isOpen } from '../kit/tasks.ts';
 import { observe } from './evidence.ts';
 import { layoutOf, roomOf } from './layout.ts';
 import { THICK_SMOKE } from './physics.ts';

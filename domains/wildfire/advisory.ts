@@ -1,5 +1,6 @@
-import type { Advising, Notice } from '../../protocol/advisory.ts';
-import { describeAlert } from '../../protocol/alert.ts';
+import type { Offer } from '../../protocol/domain.ts';
+import { describeAlert } from '../kit/alerts.ts';
+import type { Notice } from '../kit/notice.ts';
 import { conditionsOf } from './conditions.ts';
 import { waitingAt } from './figures.ts';
 import { placesOf } from './land.ts';
@@ -9,7 +10,7 @@ import type { WildfireView } from './state.ts';
 import { Traffic } from './traffic.ts';
 import { blowing } from './wording.ts';
 
-export const advisories: Advising<WildfireView, Plan> = {
+export const advisories: Offer<'advisories', { view: WildfireView; plan: Plan }> = {
   author: 'evacuation',
   audiences: ['residents'],
   notice: residentsNotice,

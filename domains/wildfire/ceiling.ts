@@ -1,5 +1,5 @@
 import type { Route } from '../../protocol/domain.ts';
-import { cheapest, compromise, costByLoss } from '../costs.ts';
+import { cheapest, compromise, costByLoss } from '../kit/costs.ts';
 import { Explorer } from './explorer.ts';
 import { forecastPlan } from './forecast.ts';
 import { HOLD } from './orders.ts';

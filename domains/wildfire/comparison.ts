@@ -1,4 +1,5 @@
-import { type Comparison, ceiling, countOverFloors, fixedRule } from '../../protocol/comparison.ts';
+import type { Offer } from '../../protocol/domain.ts';
+import { ceiling, countOverFloors, fixedRule } from '../kit/baselines.ts';
 import { leastLoss } from './ceiling.ts';
 import { DISRUPTIONS, generateScenario } from './generate.ts';
 import type { Plan } from './schema.ts';
@@ -6,7 +7,7 @@ import { standingOrders } from './standing-orders.ts';
 import type { WildfireView, WildfireWorld } from './state.ts';
 import { outcomeOf } from './world.ts';
 
-export const comparison: Comparison<{ world: WildfireWorld; view: WildfireView; plan: Plan }> = {
+export const comparison: Offer<'comparison', { world: WildfireWorld; view: WildfireView; plan: Plan }> = {
   figures: [
     { id: 'loss', label: 'Loss', better: 'lower' },
     { id: 'unsheltered', label: 'People unsheltered', better: 'lower' },

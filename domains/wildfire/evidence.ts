@@ -1,7 +1,7 @@
-import { alertsAfter } from '../../protocol/alert.ts';
 import { sameJson } from '../../protocol/canonical.ts';
 import type { EvidenceResult, Observation } from '../../protocol/domain.ts';
-import { learn } from '../observations.ts';
+import { alertsAfter } from '../kit/alerts.ts';
+import { learn } from '../kit/observations.ts';
 import { cellAt, landOf } from './land.ts';
 import { strayReference } from './references.ts';
 import { type Fact, type Point, WILDFIRE_LIMITS, type WildfireEvidence } from './schema.ts';

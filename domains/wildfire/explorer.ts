@@ -1,7 +1,7 @@
 import type { SearchRequest } from '../../protocol/domain.ts';
 import type { Forecast } from '../../protocol/forecast.ts';
-import { type Cost, cheapest, compromise } from '../costs.ts';
-import { dieFrom } from '../draws.ts';
+import { type Cost, cheapest, compromise } from '../kit/costs.ts';
+import { dieFrom } from '../kit/draws.ts';
 import { Forecaster } from './forecast.ts';
 import { normalisePlan } from './orders.ts';
 import { Dispatcher, type Rota } from './rota.ts';

@@ -1,4 +1,4 @@
-import { draw } from '../draws.ts';
+import { draw } from '../kit/draws.ts';
 import type { Conditions } from './conditions.ts';
 import { COMPASS, type Wind } from './schema.ts';
 import { type Cut, type Fire, UNLIT } from './state.ts';

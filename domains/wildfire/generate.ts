@@ -1,4 +1,4 @@
-import { type Die, dieFrom, seedFor } from '../draws.ts';
+import { type Die, dieFrom, seedFor } from '../kit/draws.ts';
 import { HECTARES_PER_CELL } from './land.ts';
 import { scenarioSchema } from './references.ts';
 import type { WildfireScenario } from './scenario.ts';

@@ -1,5 +1,5 @@
 import type { Route, SearchRequest } from '../../protocol/domain.ts';
-import type { Die } from '../draws.ts';
+import type { Die } from '../kit/draws.ts';
 import type { Conditions } from './conditions.ts';
 import { waitingAt } from './figures.ts';
 import { startOf } from './orders.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { alertSchema } from '../../protocol/alert.ts';
 import { idSchema } from '../../protocol/scenario.ts';
+import { alertSchema } from '../kit/alerts.ts';
 
 export const WILDFIRE_LIMITS = {
   /** Of the map, in cells, each way. */

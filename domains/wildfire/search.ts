@@ -1,5 +1,5 @@
 import type { Route, SearchRequest } from '../../protocol/domain.ts';
-import { compromise, costAlone, costFor } from '../costs.ts';
+import { compromise, costAlone, costFor } from '../kit/costs.ts';
 import { conditionsOf } from './conditions.ts';
 import { Explorer } from './explorer.ts';
 import { placesOf } from './land.ts';

@@ -1,5 +1,5 @@
-import type { AlertInForce } from '../../protocol/alert.ts';
 import type { Observation } from '../../protocol/domain.ts';
+import type { AlertInForce } from '../kit/alerts.ts';
 import type { Site } from './scenario.ts';
 import type { Fact, Plan, Trip, Wind } from './schema.ts';
 

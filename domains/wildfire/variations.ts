@@ -1,4 +1,4 @@
-import type { Die } from '../draws.ts';
+import type { Die } from '../kit/draws.ts';
 import type { Dispatcher, Rota } from './rota.ts';
 
 /** A rota that differs from this one by one small random change. `movable` lists the units that it may touch. */

@@ -1,4 +1,4 @@
-import { describeAlertEvidence } from '../../protocol/alert.ts';
+import { describeAlertEvidence } from '../kit/alerts.ts';
 import type { Fact, WildfireEvidence, Wind } from './schema.ts';
 
 export const blowing = ({ from, kph }: Wind): string => `from the ${from} at ${kph} km/h`;

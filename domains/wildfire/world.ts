@@ -1,6 +1,6 @@
 import { sum } from 'd3-array';
-import { lossOf } from '../costs.ts';
-import { seedFor } from '../draws.ts';
+import { lossOf } from '../kit/costs.ts';
+import { seedFor } from '../kit/draws.ts';
 import { conditionsOf } from './conditions.ts';
 import { observe } from './evidence.ts';
 import { dangerOf, figuresOf } from './figures.ts';

@@ -10,8 +10,10 @@ import { ground, newlyCited } from './ground.ts';
 
 export interface Turn {
   agent: string;
-  /** As they arrived: nothing about them is trusted yet. */
+  /** As they were sent: nothing about them is trusted yet. */
   messages: unknown[];
+  /** What came out of the wire, where that is more. The agent answers for its own messages alone. */
+  arrived?: unknown[];
   failure?: TurnFailure | undefined;
 }
 
@@ -24,7 +26,7 @@ export function admit(situation: Situation, agent: string, raw: unknown): Statem
   const dropped = (drop: Drop, envelope?: Envelope): Statement<'message.dropped'> => ({
     type: 'message.dropped',
     ...placeOf(situation),
-    data: { agent, exchange: situation.talk.exchanges + 1, ...drop, ...(envelope && { envelope }) },
+    data: { agent, exchange: situation.discussion.exchanges + 1, ...drop, ...(envelope && { envelope }) },
   });
 
   if (nestsDeeperThan(LIMITS.nestingDepth, raw) || jsonBytes(raw) > LIMITS.messageBytes) {
@@ -58,7 +60,7 @@ export function exchangeBatchId(round: number, exchange: number): string {
  */
 export function admitExchange(from: Situation, turns: Turn[], epoch: string): Batch {
   const round = from.head.lastRound;
-  const exchange = from.talk.exchanges + 1;
+  const exchange = from.discussion.exchanges + 1;
   const drafts: Statement[] = [];
   let situation = from;
   const write = (statement: Statement): void => {
@@ -67,21 +69,13 @@ export function admitExchange(from: Situation, turns: Turn[], epoch: string): Ba
   };
   const fail = (agent: string, { reason, detail }: TurnFailure): void =>
     write({ type: 'turn.failed', ...placeOf(from), data: { agent, exchange, reason, detail } });
-  const hear = (agent: string, message: unknown): void => {
-    const heard = admit(situation, agent, message);
-    write(heard);
-    if (heard.type !== 'message') return;
-    const { envelope, signature } = heard.data;
-    const injected = from.setting.domain.tamper?.(from.world, { envelope, signature }) ?? [];
-    for (const raw of injected) write(admit(situation, agent, raw));
-  };
 
   for (const { id } of speakersOf(from)) {
-    for (const { messages, failure } of turns.filter((turn) => turn.agent === id)) {
+    for (const { messages, failure, arrived = messages } of turns.filter((turn) => turn.agent === id)) {
       if (failure) fail(id, failure);
       else if (messages.length > LIMITS.messagesPerTurn) {
         fail(id, { reason: 'oversized', detail: `a turn may send ${LIMITS.messagesPerTurn} messages at most` });
-      } else for (const message of messages) hear(id, message);
+      } else for (const message of arrived) write(admit(situation, id, message));
     }
   }
   write({ type: 'exchange.ended', ...placeOf(from), data: { exchange } });

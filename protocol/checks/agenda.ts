@@ -1,12 +1,12 @@
 import { LIMITS } from '../limits.ts';
 import { scriptedRound } from '../record/ledger.ts';
-import { latestWorld, type Situation } from '../record/situation.ts';
+import { type Situation, worldOfNextRound } from '../record/situation.ts';
 import type { Cue, RoundTerms } from './findings.ts';
 
 /** The terms of the next round, or null when the domain has nothing to decide. */
 export function nextRoundTerms(situation: Situation): RoundTerms | null {
   const { domain, scenario, opening } = situation.setting;
-  const agenda = domain.agenda(domain.publicView(latestWorld(situation)));
+  const agenda = domain.agenda(domain.publicView(worldOfNextRound(situation)));
   if (!agenda) return null;
   const { voters, rule, advisers = [] } = agenda;
   const speakers = opening.agents

@@ -7,7 +7,7 @@ import { isSignedBy } from '../signature.ts';
 /** Whether a message is its sender's own, new, and meant for this very exchange. It needs no simulator. */
 export function authenticate(
   opening: DataOf<'incident.opened'>,
-  { head, talk, terms }: Ledger,
+  { head, discussion, terms }: Ledger,
   { envelope, signature }: SignedMessage,
 ): Drop | null {
   const { id, from, incidentId, round, exchange, stateVersion, kind } = envelope;
@@ -19,13 +19,16 @@ export function authenticate(
   if (stateVersion !== head.stateVersion || round !== head.openRound) {
     return { reason: 'stale', detail: `it was signed for round ${round} at state version ${stateVersion}` };
   }
-  if (talk.messages.some((earlier) => earlier.from === from && earlier.id === id)) {
+  if (discussion.messages.some((earlier) => earlier.from === from && earlier.id === id)) {
     return { reason: 'repeated', detail: `message ${id} is already in the record` };
   }
-  if (exchange !== talk.exchanges + 1) {
-    return { reason: 'late', detail: `it was signed for exchange ${exchange}, and this is ${talk.exchanges + 1}` };
+  if (exchange !== discussion.exchanges + 1) {
+    return {
+      reason: 'late',
+      detail: `it was signed for exchange ${exchange}, and this is ${discussion.exchanges + 1}`,
+    };
   }
-  if (envelope.heard !== talk.heard) {
+  if (envelope.heard !== discussion.heard) {
     return { reason: 'stale', detail: 'it was signed under another rule, or after other exchanges than these' };
   }
   const votes = terms?.voters.some((voter) => voter.id === from);

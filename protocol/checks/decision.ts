@@ -2,7 +2,7 @@ import type { Decision } from '../request.ts';
 import { assessAll, questionsOf } from './evidence.ts';
 import type { DecisionFinding, Keep } from './findings.ts';
 import { describeViolations, gate, holdOf } from './gate.ts';
-import type { CheckInputs } from './run.ts';
+import type { CheckInputs } from './inputs.ts';
 
 /** Works out what a person's choice would do. Whether it is still in time is for the incident to say. */
 export function weighDecision({ situation, requests }: CheckInputs, decision: Decision, keep: Keep): DecisionFinding {

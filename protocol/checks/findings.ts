@@ -1,5 +1,5 @@
 import type { Agenda } from '../domain.ts';
-import type { Trouble } from '../escalation.ts';
+import type { RoundFailure } from '../escalation.ts';
 import type { ContentRef } from '../record/entry.ts';
 import type { Control, Decision } from '../request.ts';
 
@@ -9,7 +9,7 @@ export type Check =
   | { type: 'agenda' }
   | { type: 'gate'; planHash: string; queued: string[] }
   | { type: 'decision'; decision: Decision }
-  | { type: 'escalation'; trouble: Trouble }
+  | { type: 'escalation'; failure: RoundFailure }
   | { type: 'advance'; keepOpen: boolean }
   | { type: 'conclusion' };
 

@@ -40,7 +40,7 @@ export function describeViolations(violations: Violation[]): string {
 
 /** Gates the plan on which the open round agreed. `queued` is the evidence that a protected round held back. */
 export function gateAgreement(situation: Situation, planHash: string, queued: Report[], keep: Keep): GateVerdict {
-  const plan = proposedPlan(situation.talk.messages, planHash);
+  const plan = proposedPlan(situation.discussion.messages, planHash);
   if (plan === undefined) throw new Error(`The record has no proposal of plan ${planHash} in this round.`);
   const { violations, commit } = gate(situation, plan, 'agreement');
   if (violations.length > 0) {

@@ -1,7 +1,7 @@
 import type { Situation } from '../record/situation.ts';
 import { assessAll, questionsOf, type Report } from './evidence.ts';
 import type { Changes, ControlFact, EvidenceFact, Keep } from './findings.ts';
-import type { CheckInputs } from './run.ts';
+import type { CheckInputs } from './inputs.ts';
 
 /** The evidence behind these ids, from the script or from a person, that has had no result yet. */
 export function unansweredReports({ situation, requests, answered }: CheckInputs, ids: string[]): Report[] {

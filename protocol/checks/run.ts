@@ -1,23 +1,13 @@
 import { hashOf } from '../canonical.ts';
 import type { ContentRef } from '../record/entry.ts';
-import type { Situation } from '../record/situation.ts';
-import type { Request } from '../request.ts';
 import { advance, conclude } from './advance.ts';
 import { nextRoundTerms } from './agenda.ts';
 import { weighDecision } from './decision.ts';
 import type { Check, Finding, Keep } from './findings.ts';
 import { gateAgreement } from './gate.ts';
+import type { CheckInputs } from './inputs.ts';
 import { takeIn, unansweredReports } from './intake.ts';
 import { frameTradeOff } from './trade-off.ts';
-
-export interface CheckInputs {
-  /** At the end of the record. */
-  situation: Situation;
-  /** At least those that `requestIdsOf` names. */
-  requests: ReadonlyMap<string, Request>;
-  /** Which of those already have their result in the record. */
-  answered: ReadonlySet<string>;
-}
 
 export interface Checked {
   finding: Finding;
@@ -58,7 +48,7 @@ function find(check: Check, inputs: CheckInputs, keep: Keep): Finding {
     case 'decision':
       return { type, ...weighDecision(inputs, check.decision, keep) };
     case 'escalation': {
-      const tradeOff = frameTradeOff(situation, check.trouble);
+      const tradeOff = frameTradeOff(situation, check.failure);
       return { type, options: tradeOff.options.map(({ id }) => id), content: keep(tradeOff) };
     }
     case 'advance':

@@ -1,11 +1,11 @@
 import { hashPlan } from '../canonical.ts';
-import type { Escalation, Option, Trouble } from '../escalation.ts';
+import type { Escalation, Option, RoundFailure } from '../escalation.ts';
 import { describeMiss, dominates, type Forecast, gateFaults, missesFloor } from '../forecast.ts';
 import { LIMITS } from '../limits.ts';
 import { isProposal } from '../message.ts';
-import { currentTalk } from '../record/ledger.ts';
+import type { Discussion } from '../record/discussion.ts';
+import { currentDiscussion } from '../record/ledger.ts';
 import type { Situation } from '../record/situation.ts';
-import type { Talk } from '../record/talk.ts';
 import { HOLD, RENEGOTIATE } from '../standing-options.ts';
 import { acceptorsOf } from '../tally.ts';
 import { sharedView } from '../view.ts';
@@ -13,14 +13,17 @@ import { sharedView } from '../view.ts';
 type Candidate = Omit<Option, 'id' | 'forecast'> & { forecast: Forecast };
 
 /** Lays out what a person can choose from, on the shared view alone. */
-export function frameTradeOff(situation: Situation, trouble: Trouble): Omit<Escalation, 'escalationId'> {
+export function frameTradeOff(situation: Situation, failure: RoundFailure): Omit<Escalation, 'escalationId'> {
   const { domain } = situation.setting;
   const view = sharedView(situation);
-  const talk = currentTalk(situation);
-  const weigh = (plan: unknown): Candidate => candidateOf(situation, view, talk, domain.normalise(view, plan));
+  const discussion = currentDiscussion(situation);
+  const weigh = (plan: unknown): Candidate => candidateOf(situation, view, discussion, domain.normalise(view, plan));
 
   const hold = weigh(domain.hold(view));
-  const plans = [...talk.messages.filter(isProposal).map(({ plan }) => plan), ...(domain.nearestMisses?.(view) ?? [])];
+  const plans = [
+    ...discussion.messages.filter(isProposal).map(({ plan }) => plan),
+    ...(domain.nearestMisses?.(view) ?? []),
+  ];
   const distinct = new Map(plans.map(weigh).map((candidate) => [candidate.planHash, candidate]));
   const feasible = [...distinct.values()].filter(
     ({ planHash, forecast }) => planHash !== hold.planHash && forecast.violations.length === 0,
@@ -31,13 +34,13 @@ export function frameTradeOff(situation: Situation, trouble: Trouble): Omit<Esca
     .slice(0, LIMITS.escalationCandidates);
 
   const proof = domain.proveNoPlan?.(view) ?? null;
-  const deadlocked = ['no-agreement', 'agents-escalated', 'plan-rejected'].includes(trouble.cause);
+  const deadlocked = ['no-agreement', 'agents-escalated', 'plan-rejected'].includes(failure.cause);
   const unproved = deadlocked ? ' A plan that all needed agents accept may exist, but none was found.' : '';
   return {
     subject: null,
-    cause: trouble.cause,
-    reason: `${trouble.detail}${proof ? ` No plan exists: ${proof.statement}` : unproved}`,
-    ...(trouble.fatal && { fatal: true }),
+    cause: failure.cause,
+    reason: `${failure.detail}${proof ? ` No plan exists: ${proof.statement}` : unproved}`,
+    ...(failure.fatal && { fatal: true }),
     proved: proof !== null,
     proof,
     options: [
@@ -48,12 +51,12 @@ export function frameTradeOff(situation: Situation, trouble: Trouble): Omit<Esca
   };
 }
 
-function candidateOf({ setting, head }: Situation, view: unknown, talk: Talk, plan: unknown): Candidate {
+function candidateOf({ setting, head }: Situation, view: unknown, discussion: Discussion, plan: unknown): Candidate {
   const planHash = hashPlan({ incidentId: setting.opening.incidentId, stateVersion: head.stateVersion }, plan);
   const forecast = setting.domain.forecast(view, plan);
-  const acceptedBy = acceptorsOf(talk.tally, planHash);
+  const acceptedBy = acceptorsOf(discussion.tally, planHash);
   const missed = forecast.targets.filter(missesFloor);
-  const challenges = talk.messages
+  const challenges = discussion.messages
     .filter((message) => message.kind === 'CHALLENGE' && message.planHash === planHash)
     .map(({ from, grounds = '', text }) => ({ agent: from, grounds, text }));
   // An agent objects to a plan below its floor whether or not it was ever asked.

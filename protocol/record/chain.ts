@@ -1,10 +1,10 @@
 import { hashOf } from '../canonical.ts';
 import type { Signer } from '../signature.ts';
 import { standingAcceptances } from '../tally.ts';
+import { AppendRefused } from './append-errors.ts';
+import { type Discussion, discussionAfter, SILENCE } from './discussion.ts';
 import type { Batch, ContentRef, Draft, Entry, Statement } from './entry.ts';
 import { FIRST_HEAD, type Head, headAfter } from './head.ts';
-import { AppendRefused } from './refusal.ts';
-import { SILENCE, type Talk, talkAfter } from './talk.ts';
 import { FIRST_POSITION, type WriterPosition } from './writer.ts';
 
 /** The end of a record, to which the next entry is chained. */
@@ -32,14 +32,14 @@ export function needsRound(batch: Batch): boolean {
 
 /** The caller reads the tip and the round's entries, and stores the result, in one transaction. */
 export function chain(from: Tip, batch: Batch, context: ChainContext): { tip: Tip; entries: Entry[] } {
-  let talk = context.roundEntries.reduce(talkAfter, SILENCE);
+  let discussion = context.roundEntries.reduce(discussionAfter, SILENCE);
   let tip = from;
   const entries = batch.drafts.map((draft) => {
-    const data = { ...contentOf(draft, context), ...draft.data, ...readFromRound(draft, talk) };
+    const data = { ...contentOf(draft, context), ...draft.data, ...readFromRound(draft, discussion) };
     const statement = { type: draft.type, stateVersion: draft.stateVersion, round: draft.round, data } as Statement;
     const entry = link(tip, statement, context.at);
     tip = { ...tip, seq: entry.seq, hash: entry.hash, head: headAfter(tip.head, entry) };
-    if (entry.type === 'exchange.ended') talk = { ...talk, exchanges: entry.data.exchange };
+    if (entry.type === 'exchange.ended') discussion = { ...discussion, exchanges: entry.data.exchange };
     return entry;
   });
   const movesWriter = batch.writer.role === 'incident' && from.seq > 0;
@@ -65,7 +65,7 @@ function contentOf(draft: Draft, context: ChainContext): object {
 }
 
 /** Only the record knows how far a round got: its last write may have raced the bump that ends it. */
-function readFromRound(draft: Draft, talk: Talk): object {
-  if (draft.type === 'acceptances.voided') return { acceptances: standingAcceptances(talk.tally) };
-  return draft.type === 'round.ended' ? { exchanges: talk.exchanges } : {};
+function readFromRound(draft: Draft, discussion: Discussion): object {
+  if (draft.type === 'acceptances.voided') return { acceptances: standingAcceptances(discussion.tally) };
+  return draft.type === 'round.ended' ? { exchanges: discussion.exchanges } : {};
 }

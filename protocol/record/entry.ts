@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { advisoryDataSchemas } from '../advisory.ts';
 import { CAUSES, escalationSchema } from '../escalation.ts';
 import { forecastSchema, violationSchema } from '../forecast.ts';
 import { DROP_REASONS, envelopeSchema, hashSchema } from '../message.ts';
@@ -25,7 +24,7 @@ const evidenceFields = {
 const withReason = z.object({ ...evidenceFields, reason: z.string() });
 const control = z.object({ requestId: z.string(), by: z.string() });
 
-/** The `data` of each type of entry. */
+/** The `data` of each type of entry that the kernel writes. */
 export const entryDataSchemas = {
   'incident.opened': z.object({
     format: z.literal(RECORD_FORMAT),
@@ -129,18 +128,26 @@ export const entryDataSchemas = {
   }),
   'escalation.withdrawn': z.object({ escalationId: z.string(), reason: z.string() }),
 
-  ...advisoryDataSchemas,
-
   'record.sealed': z.strictObject({ signature: z.string() }),
 };
 
-export type EntryType = keyof typeof entryDataSchemas;
-export type DataOf<Type extends EntryType> = z.infer<(typeof entryDataSchemas)[Type]>;
+export type EntrySchemas = Record<string, z.ZodType>;
+export type DataBy<Schemas extends EntrySchemas> = { [Type in keyof Schemas]: z.infer<Schemas[Type]> };
+
+/** A feature that adds entries declares them into this. */
+export interface EntryData extends DataBy<typeof entryDataSchemas> {}
+
+export type EntryType = keyof EntryData;
+export type DataOf<Type extends EntryType> = EntryData[Type];
+
+export function isKernelEntry({ type }: { type: string }): boolean {
+  return Object.hasOwn(entryDataSchemas, type);
+}
 
 export const entryFrameSchema = z.strictObject({
   seq: z.int(),
   at: z.iso.datetime(),
-  type: z.enum(Object.keys(entryDataSchemas) as EntryType[]),
+  type: z.string(),
   stateVersion: z.int(),
   round: z.int().nullable(),
   data: z.unknown(),

@@ -3,11 +3,10 @@ import { CONTROL_ENTRIES, type Request } from '../request.ts';
 import { checkCommit, checkDecision } from '../verify/consent.ts';
 import { BadEntry, demand } from '../verify/failure.ts';
 import { checkPlace, EXCHANGE } from '../verify/order.ts';
-import { isAdvisory } from './advisories.ts';
+import { AppendRefused, OutOfStep } from './append-errors.ts';
 import type { Tip } from './chain.ts';
-import { type Batch, type Entry, requestAnsweredBy } from './entry.ts';
+import { type Batch, type Entry, isKernelEntry, requestAnsweredBy } from './entry.ts';
 import { FIRST_LEDGER, type Ledger, ledgerAfter } from './ledger.ts';
-import { AppendRefused, OutOfStep } from './refusal.ts';
 import type { Writer, WriterPosition } from './writer.ts';
 
 // What every store checks inside an append, under the record's lock. None of it needs a simulator.
@@ -50,10 +49,10 @@ export function checkWriter(tip: Tip, writer: Writer): void {
 
 /** `entries` are the batch's, chained to `tip`. */
 export function checkEntries(tip: Tip, writer: Writer, entries: Entry[], facts: AppendFacts): void {
-  const { terms, talk } = facts.roundEntries.reduce(ledgerAfter, FIRST_LEDGER);
+  const { terms, discussion } = facts.roundEntries.reduce(ledgerAfter, FIRST_LEDGER);
   const { escalations } = facts.raised.reduce(ledgerAfter, FIRST_LEDGER);
   const answeredHere = new Set<string>();
-  let ledger: Ledger = { ...FIRST_LEDGER, head: tip.head, terms, talk, escalations };
+  let ledger: Ledger = { ...FIRST_LEDGER, head: tip.head, terms, discussion, escalations };
   let earlier = ledger;
   for (const [index, entry] of entries.entries()) {
     const previous = entries[index - 1];
@@ -80,7 +79,7 @@ export function checkEntries(tip: Tip, writer: Writer, entries: Entry[], facts: 
 }
 
 function mayWrite({ role }: Writer, entry: Entry): boolean {
-  if (isAdvisory(entry)) return role === 'feature';
+  if (!isKernelEntry(entry)) return role === 'feature';
   // An incident that resumes in the middle of an exchange ends it.
   if (entry.type === 'exchange.ended') return role !== 'feature';
   return role === (EXCHANGE.includes(entry.type) ? 'round' : 'incident');
@@ -102,7 +101,7 @@ function isBacked(entry: Entry, previous: Entry | undefined, pending: AppendFact
     const request = pending.get(data.evidence.id);
     return request?.kind === 'evidence' && request.evidence.kind === data.evidence.kind && request.by === data.by;
   }
-  if (isAdvisory(entry) || !('requestId' in data)) return true;
+  if (!isKernelEntry(entry) || !('requestId' in data)) return true;
   const request = pending.get(data.requestId);
   return request?.kind === 'control' && CONTROL_ENTRIES[request.control] === type && request.by === data.by;
 }

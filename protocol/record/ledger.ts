@@ -1,7 +1,7 @@
 import type { Escalation } from '../escalation.ts';
+import { type Discussion, discussionAfter, SILENCE } from './discussion.ts';
 import { type DataOf, isSimulatorChange, type Statement } from './entry.ts';
 import { FIRST_HEAD, type Head, headAfter } from './head.ts';
-import { SILENCE, type Talk, talkAfter } from './talk.ts';
 
 export type OpenEscalation = Escalation & { stateVersion: number };
 export type Commit = DataOf<'plan.committed'> & { stateVersion: number; round: number | null };
@@ -13,12 +13,14 @@ export interface Ledger {
   /** The terms of the latest round, open or ended. */
   terms: (DataOf<'round.started'> & { stateVersion: number }) | null;
   /** What was said in the latest round. */
-  talk: Talk;
+  discussion: Discussion;
   disclosed: string[];
   /** The part of `disclosed` that the latest round added. */
   disclosedInRound: string[];
   /** The script does not count these rounds. */
   interruptedRounds: number;
+  /** The next round takes the place of an interrupted one, at the same state version. */
+  replacing: boolean;
   /** The version that the simulator last changed to, or null if it is still that of the opening. */
   changedDomainVersion: string | null;
   /** The latest commit. It is in force only while its state version is the head's. */
@@ -33,10 +35,11 @@ export const FIRST_LEDGER: Ledger = {
   head: FIRST_HEAD,
   timeSeconds: 0,
   terms: null,
-  talk: SILENCE,
+  discussion: SILENCE,
   disclosed: [],
   disclosedInRound: [],
   interruptedRounds: 0,
+  replacing: false,
   changedDomainVersion: null,
   commit: null,
   escalations: [],
@@ -46,7 +49,13 @@ export const FIRST_LEDGER: Ledger = {
 
 export function ledgerAfter(ledger: Ledger, entry: Statement): Ledger {
   const changes = changesBy(entry, ledger);
-  return { ...ledger, ...changes, head: headAfter(ledger.head, entry), talk: talkAfter(ledger.talk, entry) };
+  return {
+    ...ledger,
+    ...((entry.type === 'state.bumped' || entry.type === 'round.started') && { replacing: false }),
+    ...changes,
+    head: headAfter(ledger.head, entry),
+    discussion: discussionAfter(ledger.discussion, entry),
+  };
 }
 
 function changesBy(entry: Statement, ledger: Ledger): Partial<Ledger> {
@@ -69,7 +78,7 @@ function changesBy(entry: Statement, ledger: Ledger): Partial<Ledger> {
       if (!entry.data.interrupted) return {};
       // The next round then starts from the same shared view, and so an interruption does not change the outcome.
       const disclosed = ledger.disclosed.filter((id) => !ledger.disclosedInRound.includes(id));
-      return { disclosed, interruptedRounds: ledger.interruptedRounds + 1 };
+      return { disclosed, interruptedRounds: ledger.interruptedRounds + 1, replacing: true };
     }
     case 'plan.committed':
       return { commit: { ...entry.data, stateVersion, round } };
@@ -86,8 +95,8 @@ function changesBy(entry: Statement, ledger: Ledger): Partial<Ledger> {
 }
 
 /** What was said in the latest round, unless a bump has come since. */
-export function currentTalk({ terms, head, talk }: Ledger): Talk {
-  return terms?.stateVersion === head.stateVersion ? talk : SILENCE;
+export function currentDiscussion({ terms, head, discussion }: Ledger): Discussion {
+  return terms?.stateVersion === head.stateVersion ? discussion : SILENCE;
 }
 
 export function planInForce({ commit, head }: Ledger): Commit | null {

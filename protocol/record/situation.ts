@@ -35,6 +35,11 @@ export function latestWorld(situation: Situation): unknown {
   return situation.noted ? situation.noted.world : situation.world;
 }
 
+/** A round that replaces an interrupted one sees what that one saw, and not the evidence noted meanwhile. */
+export function worldOfNextRound(situation: Situation): unknown {
+  return situation.replacing ? situation.world : latestWorld(situation);
+}
+
 export function disclosedIn(situation: Situation, world: unknown): Observation[] {
   const disclosed = new Set(situation.disclosed);
   return situation.setting.domain.observations(world).filter(({ id }) => disclosed.has(id));
@@ -57,6 +62,7 @@ export function situationAfter(situation: Situation, entry: Statement): Situatio
       return { ...next, world, noted: null };
     }
     case 'round.started':
+      if (situation.replacing) return next;
       // Forgetting the disclosures that have lapsed keeps a long incident's snapshot small.
       return { ...next, world: latest, noted: null, disclosed: disclosedIn(situation, latest).map(({ id }) => id) };
     default:

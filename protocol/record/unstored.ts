@@ -1,5 +1,5 @@
 import { hashOf } from '../canonical.ts';
-import type { CheckInputs } from '../checks/run.ts';
+import type { CheckInputs } from '../checks/inputs.ts';
 import type { Domain } from '../domain.ts';
 import { lapseOf, type Request } from '../request.ts';
 import { chain, EMPTY_TIP, needsRound, type Tip } from './chain.ts';

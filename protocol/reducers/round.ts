@@ -1,10 +1,10 @@
 import { canAgreeWithout, type Electorate } from '../agreement.ts';
-import type { Trouble } from '../escalation.ts';
+import type { RoundFailure } from '../escalation.ts';
 import { LIMITS } from '../limits.ts';
 import { agreedPlan, count, type Move, type Tally } from '../tally.ts';
 import { addSpend, NO_SPEND, type Spend, type TurnState } from './turn.ts';
 
-export interface RoundBrief extends Electorate {
+export interface RoundSetup extends Electorate {
   incidentId: string;
   /** The epoch of the incident that started it. */
   epoch: string;
@@ -27,7 +27,7 @@ export interface RoundBrief extends Electorate {
 
 export type RoundEnd =
   | { outcome: 'agreed'; planHash: string; acceptedBy: string[] }
-  | { outcome: 'escalated'; trouble: Trouble }
+  | { outcome: 'escalated'; failure: RoundFailure }
   /** It stopped with no result: its incident told it to, the store refused its write, or its workflow was lost. */
   | { outcome: 'voided' };
 
@@ -49,7 +49,7 @@ export type RoundEffect =
   | { type: 'end'; result: RoundResult };
 
 export interface RoundState {
-  brief: RoundBrief;
+  setup: RoundSetup;
   phase: 'between' | 'exchanging' | 'cued' | 'ended';
   exchange: number;
   permits: number | null;
@@ -61,25 +61,25 @@ export interface RoundState {
   spend: Spend;
 }
 
-type Step = { state: RoundState; effects: RoundEffect[] };
+type RoundChange = { state: RoundState; effects: RoundEffect[] };
 
-export function startRound(brief: RoundBrief): RoundState {
+export function startRound(setup: RoundSetup): RoundState {
   const counts = { exchange: 0, steps: 0, spend: NO_SPEND };
-  return { brief, phase: 'between', permits: brief.permits, tally: [], escalatedBy: [], failing: [], ...counts };
+  return { setup, phase: 'between', permits: setup.permits, tally: [], escalatedBy: [], failing: [], ...counts };
 }
 
-export function reduceRound(state: RoundState, input: RoundInput): Step {
+export function reduceRound(state: RoundState, input: RoundInput): RoundChange {
   if (state.phase === 'ended') return { state, effects: [] };
   if (input.type === 'started') return goOn(state);
   if (input.type === 'ordered') return obey(state, input.order);
 
   const next = afterExchange(state, input.turns, input.moves ?? []);
   if (input.moves === null) return end(next, { outcome: 'voided' });
-  if (!state.brief.cues.includes(state.exchange)) return goOn(next);
+  if (!state.setup.cues.includes(state.exchange)) return goOn(next);
   return { state: { ...next, phase: 'cued' }, effects: [{ type: 'cue', exchange: state.exchange }] };
 }
 
-function obey(state: RoundState, order: RoundOrder): Step {
+function obey(state: RoundState, order: RoundOrder): RoundChange {
   switch (order) {
     case 'void':
       return end(state, { outcome: 'voided' });
@@ -116,15 +116,15 @@ function afterExchange(state: RoundState, turns: TurnState[], moves: Move[]): Ro
   };
 }
 
-function goOn(state: RoundState): Step {
+function goOn(state: RoundState): RoundChange {
   if (state.phase !== 'between') return { state, effects: [] };
-  const agreed = agreedPlan(state.tally, state.brief);
+  const agreed = agreedPlan(state.tally, state.setup);
   if (agreed) return end(state, { outcome: 'agreed', ...agreed });
-  const trouble = absence(state) ?? exhaustion(state);
-  if (trouble) return end(state, { outcome: 'escalated', trouble });
+  const failure = absence(state) ?? exhaustion(state);
+  if (failure) return end(state, { outcome: 'escalated', failure });
   if (state.permits === 0) return { state, effects: [] };
 
-  const { budget, turnTimeoutMs } = state.brief;
+  const { budget, turnTimeoutMs } = state.setup;
   const exchange = state.exchange + 1;
   const permits = state.permits === null ? null : state.permits - 1;
   const allowed = { activeMs: turnTimeoutMs, tokens: budget.tokens - state.spend.tokens };
@@ -135,14 +135,14 @@ function goOn(state: RoundState): Step {
 }
 
 /** One agent's failure or call for a person ends the round only if the rule cannot be met without it. */
-function absence({ brief, failing, escalatedBy }: RoundState): Trouble | null {
+function absence({ setup, failing, escalatedBy }: RoundState): RoundFailure | null {
   const fatal = failing.find((turn) => turn.fatal);
   if (fatal) return { cause: 'agent-failed', detail: `${fatal.agent} cannot take turns. ${fatal.detail}`, fatal: true };
-  if (!canAgreeWithout(brief, [])) return { cause: 'no-agreement', detail: 'Too few agents have a vote.' };
+  if (!canAgreeWithout(setup, [])) return { cause: 'no-agreement', detail: 'Too few agents have a vote.' };
 
   const lost = failing.filter(({ inARow }) => inARow >= LIMITS.failedTurnsInARow);
-  if (canAgreeWithout(brief, [...escalatedBy, ...lost.map(({ agent }) => agent)])) return null;
-  if (!canAgreeWithout(brief, escalatedBy)) {
+  if (canAgreeWithout(setup, [...escalatedBy, ...lost.map(({ agent }) => agent)])) return null;
+  if (!canAgreeWithout(setup, escalatedBy)) {
     return { cause: 'agents-escalated', detail: `${[...new Set(escalatedBy)].join(', ')} asked for a person.` };
   }
   const names = lost.map(({ agent }) => agent).join(', ');
@@ -152,15 +152,18 @@ function absence({ brief, failing, escalatedBy }: RoundState): Trouble | null {
   };
 }
 
-function exhaustion({ brief, exchange, steps, spend }: RoundState): Trouble | null {
-  const over = (what: string): Trouble => ({ cause: 'budget', detail: `The round used up its budget of ${what}.` });
-  if (spend.tokens >= brief.budget.tokens) return over(`${brief.budget.tokens} tokens`);
-  if (spend.activeMs >= brief.budget.activeMs) return over(`${brief.budget.activeMs} ms of working time`);
+function exhaustion({ setup, exchange, steps, spend }: RoundState): RoundFailure | null {
+  const over = (what: string): RoundFailure => ({
+    cause: 'budget',
+    detail: `The round used up its budget of ${what}.`,
+  });
+  if (spend.tokens >= setup.budget.tokens) return over(`${setup.budget.tokens} tokens`);
+  if (spend.activeMs >= setup.budget.activeMs) return over(`${setup.budget.activeMs} ms of working time`);
   if (steps >= LIMITS.stepsPerRound) return over(`${LIMITS.stepsPerRound} agent steps`);
-  if (exchange < brief.maxExchanges) return null;
-  return { cause: 'no-agreement', detail: `The agents did not agree in ${brief.maxExchanges} exchanges.` };
+  if (exchange < setup.maxExchanges) return null;
+  return { cause: 'no-agreement', detail: `The agents did not agree in ${setup.maxExchanges} exchanges.` };
 }
 
-function end(state: RoundState, how: RoundEnd): Step {
+function end(state: RoundState, how: RoundEnd): RoundChange {
   return { state: { ...state, phase: 'ended' }, effects: [{ type: 'end', result: { ...how, spend: state.spend } }] };
 }

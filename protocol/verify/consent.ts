@@ -3,7 +3,7 @@ import { hashPlan, sameJson } from '../canonical.ts';
 import { authenticate } from '../checks/authenticate.ts';
 import { isProposal } from '../message.ts';
 import type { Entry } from '../record/entry.ts';
-import { currentTalk, type Ledger } from '../record/ledger.ts';
+import { currentDiscussion, type Ledger } from '../record/ledger.ts';
 import { acceptorsOf, agreedPlan, standingAcceptances } from '../tally.ts';
 import type { Before } from './before.ts';
 import { demand } from './failure.ts';
@@ -24,7 +24,7 @@ export function checkConsent(entry: Entry, before: Before): void {
     }
     case 'acceptances.voided':
       demand(
-        sameJson(entry.data.acceptances, standingAcceptances(ledger.talk.tally)),
+        sameJson(entry.data.acceptances, standingAcceptances(ledger.discussion.tally)),
         'it does not list the acceptances that stood',
       );
       break;
@@ -68,17 +68,17 @@ export function checkCommit(
     return;
   }
 
-  const { terms, talk } = ledger;
+  const { terms, discussion } = ledger;
   demand(entry.round !== null && terms?.stateVersion === entry.stateVersion, 'no round agreed at this state version');
-  const signed = acceptorsOf(talk.tally, planHash);
+  const signed = acceptorsOf(discussion.tally, planHash);
   demand(meetsRule(terms, signed), 'the signed acceptances of this plan do not meet the agreement rule');
   demand(sameJson(acceptedBy.toSorted(), signed.toSorted()), '"acceptedBy" does not match the signed acceptances');
-  demand(agreedPlan(talk.tally, terms)?.planHash === planHash, 'the tie-break picks another plan');
+  demand(agreedPlan(discussion.tally, terms)?.planHash === planHash, 'the tie-break picks another plan');
 }
 
 /** What a person is told of the agents' views must be what the agents signed. */
 function checkOptions({ data, stateVersion }: Entry<'escalation.raised'>, { opening, ledger }: Before): void {
-  const { tally, messages } = currentTalk(ledger);
+  const { tally, messages } = currentDiscussion(ledger);
   demand(!ledger.head.openEscalations.includes(data.escalationId), `${data.escalationId} is already open`);
   demand(new Set(data.options.map(({ id }) => id)).size === data.options.length, 'two options have the same id');
   for (const { id, plan, planHash, acceptedBy = [], objections = [], missed = [] } of data.options) {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { hashOf, nestsDeeperThan } from '../canonical.ts';
 import { LIMITS } from '../limits.ts';
 import { describeIssues } from '../message.ts';
-import { type DataOf, type Entry, entryDataSchemas, entryFrameSchema, publicKeySchema } from '../record/entry.ts';
+import { type DataOf, type Entry, type EntrySchemas, entryFrameSchema, publicKeySchema } from '../record/entry.ts';
 import { BadEntry, demand } from './failure.ts';
 
 /** The same fields as in `incident.opened`. Pinning the agents' keys too guards against whoever holds the service key. */
@@ -14,7 +14,7 @@ export const pinnedKeysSchema = z.object({
 export type PinnedKeys = z.infer<typeof pinnedKeysSchema>;
 
 /** Parses a line, and checks that it is whole and follows `previous`. */
-export function readLink(line: string, previous: Entry | null): Entry {
+export function readLink(line: string, previous: Entry | null, schemas: EntrySchemas): Entry {
   const raw = parseJson(line);
   // A dropped message keeps its envelope, two levels further down than where the limit was applied to it.
   demand(!nestsDeeperThan(LIMITS.nestingDepth + 2, raw), 'it is nested too deeply');
@@ -24,6 +24,8 @@ export function readLink(line: string, previous: Entry | null): Entry {
   );
   const frame = entryFrameSchema.safeParse(raw);
   if (!frame.success) throw new BadEntry(`it is not an entry of format 1 (${describeIssues(frame.error)})`);
+  const dataSchema = Object.hasOwn(schemas, frame.data.type) && schemas[frame.data.type];
+  demand(dataSchema, 'it is not an entry of format 1 (type: there is no such type)');
 
   // The line itself is hashed, since the parsed copy leaves out a field named `__proto__`.
   const { hash, ...unhashed } = raw as Entry;
@@ -38,7 +40,7 @@ export function readLink(line: string, previous: Entry | null): Entry {
     `its "prev" is not the hash of entry ${seq - 1}, so one was replaced`,
   );
 
-  const data = entryDataSchemas[unhashed.type].safeParse(unhashed.data);
+  const data = dataSchema.safeParse(unhashed.data);
   if (!data.success) throw new BadEntry(`its data does not fit its type (${describeIssues(data.error)})`);
   return raw as Entry;
 }

@@ -39,7 +39,7 @@ export function checkNumbers(entry: Entry, situation: Situation, before: Before)
       checkCommit(entry, situation, before);
       break;
     case 'plan.rejected': {
-      const plan = proposedPlan(situation.talk.messages, entry.data.planHash);
+      const plan = proposedPlan(situation.discussion.messages, entry.data.planHash);
       demand(plan !== undefined, 'nobody proposed that plan');
       const codes = [gate(situation, plan, 'agreement'), entry.data].map((at) => at.violations.map(({ code }) => code));
       demand(sameJson(codes[0], codes[1]), 'the simulator does not reproduce its violations');
@@ -114,7 +114,7 @@ function checkCandidates(options: Option[], situation: Situation): void {
   const { domain } = situation.setting;
   const view = sharedView(situation);
   const offered = [holdOf(situation), ...(domain.nearestMisses?.(view) ?? [])];
-  const unproposed = options.filter(({ planHash }) => !proposedPlan(situation.talk.messages, planHash));
+  const unproposed = options.filter(({ planHash }) => !proposedPlan(situation.discussion.messages, planHash));
   const known = new Set(offered.map((plan) => canonical(domain.normalise(view, plan))));
   const stranger = unproposed.find(({ plan }) => !known.has(canonical(plan)));
   demand(!stranger, `neither an agent nor the simulator put forward the plan of option ${stranger?.id}`);

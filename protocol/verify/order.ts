@@ -54,7 +54,7 @@ export function checkOrder(entry: Entry, before: Before): void {
       const outcome = outcomes[before.previous.type] ?? 'escalated';
       demand(entry.data.outcome === outcome, 'its outcome does not match what the round did');
       demand(!entry.data.interrupted || outcome === 'voided', 'only a voided round can have been interrupted');
-      demand(entry.data.exchanges === before.ledger.talk.exchanges, 'it miscounts the exchanges');
+      demand(entry.data.exchanges === before.ledger.discussion.exchanges, 'it miscounts the exchanges');
       break;
     }
     case 'escalation.raised':
@@ -94,15 +94,15 @@ function dueNext({ previous, earlier }: Before): EntryType[] | null {
   }
 }
 
-function checkExchange(entry: Entry, { opening, ledger: { talk, terms }, previous }: Before): void {
+function checkExchange(entry: Entry, { opening, ledger: { discussion, terms }, previous }: Before): void {
   demand(
-    !('exchange' in entry.data) || entry.data.exchange === talk.exchanges + 1,
+    !('exchange' in entry.data) || entry.data.exchange === discussion.exchanges + 1,
     'an exchange is missing or repeated',
   );
   const [speaker, last] = [speakerOf(entry), speakerOf(previous)];
   if (last === null) {
-    demand(terms && talk.exchanges < terms.maxExchanges, 'the round has used up its exchanges');
-    demand(!agreedPlan(talk.tally, terms), 'the round goes on after its agents had agreed');
+    demand(terms && discussion.exchanges < terms.maxExchanges, 'the round has used up its exchanges');
+    demand(!agreedPlan(discussion.tally, terms), 'the round goes on after its agents had agreed');
   } else if (speaker !== null) {
     // The order of proposals decides the tie-break.
     const seatOf = (agent: string): number => opening.agents.findIndex(({ id }) => id === agent);

@@ -30,7 +30,7 @@ export function checkScript(entry: Entry, situation: Situation, { queued, closin
         ({ after, evidence }) =>
           entry.round !== null &&
           after?.round === scriptedRound(situation) &&
-          after.exchange <= situation.talk.exchanges &&
+          after.exchange <= situation.discussion.exchanges &&
           !queued.some((held) => held.evidence.id === evidence.id),
       );
       break;

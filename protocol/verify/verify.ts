@@ -1,11 +1,10 @@
 import type { Domain } from '../domain.ts';
-import { type Advisory, isAdvisory } from '../record/advisories.ts';
-import { type Entry, isSimulatorChange, requestAnsweredBy } from '../record/entry.ts';
+import { type Entry, type EntrySchemas, isSimulatorChange, requestAnsweredBy } from '../record/entry.ts';
 import { FIRST_LEDGER, ledgerAfter } from '../record/ledger.ts';
 import { isSignedBy } from '../signature.ts';
-import { checkAdvisory } from './advisories.ts';
 import { type Before, beforeNext } from './before.ts';
 import { checkConsent } from './consent.ts';
+import { type EntryCheck, entrySchemasWith, type RecordExtension } from './extension.ts';
 import { BadEntry, demand } from './failure.ts';
 import { checkPinnedKeys, type PinnedKeys, readLink } from './links.ts';
 import { checkNumbers } from './numbers.ts';
@@ -31,9 +30,10 @@ export interface Verification {
   error: { seq: number; line: number; problem: string } | null;
 }
 
-interface VerifyOptions {
+export interface VerifyOptions {
   domains: readonly Domain[];
   keys?: PinnedKeys | undefined;
+  extensions?: readonly RecordExtension[];
 }
 
 /** Checks an exported record from its text alone. */
@@ -72,16 +72,20 @@ class Inspector {
   replay: Replay | null = null;
   sealed = false;
   readonly #answered = new Set<string>();
-  readonly #advisories = new Map<string, Advisory>();
+  readonly #schemas: EntrySchemas;
+  readonly #featureChecks: EntryCheck[];
   readonly #options: VerifyOptions;
 
   constructor(options: VerifyOptions) {
+    const { extensions = [] } = options;
     this.#options = options;
+    this.#schemas = entrySchemasWith(extensions);
+    this.#featureChecks = extensions.map((extension) => extension.startCheck());
   }
 
   inspect(line: string): void {
     demand(!this.sealed, 'it comes after the seal');
-    const entry = readLink(line, this.before?.previous ?? null);
+    const entry = readLink(line, this.before?.previous ?? null, this.#schemas);
     if (!this.before) this.#open(entry);
     else if (entry.type === 'record.sealed') this.#checkSeal(entry, this.before);
     else this.#follow(entry, this.before);
@@ -104,10 +108,7 @@ class Inspector {
     checkOrder(entry, before);
     checkConsent(entry, before);
     const situation = this.replay?.situation ?? null;
-    if (isAdvisory(entry)) {
-      const { advisoryId } = entry.data;
-      this.#advisories.set(advisoryId, checkAdvisory(entry, this.#advisories.get(advisoryId), before, situation));
-    }
+    for (const check of this.#featureChecks) check(entry, before, situation);
     const request = requestAnsweredBy(entry);
     if (request !== null) {
       demand(!this.#answered.has(request), `"${request}" has already had its result`);

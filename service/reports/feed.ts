@@ -1,5 +1,5 @@
+import type { Term } from '../../domains/kit/reports/reading.ts';
 import type { Setting } from '../../protocol/record/situation.ts';
-import type { Term } from '../../protocol/reports/reading.ts';
 import type { FeedEvent } from '../shapes/reports.ts';
 
 export function feedOf({ domain, scenario }: Setting, world: unknown, shared: unknown): FeedEvent[] | null {

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { hashOf } from '../../protocol/canonical.ts';
 import type { Abilities } from '../../store/workers.ts';
 import { WORKFLOW_HASH_PATH } from '../../temporal/bundle.ts';
-import type { Archive } from '../archive.ts';
+import type { Archive } from '../process/archive.ts';
 
 export interface Needs {
   domain: string;
@@ -24,12 +24,12 @@ export function canDo({ domains, agentKinds }: Abilities, needs: Needs): boolean
  * Processes share a task queue only if it makes no difference which of them takes a piece of work. So one that lacks a
  * domain or a key, or has another build, simulator, key, model or judge, never takes what another has begun.
  */
-export async function profileOf({ settings, store }: Archive, abilities: Abilities): Promise<string> {
-  const { model, claude, evaluation } = settings;
+export async function profileOf({ settings, store, features }: Archive, abilities: Abilities): Promise<string> {
+  const { model, claude } = settings;
   const build = await readFile(WORKFLOW_HASH_PATH, 'utf8');
-  const judging = [evaluation.judge, evaluation.model, evaluation.policyFile ?? null];
+  const ofFeatures = features.map((feature) => feature.profile?.(settings) ?? null);
   // With the secret in it, the name says nothing about the key.
-  return hashOf([store.keys.secret, build, abilities, model.apiKey ?? null, model.baseUrl, claude, judging]).slice(
+  return hashOf([store.keys.secret, build, abilities, model.apiKey ?? null, model.baseUrl, claude, ofFeatures]).slice(
     0,
     8,
   );

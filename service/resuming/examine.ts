@@ -1,7 +1,7 @@
 import type { WorkflowExecutionDescription } from '@temporalio/client';
 import type { StoredIncident } from '../../store/incidents.ts';
 import { roundWorkflowId } from '../../workflows/messages.ts';
-import type { Muster } from '../muster.ts';
+import type { Muster } from '../process/muster.ts';
 import { describeWorkflow, findWorkflow, progressOf } from './workflow.ts';
 
 /** Temporal retries a workflow task that keeps failing for ever. */

@@ -1,7 +1,7 @@
 import type { StoredIncident } from '../../store/incidents.ts';
-import type { WorkerRow } from '../../store/workers.ts';
-import type { Archive } from '../archive.ts';
-import type { Muster } from '../muster.ts';
+import { looksAfter, type WorkerRow } from '../../store/workers.ts';
+import type { Archive } from '../process/archive.ts';
+import type { Muster } from '../process/muster.ts';
 import { canDo, type Needs } from './abilities.ts';
 
 // An incident's home is the cluster and the task queue on which its workflow runs.
@@ -17,9 +17,13 @@ export function taskQueueAt({ cluster }: Muster, home: string): string | null {
 }
 
 /** Whether this process, or a live worker, serves it. */
-export async function isServed(muster: Muster, home: string | null): Promise<boolean> {
+export async function isServed(muster: Muster, { id, home }: { id: string; home: string | null }): Promise<boolean> {
   if (home === null) return false;
-  return home === ownHome(muster) || (await muster.store.workers.alive()).some((worker) => worker.home === home);
+  return home === ownHome(muster) || isServedBy(await muster.store.workers.trusted(), { id, home });
+}
+
+export function isServedBy(workers: WorkerRow[], { id, home }: { id: string; home: string | null }): boolean {
+  return workers.some((worker) => worker.home === home && looksAfter(worker, id));
 }
 
 /**
@@ -28,12 +32,14 @@ export async function isServed(muster: Muster, home: string | null): Promise<boo
  */
 export async function chooseHome(
   muster: Muster,
-  incident: Needs & { home: string | null },
+  incident: Needs & { id: string; home: string | null },
 ): Promise<WorkerRow | undefined> {
   const own = { home: ownHome(muster), abilities: muster.abilities };
   const isAble = ({ home, abilities }: WorkerRow): boolean =>
     taskQueueAt(muster, home) !== null && canDo(abilities, incident);
-  const live = (await muster.store.workers.alive()).filter(isAble);
+  const live = (await muster.store.workers.trusted()).filter(
+    (worker) => isAble(worker) && looksAfter(worker, incident.id),
+  );
   const at = (wanted: string | null): WorkerRow | undefined => live.find(({ home }) => home === wanted);
   return at(incident.home) ?? at(own.home) ?? live[0] ?? [own].find(isAble);
 }

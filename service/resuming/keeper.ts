@@ -2,10 +2,10 @@ import pLimit from 'p-limit';
 import { log } from '../../otel/log.ts';
 import type { Unfinished } from '../../store/epochs.ts';
 import type { StoredIncident } from '../../store/incidents.ts';
-import { incidentWorkflow, installationName, type Muster } from '../muster.ts';
+import { incidentWorkflow, installationName, type Muster } from '../process/muster.ts';
 import { canDo } from './abilities.ts';
 import { examine, isWorking } from './examine.ts';
-import { ownHome } from './home.ts';
+import { isServedBy, ownHome } from './home.ts';
 import { resumeIncident, tellWorkflow } from './resume.ts';
 
 const AT_ONCE = 4;
@@ -45,13 +45,13 @@ export class Keeper {
     // An outage is no evidence against any workflow, so a sweep that fails forgets what was seen before it.
     this.#sightings = new Map();
     const unfinished = await store.epochs.unfinished(this.#only);
-    const served = new Set((await store.workers.alive()).map(({ home }) => home));
+    const workers = await store.workers.trusted();
     const running = await this.#listRunning();
     const sightings = new Map<string, Sighting>();
     await pLimit(AT_ONCE).map(unfinished, async (incident) => {
       const { id, epoch, seq, home, resting } = incident;
       const isOwn = home === ownHome(this.#muster);
-      if (stop.aborted || (!isOwn && (served.has(home ?? '') || !canDo(abilities, incident)))) return;
+      if (stop.aborted || (!isOwn && (isServedBy(workers, incident) || !canDo(abilities, incident)))) return;
       if (isOwn && resting && running.has(id)) return;
       const place = `${epoch}/${seq}`;
       const seen = earlier.get(id);
@@ -78,7 +78,7 @@ export class Keeper {
   }
 
   async #lookAtBusy(incident: StoredIncident, seen: Sighting): Promise<void> {
-    const { paceMs, bounds } = incident.brief;
+    const { paceMs, bounds } = incident.setup;
     if (performance.now() - seen.sinceMs > LONGEST_SILENCE_MS + paceMs + bounds.turnTimeoutMs) {
       return this.#resume(incident, 'it has long written nothing');
     }

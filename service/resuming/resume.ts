@@ -3,9 +3,8 @@ import type { Entry } from '../../protocol/record/entry.ts';
 import type { Request } from '../../protocol/request.ts';
 import { resume } from '../../protocol/resume.ts';
 import type { StoredIncident } from '../../store/incidents.ts';
-import type { incident as incidentFunction } from '../../workflows/incident.ts';
 import { controlSignal, decideUpdate, evidenceSignal, WORKFLOW_TASK_TIMEOUT_MS } from '../../workflows/messages.ts';
-import { incidentWorkflow, incidentWorkflowId, type Muster } from '../muster.ts';
+import { incidentWorkflow, incidentWorkflowId, type Muster } from '../process/muster.ts';
 import { chooseHome, taskQueueAt } from './home.ts';
 
 const ENTRIES_PER_READ = 1_000;
@@ -16,16 +15,16 @@ const ENTRIES_PER_READ = 1_000;
  */
 export async function resumeIncident(muster: Muster, incident: StoredIncident): Promise<void> {
   const { store, client } = muster;
-  const { id, brief, tip } = incident;
+  const { id, setup, tip } = incident;
   const worker = await chooseHome(muster, incident);
   const epoch = worker && (await store.epochs.begin(id, tip.writer.epoch, worker.home));
   if (!worker || !epoch) return;
 
   // From here on the record stands still, since the store refuses every earlier epoch.
   const requests = await store.requests.pending(id);
-  const terms = { brief, epoch, domainVersion: worker.abilities.domains[incident.domain] ?? '' };
+  const terms = { setup, epoch, domainVersion: worker.abilities.domains[incident.domain] ?? '' };
   const spend = tip.head.lastRound > 0 ? await store.steps.spendByRound(id) : new Map();
-  const { firstExecutionRunId } = await client.workflow.start<typeof incidentFunction>('incident', {
+  const { firstExecutionRunId } = await client.workflow.start('incident', {
     args: [resume(await readWhole(muster, id), requests, { ...terms, spend })],
     workflowId: incidentWorkflowId(muster, id),
     taskQueue: taskQueueAt(muster, worker.home) ?? '',

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { log } from '../../otel/log.ts';
 import { mendNamespace } from '../../temporal/client.ts';
-import type { Muster } from '../muster.ts';
+import type { Muster } from '../process/muster.ts';
 import { ownHome } from './home.ts';
 import { Keeper } from './keeper.ts';
 
@@ -11,17 +11,18 @@ const SWEEP_MS = 2_000;
 /** A sweep of many incidents rests for a multiple of its own length, up to this. */
 const LONGEST_SWEEP_PAUSE_MS = 6_000;
 const SWEEP_PAUSE_FACTOR = 10;
+const FOLLOW_MS = 5_000;
 const CALL_MS = 5_000;
 const SWEEP_DEADLINE_MS = 120_000;
 
-/** What a worker does beside its tasks: it shows that it is alive, and resumes incidents. Gives the way to stop. */
+/** What a worker does beside its tasks: it shows that it is alive, resumes incidents, and runs the followers. */
 export async function watchOver(muster: Muster, only: string | undefined): Promise<() => Promise<void>> {
   const { store, client, cluster, abilities, settings } = muster;
   const id = randomUUID();
   const stopping = new AbortController();
   const { signal } = stopping;
   const keeper = new Keeper(muster, only);
-  const showLife = (): Promise<void> => store.workers.showLife(id, { home: ownHome(muster), abilities });
+  const showLife = (): Promise<void> => store.workers.showLife(id, { home: ownHome(muster), abilities, only });
 
   async function repeat(
     what: string,
@@ -56,9 +57,19 @@ export async function watchOver(muster: Muster, only: string | undefined): Promi
   const sweeping = repeat('The search for stalled incidents', SWEEP_DEADLINE_MS, sweepPause, () =>
     keeper.sweep(signal),
   );
+  const following = repeat(
+    'Following the records',
+    SWEEP_DEADLINE_MS,
+    () => FOLLOW_MS,
+    async () => {
+      for (const { follower } of muster.features) {
+        if (follower && !signal.aborted) await store.cursors.catchUp(follower, only);
+      }
+    },
+  );
   return async () => {
     stopping.abort();
-    await Promise.all([showing, sweeping]);
+    await Promise.all([showing, sweeping, following]);
     await store.workers.leave(id).catch(() => {});
   };
 }

@@ -2,8 +2,8 @@ import { type WorkflowExecutionDescription, WorkflowNotFoundError } from '@tempo
 import { sameJson } from '../../protocol/canonical.ts';
 import type { StoredIncident } from '../../store/incidents.ts';
 import { type Progress, progressQuery } from '../../workflows/messages.ts';
-import { requireIncident } from '../archive.ts';
-import { incidentWorkflow, incidentWorkflowId, type Muster } from '../muster.ts';
+import { requireIncident } from '../process/archive.ts';
+import { incidentWorkflow, incidentWorkflowId, type Muster } from '../process/muster.ts';
 import { isServed, taskQueueAt } from './home.ts';
 import { resumeIncident } from './resume.ts';
 
@@ -34,7 +34,7 @@ export async function ensureWorkflow(muster: Muster, id: string): Promise<void> 
   const incident = await requireIncident(muster, id);
   const { home, tip } = incident;
   if (tip.head.closed && (await muster.store.requests.pending(id)).size === 0) return;
-  if (home !== null && (await isServed(muster, home))) {
+  if (home !== null && (await isServed(muster, incident))) {
     if (taskQueueAt(muster, home) === null || (await findWorkflow(muster, incident))) return;
     // It may have closed the incident and ended in this very moment.
     if ((await requireIncident(muster, id)).tip.seq !== tip.seq) return ensureWorkflow(muster, id);

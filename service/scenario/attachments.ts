@@ -1,12 +1,12 @@
 import { dirname, isAbsolute, join } from 'node:path';
+import type { Source } from '../../files/document.ts';
+import { isRecord } from '../../files/shape.ts';
+import { spelling } from '../../files/spelling.ts';
+import { readText } from '../../files/text.ts';
 import { jsonBytes, nestsDeeperThan } from '../../protocol/canonical.ts';
 import type { Domain } from '../../protocol/domain.ts';
 import { LIMITS } from '../../protocol/limits.ts';
-import { readText } from '../read-text.ts';
-import { Refusal } from '../refusal.ts';
-import type { Source } from './document.ts';
-import { isRecord } from './shape.ts';
-import { spelling } from './spelling.ts';
+import { Refusal } from '../../protocol/refusal.ts';
 
 /** Larger than a scenario may be, since the domain's schema keeps only the part of a file that it reads. */
 const ATTACHMENT_BYTES = 4 * LIMITS.scenarioBytes;

@@ -1,14 +1,14 @@
 import { stat } from 'node:fs/promises';
+import { readGameFolder } from '../../domains/table/import/game-folder.ts';
+import { parseDocument } from '../../files/document.ts';
+import { suggest } from '../../files/spelling.ts';
+import { readText } from '../../files/text.ts';
 import type { Domain } from '../../protocol/domain.ts';
 import { LIMITS } from '../../protocol/limits.ts';
-import { loadDomains } from '../config.ts';
-import { readText } from '../read-text.ts';
-import { Refusal } from '../refusal.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import { loadDomains } from '../process/config.ts';
 import { requireAttachmentsFit, withAttachments } from './attachments.ts';
-import { parseDocument } from './document.ts';
-import { readGameFolder } from './game-folder.ts';
 import { presetFile, presetNames } from './presets.ts';
-import { suggest } from './spelling.ts';
 import { type LoadedScenario, validateScenario } from './validate.ts';
 
 /** A file, a game folder or a preset. It reads any path, so a name from the network goes to `loadPreset` instead. */

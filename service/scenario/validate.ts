@@ -1,10 +1,10 @@
 import { z } from 'zod';
+import type { Source } from '../../files/document.ts';
+import { problemsOf, refuseProblems, unknownWord } from '../../files/problems.ts';
+import { isRecord, type Shape, tidy } from '../../files/shape.ts';
+import { spelling } from '../../files/spelling.ts';
 import type { Domain } from '../../protocol/domain.ts';
 import type { Scenario } from '../../protocol/scenario.ts';
-import type { Source } from './document.ts';
-import { problemsOf, refuseProblems, unknownWord } from './problems.ts';
-import { isRecord, type Shape, tidy } from './shape.ts';
-import { spelling } from './spelling.ts';
 
 export interface LoadedScenario {
   domain: Domain;

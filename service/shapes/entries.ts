@@ -1,37 +1,43 @@
 import { z } from 'zod';
 import { MESSAGE_KINDS } from '../../protocol/message.ts';
-import { type Entry, entryDataSchemas, entryFrameSchema } from '../../protocol/record/entry.ts';
+import { type Entry, type EntrySchemas, entryFrameSchema } from '../../protocol/record/entry.ts';
 import { ordinalSchema, pageSize } from './paging.ts';
 
-const variants = Object.entries(entryDataSchemas).map(([type, data]) =>
-  entryFrameSchema.extend({ type: z.literal(type), data }),
-);
+export function entrySchemaOf(schemas: EntrySchemas): z.ZodType<Entry> {
+  const variants = Object.entries(schemas).map(([type, data]) =>
+    entryFrameSchema.extend({ type: z.literal(type), data }),
+  );
+  return z.union(variants).meta({ id: 'Entry' }) as z.ZodType as z.ZodType<Entry>;
+}
 
-export const entrySchema = z.union(variants).meta({ id: 'Entry' }) as z.ZodType as z.ZodType<Entry>;
-
-const typeNameSchema = z.enum([...entryFrameSchema.shape.type.options, ...MESSAGE_KINDS]);
-
-export const entryQuerySchema = z.object({
+const entryFilterSchema = z.object({
   after: ordinalSchema.optional().describe('Only entries with a greater seq.'),
   before: ordinalSchema.optional().describe('Only entries with a smaller seq.'),
   order: z.enum(['asc', 'desc']).default('asc'),
   limit: pageSize(100, 500),
   agent: z.string().max(200).optional().describe('Its messages, dropped messages and failed turns.'),
-  type: z
-    .string()
-    .transform((names) => names.split(','))
-    .pipe(z.array(typeNameSchema))
-    .optional()
-    .describe('Entry types and message kinds, with commas between, such as state.bumped,CHALLENGE.'),
   text: z.string().trim().max(200).optional().describe('Words that the entry holds, in any letter case.'),
   round: ordinalSchema.optional(),
 });
 
-export const entryPageSchema = z.object({
-  entries: z.array(entrySchema),
-  next: z.int().nullable().describe('Pass it as `after` (asc) or `before` (desc) to go on. Null at the end.'),
-  lastSeq: z.int().describe('The end of the record.'),
-});
+export function entryQuerySchemaOf(schemas: EntrySchemas): z.ZodObject & z.ZodType<EntryQuery> {
+  return entryFilterSchema.extend({
+    type: z
+      .string()
+      .transform((names) => names.split(','))
+      .pipe(z.array(z.enum([...Object.keys(schemas), ...MESSAGE_KINDS])))
+      .optional()
+      .describe('Entry types and message kinds, with commas between, such as state.bumped,CHALLENGE.'),
+  });
+}
+
+export function entryPageSchemaOf(entrySchema: z.ZodType<Entry>): z.ZodType<EntryPage> {
+  return z.object({
+    entries: z.array(entrySchema),
+    next: z.int().nullable().describe('Pass it as `after` (asc) or `before` (desc) to go on. Null at the end.'),
+    lastSeq: z.int().describe('The end of the record.'),
+  });
+}
 
 export const verificationSchema = z
   .object({
@@ -47,6 +53,6 @@ export const verificationSchema = z
   })
   .meta({ id: 'Verification' });
 
-export type EntryQuery = z.infer<typeof entryQuerySchema>;
-export type EntryPage = z.infer<typeof entryPageSchema>;
+export type EntryQuery = z.infer<typeof entryFilterSchema> & { type?: string[] | undefined };
+export type EntryPage = { entries: Entry[]; next: number | null; lastSeq: number };
 export type Verification = z.infer<typeof verificationSchema>;

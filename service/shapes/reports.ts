@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { REPORT_LIMITS, reportedEventSchema } from '../../protocol/reports/events.ts';
+import { REPORT_LIMITS, reportedEventSchema } from '../../domains/kit/reports/events.ts';
+import { taskSchema } from '../../domains/kit/tasks.ts';
 import { idSchema } from '../../protocol/scenario.ts';
-import { taskSchema } from '../../protocol/tasks.ts';
 
 const name = z.string().min(1).max(300);
 const termSchema = z.object({ id: z.string(), label: z.string() });
@@ -64,4 +64,4 @@ export type ReportBody = z.infer<typeof reportBodySchema>;
 export type ReportReading = z.infer<typeof readingSchema>;
 export type Transcript = z.infer<typeof transcriptSchema>;
 export type FeedEvent = NonNullable<z.infer<typeof reportFeedSchema>>[number];
-export type { Task, TaskUpdate } from '../../protocol/tasks.ts';
+export type { Task, TaskUpdate } from '../../domains/kit/tasks.ts';

@@ -26,34 +26,31 @@ const agentCardSchema = z.object({
   stance: stanceSchema.describe('Towards the leading plan.'),
 });
 
-export const incidentStateSchema = standingSchema
-  .extend({
-    lastSeq: z.int().describe('The end of the record.'),
-    at: z.string().describe('When entry `seq` was written.'),
-    timeSeconds: z.number().describe('Simulated time.'),
-    seed: z.int(),
-    description: z.string().nullable(),
-    keepOpen: z.boolean(),
-    audiences: z.array(z.string()).describe('Those for whom advisories are drafted.'),
-    headline: z.string().describe('Where things stand, in a sentence.'),
-    plan: entryDataSchemas['plan.committed']
-      .extend({ stateVersion: z.int(), round: z.int().nullable() })
-      .nullable()
-      .describe('The plan in force.'),
-    roundCount: z.int(),
-    rounds: z.array(boardSchema).describe('The latest three, oldest first.'),
-    leadingPlanHash: z.string().nullable().describe('The plan with most acceptances at this state version.'),
-    blockers: z.array(stanceSchema.extend({ agent: z.string() })).describe('The voters that hold it up, and why.'),
-    agents: z.array(agentCardSchema),
-    escalations: z.array(openEscalationSchema),
-    queuedEvidence: z.array(evidenceLinkSchema).describe('Held back until the protected round ends.'),
-    reports: reportFeedSchema,
-    tasks: taskBoardSchema,
-    outcome: summarySchema.shape.outcome,
-    picture: z.unknown().describe("The domain's own drawing data or, if it has none, `{ world, sharedView }`."),
-    picturedPlanHash: z.string().nullable(),
-  })
-  .meta({ id: 'IncidentState' });
+export const incidentStateSchema = standingSchema.extend({
+  lastSeq: z.int().describe('The end of the record.'),
+  at: z.string().describe('When entry `seq` was written.'),
+  timeSeconds: z.number().describe('Simulated time.'),
+  seed: z.int(),
+  description: z.string().nullable(),
+  keepOpen: z.boolean(),
+  headline: z.string().describe('Where things stand, in a sentence.'),
+  plan: entryDataSchemas['plan.committed']
+    .extend({ stateVersion: z.int(), round: z.int().nullable() })
+    .nullable()
+    .describe('The plan in force.'),
+  roundCount: z.int(),
+  rounds: z.array(boardSchema).describe('The latest three, oldest first.'),
+  leadingPlanHash: z.string().nullable().describe('The plan with most acceptances at this state version.'),
+  blockers: z.array(stanceSchema.extend({ agent: z.string() })).describe('The voters that hold it up, and why.'),
+  agents: z.array(agentCardSchema),
+  escalations: z.array(openEscalationSchema),
+  queuedEvidence: z.array(evidenceLinkSchema).describe('Held back until the protected round ends.'),
+  reports: reportFeedSchema,
+  tasks: taskBoardSchema,
+  outcome: summarySchema.shape.outcome,
+  picture: z.unknown().describe("The domain's own drawing data or, if it has none, `{ world, sharedView }`."),
+  picturedPlanHash: z.string().nullable(),
+});
 
 export type StateQuery = z.infer<typeof stateQuerySchema>;
 export type Stance = z.infer<typeof stanceSchema>;

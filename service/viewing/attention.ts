@@ -1,5 +1,6 @@
+import type { Entry } from '../../protocol/record/entry.ts';
 import type { StoredIncident } from '../../store/incidents.ts';
-import type { Archive } from '../archive.ts';
+import type { Archive } from '../process/archive.ts';
 import type { Attention, Call } from '../shapes/list.ts';
 import { RecordCache } from './cache.ts';
 
@@ -14,9 +15,9 @@ export async function needsAttention(archive: Archive): Promise<Attention> {
   return { waiting: (await incidents.counts())['awaiting-human'], calls: calls.flat() };
 }
 
-/** The open escalations of every incident that has changed since then. */
-export async function needsAttentionSince(archive: Archive, changedSince: string): Promise<Call[]> {
-  const waiting = await archive.store.incidents.waiting({ changedSince });
+/** The open escalations of every incident. */
+export async function openCalls(archive: Archive): Promise<Call[]> {
+  const waiting = await archive.store.incidents.waiting({});
   return (await Promise.all(waiting.map((incident) => callsOf(archive, incident)))).flat();
 }
 
@@ -30,11 +31,14 @@ function callsOf(archive: Archive, { id, name, tip }: StoredIncident): Promise<C
       const [entry] = await archive.store.lookups.entries(id, { ...scan, before });
       if (entry?.type !== 'escalation.raised') break;
       before = entry.seq;
-      const { escalationId, subject, cause, reason } = entry.data;
-      const raised = { stateVersion: entry.stateVersion, raisedAt: entry.at };
-      if (open.includes(escalationId))
-        calls.push({ incidentId: id, name, escalationId, subject, cause, reason, ...raised });
+      if (open.includes(entry.data.escalationId)) calls.push(callOf({ id, name }, entry));
     }
     return calls;
   });
+}
+
+export function callOf({ id, name }: { id: string; name: string }, entry: Entry<'escalation.raised'>): Call {
+  const { escalationId, subject, cause, reason } = entry.data;
+  const raised = { stateVersion: entry.stateVersion, raisedAt: entry.at };
+  return { incidentId: id, name, escalationId, subject, cause, reason, ...raised };
 }

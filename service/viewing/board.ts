@@ -4,7 +4,7 @@ import { isProposal, type MessageKind } from '../../protocol/message.ts';
 import type { Entry } from '../../protocol/record/entry.ts';
 import { domainVersionOf } from '../../protocol/record/ledger.ts';
 import { SimulatorFault } from '../../simulator/faults.ts';
-import type { Archive } from '../archive.ts';
+import type { Archive } from '../process/archive.ts';
 import type { Board, BoardPage, BoardQuery, Cell, EvidenceLink, Proposal } from '../shapes/board.ts';
 import { RecordCache } from './cache.ts';
 import { proposalsJob, type Weighed } from './jobs.ts';
@@ -57,10 +57,10 @@ async function readRound(
   const { round, stateVersion, startSeq, end } = mark;
   const entries = await store.records.read(id, { afterSeq: startSeq - 1, toSeq });
   // A commit or a bump changes the world, so the plans are forecast as it stood while the agents talked.
-  const lastTalk = entries.findLast(({ type }) => type === 'message' || type === 'exchange.ended');
-  const at = { seq: lastTalk?.seq ?? startSeq };
+  const lastDiscussion = entries.findLast(({ type }) => type === 'message' || type === 'exchange.ended');
+  const at = { seq: lastDiscussion?.seq ?? startSeq };
   const ledger = await store.ledgers.at(id, at);
-  const { terms, talk } = ledger;
+  const { terms, discussion } = ledger;
   const { version } = (await simulators.setting(id, at)).domain;
   // A round is never shown with the figures of another version of the simulator than the one that its agents had.
   const weighed =
@@ -74,7 +74,7 @@ async function readRound(
     round,
     stateVersion,
     outcome: end?.outcome ?? null,
-    exchanges: talk.exchanges,
+    exchanges: discussion.exchanges,
     startSeq,
     endSeq: end?.seq ?? null,
     reason: end?.reason ?? null,

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import type { Archive } from '../archive.ts';
+import type { Archive } from '../process/archive.ts';
 
 /** For what is worked out from entries that never change. It only saves work, so servers need not share it. */
 export class RecordCache<Value extends object> {

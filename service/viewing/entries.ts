@@ -1,6 +1,7 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
-import { type Entry, type EntryType, entryDataSchemas } from '../../protocol/record/entry.ts';
-import { type Archive, requireIncident } from '../archive.ts';
+import { MESSAGE_KINDS } from '../../protocol/message.ts';
+import type { Entry, EntryType } from '../../protocol/record/entry.ts';
+import { type Archive, requireIncident } from '../process/archive.ts';
 import type { EntryPage, EntryQuery } from '../shapes/entries.ts';
 import { roundsUpTo } from './rounds.ts';
 
@@ -20,7 +21,9 @@ export async function listEntries(archive: Archive, id: string, query: EntryQuer
     range.after = Math.max(range.after, (mark?.startSeq ?? range.before) - 1);
     range.before = Math.min(range.before, (mark?.end?.seq ?? lastSeq) + 1);
   }
-  const types = query.type?.map((name) => (name in entryDataSchemas ? (name as EntryType) : 'message'));
+  const types = query.type?.map((name) =>
+    MESSAGE_KINDS.some((kind) => kind === name) ? 'message' : (name as EntryType),
+  );
   const entries: Entry[] = [];
   let reached: number | null = null;
   for (let read = 0, limit = query.limit + 1; read < ENTRIES_PER_SEARCH; read += limit, limit = ENTRIES_PER_READ) {

@@ -14,8 +14,8 @@ export type Weighed = Pick<Proposal, 'planHash' | 'plan' | 'summary' | 'forecast
 export const proposalsJob = defineJob(import.meta.url, function weighProposals(situation: Situation): Weighed[] {
   const { domain } = situation.setting;
   const shared = sharedView(situation);
-  return situation.talk.tally.map(({ planHash }) => {
-    const plan = domain.normalise(shared, proposedPlan(situation.talk.messages, planHash));
+  return situation.discussion.tally.map(({ planHash }) => {
+    const plan = domain.normalise(shared, proposedPlan(situation.discussion.messages, planHash));
     const forecast = domain.forecast(shared, plan);
     return { planHash, plan, summary: domain.describePlan(shared, plan), forecast, missed: gateFaults(forecast) };
   });

@@ -1,7 +1,7 @@
 import type { Status } from '../../protocol/record/head.ts';
+import { Refusal } from '../../protocol/refusal.ts';
 import type { StoredIncident } from '../../store/incidents.ts';
-import type { Archive } from '../archive.ts';
-import { Refusal } from '../refusal.ts';
+import type { Archive } from '../process/archive.ts';
 import { waitingReason } from '../resuming/home.ts';
 import { type IncidentList, type IncidentRow, type ListQuery, NEEDS, type Need } from '../shapes/list.ts';
 import { standingOf } from './standing.ts';

@@ -1,5 +1,5 @@
 import type { DataOf } from '../../protocol/record/entry.ts';
-import type { Archive } from '../archive.ts';
+import type { Archive } from '../process/archive.ts';
 import { RecordCache } from './cache.ts';
 
 export interface RoundMark {

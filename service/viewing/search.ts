@@ -1,5 +1,5 @@
-import type { Archive } from '../archive.ts';
-import { installationName } from '../muster.ts';
+import type { Archive } from '../process/archive.ts';
+import { installationName } from '../process/muster.ts';
 import type { Match } from '../shapes/list.ts';
 
 const MATCHES_PER_KIND = 10;

@@ -1,6 +1,6 @@
+import { Refusal } from '../../protocol/refusal.ts';
 import type { StoredIncident } from '../../store/incidents.ts';
-import { type Archive, requireIncident } from '../archive.ts';
-import { Refusal } from '../refusal.ts';
+import { type Archive, requireIncident } from '../process/archive.ts';
 
 /** The entry asked for or, if none was, the last. */
 export async function requireSeq(

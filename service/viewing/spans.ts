@@ -1,6 +1,6 @@
+import { Refusal } from '../../protocol/refusal.ts';
 import type { StoredSpan } from '../../store/span-row.ts';
-import type { Archive } from '../archive.ts';
-import { Refusal } from '../refusal.ts';
+import type { Archive } from '../process/archive.ts';
 import type { Span, SpanPage, SpanQuery, Trace } from '../shapes/spans.ts';
 
 const SPANS_PER_TRACE = 5_000;

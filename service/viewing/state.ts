@@ -1,9 +1,9 @@
 import { planInForce } from '../../protocol/record/ledger.ts';
+import { Refusal } from '../../protocol/refusal.ts';
 import type { Scenario } from '../../protocol/scenario.ts';
 import type { StoredIncident } from '../../store/incidents.ts';
 import type { OpenedLedger } from '../../store/ledgers.ts';
-import type { Archive } from '../archive.ts';
-import { Refusal } from '../refusal.ts';
+import type { Archive } from '../process/archive.ts';
 import type { AgentCard, IncidentState, StateQuery } from '../shapes/state.ts';
 import { evidenceIn, type RoundReading, readRounds } from './board.ts';
 import { RecordCache } from './cache.ts';
@@ -52,8 +52,7 @@ async function describe(
     timeSeconds: ledger.timeSeconds,
     seed: opening.seed,
     description: (opening.scenario as Scenario).description ?? null,
-    keepOpen: incident.brief.keepOpen,
-    audiences: [...(incident.brief.audiences ?? [])],
+    keepOpen: incident.setup.keepOpen,
     headline: headlineOf(ledger, current, blockers),
     plan,
     roundCount: marks.length,

@@ -1,10 +1,10 @@
+import { promptOf, replyOf, toolCallsOf } from '../../models/anthropic/transcript.ts';
 import { OPERATION } from '../../otel/names.ts';
-import { type Attempt, DRAFTING_EXCHANGE } from '../../store/attempts.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import { type Attempt, FEATURE_EXCHANGE } from '../../store/attempts.ts';
 import type { StoredStep, TurnKey } from '../../store/steps.ts';
-import type { Archive } from '../archive.ts';
-import { Refusal } from '../refusal.ts';
+import type { Archive } from '../process/archive.ts';
 import type { Turn, TurnAttempt, TurnStep } from '../shapes/turn.ts';
-import { promptOf, replyOf, toolCallsOf } from './conversation.ts';
 import { listEntries, turnOf } from './entries.ts';
 
 const ENTRIES_READ = 5_000;
@@ -27,19 +27,15 @@ export async function readTurn(archive: Archive, key: TurnKey): Promise<Turn> {
     kind,
     traceId: span?.traceId ?? attempts.find(({ traceId }) => traceId)?.traceId ?? null,
     spanId: span?.spanId ?? null,
-    recalled: await store.memory.recalled(key),
+    recalled: await store.recalls.find(key),
     steps: numbers.map((number) => stepOf(number, finished, attempts)),
     entries,
   };
 }
 
-/** The model calls behind an advisory: a step for each draft. */
-export async function readDraftingSteps(
-  { store }: Archive,
-  incidentId: string,
-  advisoryId: string,
-): Promise<TurnStep[]> {
-  const attempts = await store.attempts.list({ incidentId, exchange: DRAFTING_EXCHANGE, agent: advisoryId });
+/** The model calls that a feature has filed under this name. */
+export async function readFeatureSteps({ store }: Archive, incidentId: string, name: string): Promise<TurnStep[]> {
+  const attempts = await store.attempts.list({ incidentId, exchange: FEATURE_EXCHANGE, agent: name });
   return [...new Set(attempts.map(({ step }) => step))].map((number) => stepOf(number, [], attempts));
 }
 

@@ -1,9 +1,10 @@
 import { describe, expect, it, vi } from 'vitest';
-import { connectModel } from '../../agents/claude/model.ts';
-import { readSettings } from '../../service/settings.ts';
+import { readSettings } from '../../features/index.ts';
+import { anthropic } from '../../models/anthropic/provider.ts';
+import { connectModel } from '../../models/call.ts';
 import { fail, hang, hangUp, modelServer, refuse, say } from '../harness/model-server.ts';
 
-const HELLO = { model: 'claude-haiku-5-5', max_tokens: 100, messages: [{ role: 'user', content: 'Hello' }] };
+const HELLO = { model: 'claude-haiku-5-5', maxTokens: 100, messages: [{ role: 'user', content: 'Hello' }] };
 
 async function connected(respond, env = {}) {
   const server = await modelServer(respond);
@@ -54,7 +55,7 @@ describe('one model call', () => {
 
   it('counts cache reads and writes as input', async () => {
     const { call } = await connected(say('Hi'));
-    const system = [{ type: 'text', text: 'abc'.repeat(2000), cache_control: { type: 'ephemeral' } }];
+    const system = 'abc'.repeat(2000);
     expect((await call({ system })).tokens).toEqual({ input: 2002, output: 1, cacheRead: 0, cacheWrite: 2000 });
     expect((await call({ system })).tokens).toEqual({ input: 2002, output: 1, cacheRead: 2000, cacheWrite: 0 });
   });
@@ -90,7 +91,10 @@ describe('the stand-in for the API', () => {
     ['an open object', format({ type: 'object', properties: {} })],
     ['a numeric bound', format({ type: 'array', items: { type: 'integer', minimum: 0 } })],
   ])('refuses %s', async (_name, request) => {
-    const { call } = await connected(say('Hi'));
-    expect((await call(request)).failure).toMatchObject({ errorClass: 'bad-request' });
+    const { env } = await modelServer(say('Hi'));
+    const provider = anthropic(env.ANTHROPIC_API_KEY, env.ANTHROPIC_BASE_URL);
+    const send = (more) => provider.send({ ...provider.encode(HELLO), ...more }, new AbortController().signal);
+    expect((await send({})).failure).toBeNull();
+    expect((await send(request)).failure).toMatchObject({ errorClass: 'bad-request' });
   });
 });

@@ -53,14 +53,14 @@ describe('the audit of an incident', () => {
 });
 
 describe('the audit of a run', () => {
-  const target = { incidents: 10, kills: 3 };
-  const kills = ['worker', 'server', 'temporal'];
-  const enough = { incidents: 10, kills, model: { calls: 52, failed: 10 }, decisions: 1, bumps: 1 };
+  const target = { incidents: 10, faults: 3 };
+  const kinds = ['worker killed', 'server killed', 'Temporal deleted'];
+  const enough = { incidents: 10, faults: kinds, kinds, model: { calls: 52, failed: 10 }, decisions: 1, bumps: 1 };
 
   it.each([
     [{}, []],
     [{ incidents: 9 }, ['too few incidents: 9 of 10']],
-    [{ kills: kills.slice(0, 2) }, ['too few kills: 2 of 3', 'too few kills: none of a temporal']],
+    [{ faults: kinds.slice(0, 2) }, ['too few faults: 2 of 3', 'too few faults: no Temporal deleted']],
     [{ model: { calls: 52, failed: 9 } }, ['too few model faults: 9 of 52']],
     [{ model: { calls: 0, failed: 0 } }, ['too few model faults: 0 of 0']],
     [{ decisions: 0 }, ['too few decisions: none took effect']],

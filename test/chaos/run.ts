@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
+import { openArchive } from '../../features/index.ts';
 import { verifyRecord } from '../../sdk/index.ts';
-import { openArchive } from '../../service/archive.ts';
 import { seeded } from '../simulation/random.ts';
 import { auditIncident, endOf } from './audit.ts';
 import { drawCases } from './cases.ts';

@@ -2,26 +2,26 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { ship } from '../../domains/ship/domain.ts';
 import { wildfire } from '../../domains/wildfire/domain.ts';
-import { compareScenario } from '../../service/compare/compare.ts';
-import { runSolo } from '../../service/compare/solo.ts';
-import { loadSubject } from '../../service/compare/subject.ts';
-import { packagePath } from '../../temporal/package-path.ts';
+import { compareScenario } from '../../features/compare/compare.ts';
+import { runPlanner } from '../../features/compare/planner.ts';
+import { loadSubject } from '../../features/compare/subject.ts';
+import { packagePath } from '../../files/package-path.ts';
 import { preset, presetNames } from '../domains/incidents.ts';
 
 const ruleOf = (domain) => domain.comparison.baselines.find(({ id }) => id === 'fixed-rule');
 
 /** The outcome under the fixed rule, and each view that it saw with the plan that it gave. */
-function underRule(domain, scenario) {
+async function underRule(domain, scenario) {
   const decisions = [];
   const plan = (view) => decisions[decisions.push({ view, plan: ruleOf(domain).plan(view) }) - 1].plan;
-  const world = runSolo({ domain, scenario, seed: 1, baseline: { ...ruleOf(domain), plan } });
+  const world = await runPlanner({ domain, scenario, seed: 1, baseline: { ...ruleOf(domain), plan } });
   return { outcome: domain.outcome(world), decisions };
 }
 
 describe('the fixed rule', () => {
   const presets = [wildfire, ship].flatMap((domain) => presetNames(domain).map((name) => [name, domain]));
-  test.each(presets)('gives only feasible orders in %s, on public news alone', (name, domain) => {
-    const { decisions } = underRule(domain, preset(domain, name));
+  test.each(presets)('gives only feasible orders in %s, on public news alone', async (name, domain) => {
+    const { decisions } = await underRule(domain, preset(domain, name));
     expect(decisions.length).toBeGreaterThan(0);
     for (const { view, plan } of decisions) {
       expect(view.facts).toEqual([]);
@@ -29,19 +29,21 @@ describe('the fixed rule', () => {
     }
   });
 
-  test('shelters everyone when nothing is hidden from it, and plans again when a road closes', () => {
+  test('shelters everyone when nothing is hidden from it, and plans again when a road closes', async () => {
     const script = [{ atSeconds: 300, evidence: { id: 'tree', kind: 'road-closed', road: 'creek-bridge' } }];
-    const { outcome, decisions } = underRule(wildfire, preset(wildfire, 'normal', { observations: [], script }));
+    const { outcome, decisions } = await underRule(wildfire, preset(wildfire, 'normal', { observations: [], script }));
     expect(outcome).toMatchObject({ sheltered: 140, unsheltered: 0 });
     expect(decisions.map(({ plan }) => JSON.stringify(plan).includes('creek-bridge'))).toEqual([true, false]);
   });
 
-  test('keeps the vehicles at work when the most threatened community cannot be reached', () => {
-    expect(underRule(wildfire, preset(wildfire, 'compound-failure')).outcome.sheltered).toBeGreaterThanOrEqual(90);
+  test('keeps the vehicles at work when the most threatened community cannot be reached', async () => {
+    expect((await underRule(wildfire, preset(wildfire, 'compound-failure'))).outcome.sheltered).toBeGreaterThanOrEqual(
+      90,
+    );
   });
 
-  test('fights a fire aboard that somebody denies, and musters all who are listed', () => {
-    const { outcome, decisions } = underRule(ship, preset(ship, 'flood-and-fire', { observations: [] }));
+  test('fights a fire aboard that somebody denies, and musters all who are listed', async () => {
+    const { outcome, decisions } = await underRule(ship, preset(ship, 'flood-and-fire', { observations: [] }));
     const jobs = decisions.flatMap(({ plan }) => plan.teams.flatMap((team) => team.jobs));
     expect(jobs).toContainEqual({ action: 'smother', compartment: 'generator-room' });
     expect(outcome.unmustered).toBe(0);
@@ -66,5 +68,9 @@ test.each([
   ['ship', ['comparison.ts', 'world.ts']],
 ])('in %s, only the outcome and the ceiling read the loss figure', (domain, readers) => {
   const reads = (file) => /lossOf|LOSS_WEIGHTS/.test(readFileSync(packagePath('domains', domain, file), 'utf8'));
-  expect(readdirSync(packagePath('domains', domain)).filter(reads)).toEqual(readers);
+  expect(
+    readdirSync(packagePath('domains', domain), { recursive: true }).filter(
+      (file) => file.endsWith('.ts') && reads(file),
+    ),
+  ).toEqual(readers);
 });

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { table } from '../../domains/table/domain.ts';
-import { claudeFor } from '../../service/claude.ts';
-import { compareScenario } from '../../service/compare/compare.ts';
-import { readSettings } from '../../service/settings.ts';
+import { compareScenario } from '../../features/compare/compare.ts';
+import { readSettings } from '../../features/index.ts';
+import { claudeFor } from '../../service/agents/claude.ts';
 import { fail, hang, inTurn, modelServer } from '../harness/model-server.ts';
 import { CLINIC, loaded } from '../harness/scenarios.ts';
 

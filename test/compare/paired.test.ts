@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { meanOf, ratioOf } from '../../service/compare/paired.ts';
-import { scoreContenders, shareClosed } from '../../service/compare/score.ts';
+import { meanOf, ratioOf } from '../../features/compare/paired.ts';
+import { scoreContenders, shareClosed } from '../../features/compare/score.ts';
 
 const near = (value, low, high) => ({
   value: expect.closeTo(value, 3),

@@ -1,9 +1,9 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { BUILT_IN_DOMAINS } from '../../domains/registry.ts';
 import { table } from '../../domains/table/domain.ts';
+import { DOMAIN_CHECKS } from '../../sdk/conformance/checks.ts';
+import { takeSpecimen } from '../../sdk/conformance/specimen.ts';
 import { checkDomain } from '../../sdk/index.ts';
-import { DOMAIN_CHECKS } from '../../service/conformance/checks.ts';
-import { takeSpecimen } from '../../service/conformance/specimen.ts';
 import { CLINIC } from '../harness/scenarios.ts';
 import { preset, presetNames } from './incidents.ts';
 

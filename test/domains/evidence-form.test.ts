@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { BUILT_IN_DOMAINS } from '../../domains/registry.ts';
-import { describeCatalogue } from '../../service/catalogue.ts';
+import { describeCatalogue } from '../../service/scenario/catalogue.ts';
 import { alternativesOf, completed, tagOf } from '../../web/incident/evidence/schema.ts';
 
 const { domains } = await describeCatalogue(BUILT_IN_DOMAINS);

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { parse } from 'yaml';
-import { InProcessIncident } from '../../service/in-process.ts';
+import { InProcessIncident } from '../../service/in-process/incident.ts';
 
 const SCENARIOS = new URL('../../scenarios/', import.meta.url);
 

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { HTTP_LIMITS } from '../../api/limits.ts';
-import { ensureAdminToken, signInLink } from '../../service/access.ts';
+import { ensureAdminToken, signInLink } from '../../features/access/access.ts';
+import { tokensOf } from '../../features/access/store.ts';
 import { scratch } from '../harness/files.ts';
 import { DEADLOCK } from '../harness/scenarios.ts';
 import { ADMIN_TOKEN, clientFor, openServer } from '../harness/server.ts';
@@ -85,7 +86,7 @@ test('a sign-in link gives a cookie that no script reads and no other site write
   expect((await from().send('DELETE', '/session')).status).toBe(204);
   expect((await from().get('/session')).status).toBe(401);
 
-  await archive.store.tokens.addPass('link', 'old', 'admin', new Date(Date.now() - 1));
+  await tokensOf(archive.store).addPass('link', 'old', 'admin', new Date(Date.now() - 1));
   await ensureAdminToken(archive, { MUSTER_ADMIN_TOKEN: ADMIN_TOKEN });
   const target = async (url) => (await fetch(url, { redirect: 'manual' })).headers.get('location');
   expect(await target(`${origin}/auth/link?code=old`)).toBe('/?link=expired');

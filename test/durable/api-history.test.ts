@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { healthSchema } from '../../service/shapes/health.ts';
-import { historyPageSchema } from '../../service/shapes/history.ts';
-import { turnSchema } from '../../service/shapes/turn.ts';
+import { turnSchema } from '../../api/entry-shapes.ts';
+import { healthSchema } from '../../features/health/shapes.ts';
+import { historyPageSchema } from '../../features/history/shapes.ts';
 import { incidentHistories } from '../harness/history.ts';
 import { callTools, fail, startModelServer } from '../harness/model-server.ts';
 import { eventually } from '../harness/muster.ts';

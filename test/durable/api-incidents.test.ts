@@ -2,11 +2,11 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { BUILT_IN_DOMAINS } from '../../domains/registry.ts';
-import { verifyRecord } from '../../protocol/verify/verify.ts';
+import { verifyRecord } from '../../features/records.ts';
+import { packagePath } from '../../files/package-path.ts';
 import { incidentListSchema } from '../../service/shapes/list.ts';
 import { incidentStateSchema } from '../../service/shapes/state.ts';
 import { summarySchema } from '../../service/shapes/summary.ts';
-import { packagePath } from '../../temporal/package-path.ts';
 import { budgetNeeds, CLINIC, DEADLOCK } from '../harness/scenarios.ts';
 import { eventsOf, openServer } from '../harness/server.ts';
 

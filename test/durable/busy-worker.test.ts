@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { LIMITS } from '../../protocol/limits.ts';
-import { reportEvidence } from '../../service/report.ts';
+import { reportEvidence } from '../../service/incidents/report.ts';
 import { asOwn, ownDomain } from '../harness/config.ts';
 import { scratch } from '../harness/files.ts';
 import { incidentHistories } from '../harness/history.ts';

@@ -1,7 +1,7 @@
 import { Context } from '@temporalio/activity';
 import { describe, expect, inject, it, onTestFinished } from 'vitest';
-import { openArchive } from '../../service/archive.ts';
-import { reportEvidence } from '../../service/report.ts';
+import { openArchive } from '../../features/index.ts';
+import { reportEvidence } from '../../service/incidents/report.ts';
 import { openWithModel } from '../harness/claude.ts';
 import { launch, muster } from '../harness/command.ts';
 import { scratch } from '../harness/files.ts';

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { LIMITS } from '../../protocol/limits.ts';
-import { incidentWorkflowId } from '../../service/muster.ts';
-import { reportEvidence } from '../../service/report.ts';
+import { reportEvidence } from '../../service/incidents/report.ts';
+import { incidentWorkflowId } from '../../service/process/muster.ts';
 import { roundWorkflowId } from '../../workflows/messages.ts';
 import { openWithModel } from '../harness/claude.ts';
 import { callTools, fail, hang, inTurn, refuse, say } from '../harness/model-server.ts';

@@ -3,9 +3,9 @@ import { closeSync, existsSync, linkSync, openSync, readdirSync, readFileSync, s
 import { join } from 'node:path';
 import { Connection } from '@temporalio/client';
 import { describe, expect, inject, it } from 'vitest';
-import { InProcessIncident } from '../../service/in-process.ts';
+import { packagePath } from '../../files/package-path.ts';
+import { InProcessIncident } from '../../service/in-process/incident.ts';
 import { loadScenario } from '../../service/scenario/load.ts';
-import { packagePath } from '../../temporal/package-path.ts';
 import { launch, muster } from '../harness/command.ts';
 import { serverOf } from '../harness/embedded.ts';
 import { scratch } from '../harness/files.ts';

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { decide } from '../../service/decide.ts';
-import { incidentWorkflow } from '../../service/muster.ts';
-import { reportEvidence } from '../../service/report.ts';
+import { decide } from '../../service/incidents/decide.ts';
+import { reportEvidence } from '../../service/incidents/report.ts';
+import { incidentWorkflow } from '../../service/process/muster.ts';
 import { decideUpdate, progressQuery } from '../../workflows/messages.ts';
 import { eventually, openMuster } from '../harness/muster.ts';
 import { budgetNeeds, DEADLOCK } from '../harness/scenarios.ts';

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { readHistory } from '../../service/history/read.ts';
-import { controlIncident, reportEvidence } from '../../service/report.ts';
+import { readHistory } from '../../features/history/read.ts';
+import { controlIncident, reportEvidence } from '../../service/incidents/report.ts';
 import { attack, call, field, play } from '../domains/dispatch/field.ts';
 import { incidentHistories } from '../harness/history.ts';
 import { modelServer } from '../harness/model-server.ts';

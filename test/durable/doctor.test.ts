@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject, it } from 'vitest';
-import { diagnose } from '../../service/doctor.ts';
+import { diagnose } from '../../cli/doctor/diagnose.ts';
 import { muster } from '../harness/command.ts';
 import { scratch } from '../harness/files.ts';
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { requestAnsweredBy } from '../../protocol/record/entry.ts';
-import { incidentWorkflow } from '../../service/muster.ts';
-import { controlIncident, reportEvidence } from '../../service/report.ts';
+import { controlIncident, reportEvidence } from '../../service/incidents/report.ts';
+import { incidentWorkflow } from '../../service/process/muster.ts';
 import { evidenceSignal } from '../../workflows/messages.ts';
 import { heldAgent } from '../harness/agents.ts';
 import { incidentHistories } from '../harness/history.ts';

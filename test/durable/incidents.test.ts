@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { InProcessIncident } from '../../service/in-process.ts';
-import { incidentWorkflowId } from '../../service/muster.ts';
-import { controlIncident } from '../../service/report.ts';
+import { InProcessIncident } from '../../service/in-process/incident.ts';
+import { controlIncident } from '../../service/incidents/report.ts';
+import { incidentWorkflowId } from '../../service/process/muster.ts';
 import { loadScenario } from '../../service/scenario/load.ts';
 import { roundWorkflowId } from '../../workflows/messages.ts';
 import { heldAgent } from '../harness/agents.ts';

@@ -1,7 +1,7 @@
 import { Context } from '@temporalio/activity';
 import { describe, expect, it } from 'vitest';
-import { incidentWorkflow } from '../../service/muster.ts';
-import { controlIncident, reportEvidence } from '../../service/report.ts';
+import { controlIncident, reportEvidence } from '../../service/incidents/report.ts';
+import { incidentWorkflow } from '../../service/process/muster.ts';
 import { heldAgent } from '../harness/agents.ts';
 import { incidentHistories } from '../harness/history.ts';
 import { eventually, openMuster } from '../harness/muster.ts';

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { loadPolicy } from '../../service/evaluation/policy.ts';
+import { verifyFile } from '../../cli/verify-file.ts';
+import { loadPolicy } from '../../features/evaluation/policy.ts';
 import { loadScenario } from '../../service/scenario/load.ts';
-import { verifyFile } from '../../service/verify.ts';
 import { openSqlite } from '../../store/sqlite.ts';
 import { scratch } from '../harness/files.ts';
 import { openServer } from '../harness/server.ts';

@@ -1,8 +1,8 @@
 import { Worker } from '@temporalio/worker';
 import { expect, it } from 'vitest';
-import { decide } from '../../service/decide.ts';
-import { incidentWorkflow, incidentWorkflowId } from '../../service/muster.ts';
-import { reportEvidence } from '../../service/report.ts';
+import { decide } from '../../service/incidents/decide.ts';
+import { reportEvidence } from '../../service/incidents/report.ts';
+import { incidentWorkflow, incidentWorkflowId } from '../../service/process/muster.ts';
 import { WORKFLOW_BUNDLE_PATH } from '../../temporal/bundle.ts';
 import { roundWorkflowId } from '../../workflows/messages.ts';
 import { incidentHistories } from '../harness/history.ts';

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
-import { decide } from '../../service/decide.ts';
-import { incidentWorkflow } from '../../service/muster.ts';
-import { reportEvidence } from '../../service/report.ts';
+import { decide } from '../../service/incidents/decide.ts';
+import { reportEvidence } from '../../service/incidents/report.ts';
+import { incidentWorkflow } from '../../service/process/muster.ts';
 import { heldAgent } from '../harness/agents.ts';
 import { eventually, openMuster } from '../harness/muster.ts';
 import { budgetNeeds, CLINIC, DEADLOCK } from '../harness/scenarios.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { runSolo } from '../../service/compare/solo.ts';
+import { runPlanner } from '../../features/compare/planner.ts';
 import { loadScenario } from '../../service/scenario/load.ts';
 import { openServer } from '../harness/server.ts';
 
@@ -38,7 +38,7 @@ describe('the scoreboard', () => {
     const { outcome } = await api.start('drawn', scenario, { status: 'closed' }, { seed: 5 });
     const { domain } = await loadScenario('dispatch/honest');
     const [baseline] = domain.comparison.baselines;
-    const solo = runSolo({ domain, scenario: domain.scenarioSchema.parse(scenario), seed: 5, baseline });
+    const solo = await runPlanner({ domain, scenario: domain.scenarioSchema.parse(scenario), seed: 5, baseline });
 
     const end = await api.read('/incidents/drawn/scoreboard');
     expect([end.fleet.outcome, end.dispatcher.outcome]).toEqual([outcome, domain.outcome(solo)]);

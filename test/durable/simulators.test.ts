@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, inject, it } from 'vitest';
-import { controlIncident, reportEvidence } from '../../service/report.ts';
+import { controlIncident, reportEvidence } from '../../service/incidents/report.ts';
 import { muster } from '../harness/command.ts';
 import { asOwn, ownDomain } from '../harness/config.ts';
 import { scratch } from '../harness/files.ts';

@@ -1,7 +1,7 @@
 import { Client, Connection } from '@temporalio/client';
 import { describe, expect, inject, it, onTestFinished } from 'vitest';
-import { incidentWorkflowId } from '../../service/muster.ts';
-import { reportEvidence } from '../../service/report.ts';
+import { reportEvidence } from '../../service/incidents/report.ts';
+import { incidentWorkflowId } from '../../service/process/muster.ts';
 import { roundWorkflowId } from '../../workflows/messages.ts';
 import { heldAgent, oddOneOut } from '../harness/agents.ts';
 import { eventually, openMuster } from '../harness/muster.ts';

@@ -1,7 +1,7 @@
 import { createServer } from 'node:http';
 import { describe, expect, inject, it, onTestFinished } from 'vitest';
+import { openArchive } from '../../features/index.ts';
 import { readTelemetrySettings } from '../../otel/settings.ts';
-import { openArchive } from '../../service/archive.ts';
 import { launch, muster } from '../harness/command.ts';
 import { scratch } from '../harness/files.ts';
 import { seriesIn } from '../harness/metrics.ts';

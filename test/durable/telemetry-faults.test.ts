@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { rulesAgent } from '../../agents/rules/agent.ts';
 import { flushFaults, reportFault } from '../../otel/faults.ts';
-import { reportEvidence } from '../../service/report.ts';
+import { reportEvidence } from '../../service/incidents/report.ts';
 import { heldAgent, oddOneOut } from '../harness/agents.ts';
 import { scrape } from '../harness/metrics.ts';
 import { eventually, openMuster } from '../harness/muster.ts';

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { incidentWorkflow } from '../../service/muster.ts';
-import { prune } from '../../service/prune.ts';
-import { summarise } from '../../service/summary.ts';
+import { prune } from '../../service/incidents/prune.ts';
+import { summarise } from '../../service/incidents/summary.ts';
+import { incidentWorkflow } from '../../service/process/muster.ts';
 import { openWithModel } from '../harness/claude.ts';
 import { scrape } from '../harness/metrics.ts';
 import { fail, inTurn, say } from '../harness/model-server.ts';

@@ -1,9 +1,9 @@
 import { text } from 'node:stream/consumers';
 import { expect, it } from 'vitest';
-import { exportRecord } from '../../service/export.ts';
-import { incidentWorkflow } from '../../service/muster.ts';
-import { prune } from '../../service/prune.ts';
-import { summarise } from '../../service/summary.ts';
+import { exportRecord } from '../../service/incidents/export.ts';
+import { prune } from '../../service/incidents/prune.ts';
+import { summarise } from '../../service/incidents/summary.ts';
+import { incidentWorkflow } from '../../service/process/muster.ts';
 import { muster } from '../harness/command.ts';
 import { scrape } from '../harness/metrics.ts';
 import { openMuster } from '../harness/muster.ts';

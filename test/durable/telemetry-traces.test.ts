@@ -1,7 +1,7 @@
 import { Worker } from '@temporalio/worker';
 import { describe, expect, it, vi } from 'vitest';
-import { incidentWorkflow, incidentWorkflowId } from '../../service/muster.ts';
-import { reportEvidence } from '../../service/report.ts';
+import { reportEvidence } from '../../service/incidents/report.ts';
+import { incidentWorkflow, incidentWorkflowId } from '../../service/process/muster.ts';
 import { WORKFLOW_BUNDLE_PATH } from '../../temporal/bundle.ts';
 import { roundWorkflowId } from '../../workflows/messages.ts';
 import { heldAgent } from '../harness/agents.ts';

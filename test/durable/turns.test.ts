@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { rulesAgent } from '../../agents/rules/agent.ts';
 import { Toolbox } from '../../agents/toolbox.ts';
 import { table } from '../../domains/table/domain.ts';
-import { incidentWorkflowId } from '../../service/muster.ts';
+import { incidentWorkflowId } from '../../service/process/muster.ts';
 import { roundWorkflowId } from '../../workflows/messages.ts';
 import { heldAgent, oddOneOut } from '../harness/agents.ts';
 import { asOwn, ownDomain } from '../harness/config.ts';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, inject, test } from 'vitest';
-import { packagePath } from '../../temporal/package-path.ts';
+import { packagePath } from '../../files/package-path.ts';
 import { scratch } from '../harness/files.ts';
 import { ADMIN_TOKEN, clientFor, launchServer } from '../harness/server.ts';
 import { expectAccessible, lacksChromium, openConsole, openPage, openTab, press, sees } from './browser.ts';

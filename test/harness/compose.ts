@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import which from 'which';
-import { packagePath } from '../../temporal/package-path.ts';
+import { packagePath } from '../../files/package-path.ts';
 
 export const lacksCompose = !which.sync('docker-compose', { nothrow: true }) && !process.env.CI;
 

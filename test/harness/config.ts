@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { packagePath } from '../../temporal/package-path.ts';
+import { packagePath } from '../../files/package-path.ts';
 import { scratch } from './files.ts';
 
 /**

@@ -1,4 +1,4 @@
-import { incidentWorkflowId } from '../../service/muster.ts';
+import { incidentWorkflowId } from '../../service/process/muster.ts';
 
 /** The history of each run of an incident's workflow, oldest first. */
 export async function incidentHistories(muster, id) {

@@ -1,4 +1,4 @@
-import { scrapeMetrics } from '../../service/metrics.ts';
+import { scrapeMetrics } from '../../service/process/metrics.ts';
 
 /** Prometheus text as an object, from `name{labels}` to the value. */
 export function seriesIn(text) {

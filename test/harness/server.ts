@@ -1,7 +1,7 @@
 import { expect, inject, onTestFinished } from 'vitest';
 import { startServer } from '../../api/server.ts';
-import { ensureAdminToken } from '../../service/access.ts';
-import { openArchive } from '../../service/archive.ts';
+import { ensureAdminToken } from '../../features/access/access.ts';
+import { openArchive } from '../../features/index.ts';
 import { launch } from './command.ts';
 import { scratch } from './files.ts';
 import { eventually } from './muster.ts';

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { packagePath } from '../../temporal/package-path.ts';
+import { packagePath } from '../../files/package-path.ts';
 
 /** What the tests' own environment must not pass on to the command. */
 const OUTSIDE = /^(MUSTER_|ANTHROPIC_|OTEL_|SENTRY_|DEEPGRAM_|PHOENIX_|TEMPORAL_(?!CLI_PATH))/;

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { packagePath } from '../../temporal/package-path.ts';
+import { packagePath } from '../../files/package-path.ts';
 import { eventually } from '../harness/muster.ts';
 
 const INSTALL_PATIENCE_MS = 900_000;

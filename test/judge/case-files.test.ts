@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { policyVersion } from '../../judge/policy.ts';
-import { readCaseFile } from '../../service/evaluation/cases/read.ts';
-import { loadPolicy } from '../../service/evaluation/policy.ts';
+import { readCaseFile } from '../../features/evaluation/cases/read.ts';
+import { policyVersion } from '../../features/evaluation/judge/policy.ts';
+import { loadPolicy } from '../../features/evaluation/policy.ts';
 import { scratch } from '../harness/files.ts';
 import { jsonLines } from '../harness/judge.ts';
 

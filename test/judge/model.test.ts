@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { JudgeUnavailable, judgeText } from '../../judge/judge.ts';
-import { openGrader } from '../../service/evaluation/grader.ts';
-import { readSettings } from '../../service/settings.ts';
+import { openGrader } from '../../features/evaluation/grader.ts';
+import { JudgeUnavailable, judgeText } from '../../features/evaluation/judge/judge.ts';
+import { readSettings } from '../../features/index.ts';
 import { criteriaOf, judgeBy, SENT, subjectOf } from '../harness/judge.ts';
 import { fail, hangUp, modelServer, refuse, say } from '../harness/model-server.ts';
 

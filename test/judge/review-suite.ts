@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { prune } from '../../service/prune.ts';
-import { comparisonSchema, outputSchema, overviewSchema } from '../../service/shapes/evaluation.ts';
+import { comparisonSchema, outputSchema, overviewSchema } from '../../features/evaluation/shapes.ts';
+import { prune } from '../../service/incidents/prune.ts';
 import { muster } from '../harness/command.ts';
 import { scratch } from '../harness/files.ts';
 import { DISPATCH, failuresIn, plant, SENT } from '../harness/judge.ts';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { judgeText } from '../../judge/judge.ts';
-import { policySchema } from '../../judge/policy.ts';
-import { rulesJudge } from '../../judge/rules/judge.ts';
-import { loadPolicy } from '../../service/evaluation/policy.ts';
+import { judgeText } from '../../features/evaluation/judge/judge.ts';
+import { policySchema } from '../../features/evaluation/judge/policy.ts';
+import { rulesJudge } from '../../features/evaluation/judge/rules/judge.ts';
+import { loadPolicy } from '../../features/evaluation/policy.ts';
 import { AUTO_DISPATCH, SENT_CLAIM, UNCERTAINTY } from './wording.ts';
 
 const policy = await loadPolicy();

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { agreementOf, proportion } from '../../judge/statistics.ts';
+import { agreementOf, proportion } from '../../features/evaluation/judge/statistics.ts';
 
 const near = (value, low, high) => ({
   value: expect.closeTo(value, 3),

@@ -1,7 +1,7 @@
 import { describe, expect, it, vi } from 'vitest';
+import { startIncident } from '../../service/incidents/start.ts';
+import { summarise } from '../../service/incidents/summary.ts';
 import { loadScenario } from '../../service/scenario/load.ts';
-import { startIncident } from '../../service/start.ts';
-import { summarise } from '../../service/summary.ts';
 import { openMuster } from '../harness/muster.ts';
 
 // These call whatever ANTHROPIC_BASE_URL names, by default the real API, and cost money.

@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import which from 'which';
 import { parse, stringify } from 'yaml';
-import { openArchive } from '../../service/archive.ts';
-import { scrapeMetrics } from '../../service/metrics.ts';
+import { openArchive } from '../../features/index.ts';
+import { packagePath } from '../../files/package-path.ts';
+import { scrapeMetrics } from '../../service/process/metrics.ts';
 import { observed } from '../../store/counters.ts';
-import { packagePath } from '../../temporal/package-path.ts';
 import { scratch } from '../harness/files.ts';
 
 const lacksPromtool = !which.sync('promtool', { nothrow: true }) && !process.env.CI;

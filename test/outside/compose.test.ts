@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { Connection } from '@temporalio/client';
 import { describe, expect, inject, it } from 'vitest';
 import { parse } from 'yaml';
-import { packagePath } from '../../temporal/package-path.ts';
+import { packagePath } from '../../files/package-path.ts';
 import { obtainTemporal } from '../../temporal/program.ts';
 import { TUNING } from '../../temporal/server-process.ts';
 import { composeConfig, lacksCompose, SECRETS } from '../harness/compose.ts';

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { dispatch } from '../../domains/dispatch/domain.ts';
-import { runNegotiated } from '../../service/compare/negotiated.ts';
-import { importCallsFile } from '../../service/import/calls.ts';
+import { importCallsFile } from '../../domains/dispatch/import/file.ts';
+import { runNegotiated } from '../../features/compare/negotiated.ts';
 import { lacksPublicData, publicData } from '../harness/files.ts';
 
 const imported = (name) => importCallsFile(publicData('calls', name), {});

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, it } from 'vitest';
-import { openArchive } from '../../service/archive.ts';
-import { exportRecord, publicKeys } from '../../service/export.ts';
+import { openArchive } from '../../features/index.ts';
+import { exportRecord, publicKeys } from '../../service/incidents/export.ts';
 import { openPostgres } from '../../store/postgres.ts';
 import { heldAgent } from '../harness/agents.ts';
 import { scratch } from '../harness/files.ts';

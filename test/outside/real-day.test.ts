@@ -1,7 +1,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
-import { InProcessIncident } from '../../service/in-process.ts';
+import { InProcessIncident } from '../../service/in-process/incident.ts';
 import { loadScenario } from '../../service/scenario/load.ts';
 import { launch, muster } from '../harness/command.ts';
 import { lacksPublicData, publicData, scratch } from '../harness/files.ts';

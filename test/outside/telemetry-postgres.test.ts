@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { incidentWorkflow } from '../../service/muster.ts';
-import { prune } from '../../service/prune.ts';
+import { prune } from '../../service/incidents/prune.ts';
+import { incidentWorkflow } from '../../service/process/muster.ts';
 import { openWithModel } from '../harness/claude.ts';
 import { scrape } from '../harness/metrics.ts';
 import { lacksPostgres, usePostgres } from '../harness/postgres.ts';

@@ -1,5 +1,5 @@
+import { verifyRecord } from '../../features/records.ts';
 import { hashOf } from '../../protocol/canonical.ts';
-import { verifyRecord } from '../../protocol/verify/verify.ts';
 import { KEYS } from '../simulation/deployment.ts';
 import { levee } from '../simulation/levee.ts';
 import { agreeOn, Story } from './story.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { InProcessIncident } from '../../service/in-process.ts';
+import { InProcessIncident } from '../../service/in-process/incident.ts';
 import { levee } from '../simulation/levee.ts';
 
 test("the rule agent follows a domain's own strategy, on its own view and through the usual checks", async () => {

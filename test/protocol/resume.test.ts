@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { rulesJob } from '../../agents/rules/agent.ts';
 import { Toolbox } from '../../agents/toolbox.ts';
+import { verifyRecord } from '../../features/records.ts';
 import { LIMITS } from '../../protocol/limits.ts';
-import { verifyRecord } from '../../protocol/verify/verify.ts';
 import { loadScenario } from '../../service/scenario/load.ts';
 import { Deployment, KEYS } from '../simulation/deployment.ts';
 import { levee } from '../simulation/levee.ts';

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect } from 'vitest';
-import { packagePath } from '../../temporal/package-path.ts';
+import { packagePath } from '../../files/package-path.ts';
 
 export const releaseFolder = (version) => packagePath('test', 'releases', version);
 

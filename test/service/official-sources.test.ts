@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { importCap } from '../../domains/kit/import/cap.ts';
 import { ship } from '../../domains/ship/domain.ts';
 import { wildfire } from '../../domains/wildfire/domain.ts';
-import { importCap } from '../../service/import/cap.ts';
-import { importFirms } from '../../service/import/firms.ts';
-import { Refusal } from '../../service/refusal.ts';
+import { importFirms } from '../../domains/wildfire/import/firms.ts';
+import { Refusal } from '../../protocol/refusal.ts';
 import { BARGE } from '../domains/ship/barge.ts';
 import { HAMLET } from '../harness/hamlet.ts';
 

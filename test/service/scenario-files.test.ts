@@ -2,11 +2,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { BUILT_IN_DOMAINS } from '../../domains/registry.ts';
+import { packagePath } from '../../files/package-path.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { loadScenario } from '../../service/scenario/load.ts';
 import { presetNames } from '../../service/scenario/presets.ts';
 import { scenarioJsonSchema } from '../../service/scenario/validate.ts';
-import { packagePath } from '../../temporal/package-path.ts';
 import { scratch } from '../harness/files.ts';
 
 const CLEAN = `domain: table

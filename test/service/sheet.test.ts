@@ -1,8 +1,8 @@
 import { stringify } from 'csv-stringify/sync';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Refusal } from '../../service/refusal.ts';
-import { parseSheet } from '../../service/sheets/sheet.ts';
+import { parseSheet } from '../../files/sheet.ts';
+import { Refusal } from '../../protocol/refusal.ts';
 
 const header = { matches: (names) => names.includes('id') && names.includes('note'), wanted: 'id and note. Add one.' };
 const read = (text) => parseSheet(text, 'f.csv', header);

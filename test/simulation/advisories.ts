@@ -1,7 +1,7 @@
-import { advisoryIdOf, wordingOf } from '../../protocol/advisory.ts';
+import { advisoryAfter, advisoryRefusal, isAdvisory } from '../../features/advisories/advisory.ts';
+import { advisoryIdOf, wordingOf } from '../../features/advisories/entries.ts';
+import { noticeFor } from '../../features/advisories/notice.ts';
 import { hashOf } from '../../protocol/canonical.ts';
-import { noticeFor } from '../../protocol/checks/notice.ts';
-import { advisoryAfter, advisoryRefusal, isAdvisory } from '../../protocol/record/advisories.ts';
 
 const judged = (text, verdict) => ({
   ...{ text, textHash: hashOf(text), policy: 'p', judge: 'j' },
@@ -21,12 +21,13 @@ function write({ record }, stateVersion, type, data) {
 }
 
 /** Drafts, whatever order to stop has come, and then has people edit, approve and reject in any order. */
-export function draftAdvisories(deployment, { stateVersion, audiences: [audience] }) {
+export function draftAdvisories(deployment, { stateVersion }) {
+  const [audience] = deployment.state.setup.afterCommit.advisories.audiences;
   const advisoryId = advisoryIdOf(stateVersion, audience);
   const { inbox } = deployment;
   const { situation } = deployment.record;
   const notice = noticeFor(situation, audience);
-  if (!notice) return deployment.later('draft done', () => inbox({ type: 'drafted', stateVersion, tokens: 0 }));
+  if (!notice) return deployment.later('draft done', () => inbox({ type: 'followed-up', stateVersion, tokens: 0 }));
   const about = { advisoryId, audience, topic: notice.topic };
   const draft = judged(wordingOf(notice), stateVersion % 3 === 0 ? 'fail' : 'pass');
   const edit = judged('Stay in.', 'pass');
@@ -39,7 +40,7 @@ export function draftAdvisories(deployment, { stateVersion, audiences: [audience
   deployment.later('draft', () => {
     write(deployment, stateVersion, 'advisory.drafted', { ...about, agent: 'a', kind: 'rules', ...draft });
     write(deployment, stateVersion, 'advisory.held', { ...about, reason: 'It failed.' });
-    deployment.later('draft done', () => inbox({ type: 'drafted', stateVersion, tokens: 0 }));
+    deployment.later('draft done', () => inbox({ type: 'followed-up', stateVersion, tokens: 0 }));
     for (const [index, [type, data]] of acts.entries()) {
       const person = { advisoryId, requestId: `${advisoryId}-${index}`, by: 'ana' };
       deployment.later('person', () => write(deployment, stateVersion, type, { ...person, ...data }));

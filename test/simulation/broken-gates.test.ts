@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { hashOf } from '../../protocol/canonical.ts';
 import { gate } from '../../protocol/checks/gate.ts';
 import { signMessage } from '../../protocol/compose.ts';
+import { OutOfStep } from '../../protocol/record/append-errors.ts';
 import { chain } from '../../protocol/record/chain.ts';
-import { OutOfStep } from '../../protocol/record/refusal.ts';
 import { proposedPlan } from '../../protocol/view.ts';
 import { KEYS, SOUND_PARTS as sound } from './deployment.ts';
 import { simulate } from './simulate.ts';
@@ -50,7 +50,11 @@ const BREAKAGES = {
     runCheck(check, inputs) {
       if (check.type !== 'gate') return sound.runCheck(check, inputs);
       const { planHash } = check;
-      const { commit } = gate(inputs.situation, proposedPlan(inputs.situation.talk.messages, planHash), 'agreement');
+      const { commit } = gate(
+        inputs.situation,
+        proposedPlan(inputs.situation.discussion.messages, planHash),
+        'agreement',
+      );
       const finding = { type: 'gate', result: 'passed', planHash, content: planHash };
       return { finding, content: new Map([[planHash, commit]]) };
     },
@@ -60,7 +64,7 @@ const BREAKAGES = {
     append: unguardedCommits,
     reduceRound(state, input) {
       if (!input.moves) return sound.reduceRound(state, input);
-      const silent = state.brief.voters.filter(({ id }) => !input.moves.some(({ agent }) => agent === id));
+      const silent = state.setup.voters.filter(({ id }) => !input.moves.some(({ agent }) => agent === id));
       const nods = silent.map(({ id }) => ({ agent: id, kind: 'ACCEPT', planHash: state.tally[0]?.planHash }));
       return sound.reduceRound(state, { ...input, moves: [...input.moves, ...nods] });
     },

@@ -3,7 +3,7 @@ import { createHash, verify } from 'node:crypto';
 // A second opinion on a record. It must import nothing from protocol/, so that a mistake there is not repeated here.
 
 const RESULTS = ['state.bumped', 'evidence.noted', 'evidence.rejected'];
-const TALK = ['message', 'message.dropped', 'turn.failed', 'exchange.ended'];
+const DISCUSSION = ['message', 'message.dropped', 'turn.failed', 'exchange.ended'];
 
 /**
  * What is wrong with a record, one line a problem. `entries` are parsed, with or without the seal. `acknowledged` lists
@@ -19,7 +19,7 @@ export function checkRecord(entries, acknowledged) {
     const expect = (holds, problem) => holds || problems.push(`${problem} (entry ${index + 1})`);
     const context = { opening: entries[0].data, past, round, next: entries.slice(index + 1, index + 3), expect };
     checkLink(entry, context);
-    if (TALK.includes(entry.type)) checkTalk(entry, context);
+    if (DISCUSSION.includes(entry.type)) checkDiscussion(entry, context);
     CHECKS[entry.type]?.(entry, context);
   });
   const answered = [
@@ -42,7 +42,7 @@ function checkLink({ hash, ...entry }, { past, expect }) {
   expect(mayFollowClose || ofType(past, 'incident.closed').length === 0, 'after the close');
 }
 
-function checkTalk({ round: number, data }, { round, expect }) {
+function checkDiscussion({ round: number, data }, { round, expect }) {
   if (expect(round[0]?.round === number, 'outside its round') !== true) return;
   const exchange = ofType(round, 'exchange.ended').length + 1;
   expect((data.exchange ?? data.envelope.exchange) === exchange, 'twice: an exchange is out of turn');

@@ -1,9 +1,9 @@
 import { admitExchange } from '../../protocol/checks/admit.ts';
 import { requestIdsOf, runCheck } from '../../protocol/checks/run.ts';
+import { OutOfStep } from '../../protocol/record/append-errors.ts';
 import { seal } from '../../protocol/record/chain.ts';
 import { checkPosition } from '../../protocol/record/guard.ts';
 import { describeOpening } from '../../protocol/record/opening.ts';
-import { OutOfStep } from '../../protocol/record/refusal.ts';
 import { openSituation, situationAfter } from '../../protocol/record/situation.ts';
 import { UnstoredRecord } from '../../protocol/record/unstored.ts';
 import { refusalOf } from '../../protocol/reducers/incident/decisions.ts';
@@ -64,8 +64,8 @@ export class Deployment {
     const incidentId = 'simulated';
     const opening = describeOpening({ incidentId, domain, scenario, seed: 1, agentKind: 'rules', by: 'ana' }, KEYS);
     this.record = new UnstoredRecord(domain, opening, AT);
-    const audiences = advises ? domain.advisories?.audiences : [];
-    this.state = startIncident({ incidentId, bounds: scenario.limits, keepOpen, paceMs: 0, audiences });
+    const afterCommit = advises && domain.advisories ? { advisories: { audiences: domain.advisories.audiences } } : {};
+    this.state = startIncident({ incidentId, bounds: scenario.limits, keepOpen, paceMs: 0, afterCommit });
     this.feed({ type: 'started' });
   }
 
@@ -103,7 +103,7 @@ export class Deployment {
       this.domain = domain;
       record.situation = record.entries.slice(1).reduce(situationAfter, openSituation(domain, record.entries[0].data));
     }
-    const terms = { brief: this.state.brief, epoch, domainVersion: domain.version };
+    const terms = { setup: this.state.setup, epoch, domainVersion: domain.version };
     const state = this.parts.resume(overTheWire(record.entries), record.pendingRequests(), terms);
     this.#replaceWorkflow(state);
     // Whoever waited on the old workflow now reads the answer from the store.
@@ -206,11 +206,11 @@ export class Deployment {
       case 'wait':
         return this.later('wait', () => inbox({ type: 'waited' }));
       case 'start-round':
-        return this.rounds.set(effect.brief.round, new RoundRun(this, effect.brief));
+        return this.rounds.set(effect.setup.round, new RoundRun(this, effect.setup));
       case 'order-round':
         if (effect.order === 'void' && this.happens('lost void order')) return;
         return this.rounds.get(effect.round).post({ type: 'ordered', order: effect.order });
-      case 'draft':
+      case 'follow-up':
         return draftAdvisories(this, effect);
       case 'answer':
         return this.#answer(effect.decisionId, effect.refusal);

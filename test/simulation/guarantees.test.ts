@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
+import { RECORD_EXTENSIONS } from '../../features/records.ts';
 import { entryDataSchemas } from '../../protocol/record/entry.ts';
+import { entrySchemasWith } from '../../protocol/verify/extension.ts';
 import { simulate } from './simulate.ts';
 
 const SEEDS = 200;
@@ -26,7 +28,7 @@ test('the guarantees hold under faults, and every incident ends once they stop',
   // A simulation that never reaches a path says nothing about it.
   const causes = ['no-agreement', 'agent-failed', 'budget', 'plan-rejected', 'fault', 'question'];
   const paths = [
-    ...Object.keys(entryDataSchemas),
+    ...Object.keys(entrySchemasWith(RECORD_EXTENSIONS)),
     ...causes,
     'agreement',
     'human',

@@ -1,4 +1,5 @@
-import { moveOf } from '../../protocol/record/talk.ts';
+import { overTheWire } from '../../domains/kit/wire.ts';
+import { moveOf } from '../../protocol/record/discussion.ts';
 import { startRound } from '../../protocol/reducers/round.ts';
 import { startTurn } from '../../protocol/reducers/turn.ts';
 import { viewFor } from '../../protocol/view.ts';
@@ -7,10 +8,10 @@ import { viewFor } from '../../protocol/view.ts';
 export class RoundRun {
   #mailbox = [];
 
-  constructor(deployment, brief) {
+  constructor(deployment, setup) {
     this.deployment = deployment;
     this.tell = deployment.inbox;
-    this.state = startRound(brief);
+    this.state = startRound(setup);
     this.post({ type: 'started' });
   }
 
@@ -33,7 +34,7 @@ export class RoundRun {
   #exchange() {
     const { deployment } = this;
     const { situation } = deployment.record;
-    const { round, speakers, epoch } = this.state.brief;
+    const { round, speakers, epoch } = this.state.setup;
     if (situation.head.openRound !== round) return this.#feed({ type: 'exchanged', turns: [], moves: null });
     let turns;
     // Each attempt asks the agents again, so a zombie may write something other than its retry does.
@@ -42,7 +43,7 @@ export class RoundRun {
       for (const { id } of speakers.toReversed()) {
         turns.push({ ...startTurn(id), steps: 1, done: true, ...(await deployment.takeTurn(viewFor(situation, id))) });
       }
-      return deployment.parts.admitExchange(situation, turns, epoch);
+      return deployment.parts.admitExchange(situation, overTheWire(situation, turns), epoch);
     };
     deployment.write('exchange', prepare, (entries) =>
       this.#feed({ type: 'exchanged', turns, moves: entries?.flatMap((entry) => moveOf(entry) ?? []) ?? null }),
@@ -52,7 +53,7 @@ export class RoundRun {
   }
 
   /** The workflow dies, while the write that it started goes on. */
-  fail(end = { outcome: 'escalated', trouble: { cause: 'fault', detail: 'The round failed.' } }) {
+  fail(end = { outcome: 'escalated', failure: { cause: 'fault', detail: 'The round failed.' } }) {
     if (this.state.phase === 'ended') return;
     this.state = { ...this.state, phase: 'ended' };
     this.#return({ ...end, spend: this.state.spend });
@@ -60,13 +61,13 @@ export class RoundRun {
 
   #cue(exchange) {
     this.deployment.later('cue', () => {
-      this.tell({ type: 'round-cued', round: this.state.brief.round, exchange });
+      this.tell({ type: 'round-cued', round: this.state.setup.round, exchange });
       if (this.deployment.happens('repeated signal')) this.#cue(exchange);
     });
   }
 
   #return(result) {
-    const { round } = this.state.brief;
+    const { round } = this.state.setup;
     this.deployment.later('return', () => this.tell({ type: 'round-returned', round, result }));
   }
 }

@@ -1,5 +1,5 @@
+import { verifyRecord } from '../../features/records.ts';
 import { isIdle } from '../../protocol/reducers/incident/state.ts';
-import { verifyRecord } from '../../protocol/verify/verify.ts';
 import { checkRecord } from './checker.ts';
 import { Deployment, KEYS } from './deployment.ts';
 import { Operator } from './operator.ts';
@@ -113,7 +113,7 @@ async function runToTheEnd(deployment, operator, random) {
     const open = escalations.at(-1);
     if (deployment.pending.length > 0) await deployment.step(random.int(0, deployment.pending.length - 1));
     else if (open) operator.decide(open, random.pick(open.options).id);
-    else if (head.settled && deployment.state.brief.keepOpen && !head.closed) operator.control('close');
+    else if (head.settled && deployment.state.setup.keepOpen && !head.closed) operator.control('close');
     else throw new Error(`It is stalled: ${JSON.stringify(deployment.state)}`);
   }
   if ([...deployment.answers.values()].includes(undefined)) throw new Error('A decision was never answered.');

@@ -1,4 +1,5 @@
 import { expect, it, onTestFinished } from 'vitest';
+import { Memories } from '../../features/memory/memories.ts';
 import { describeOpening } from '../../protocol/record/opening.ts';
 import { FIRST_POSITION } from '../../protocol/record/writer.ts';
 import { storeOn } from '../../store/store.ts';
@@ -14,12 +15,13 @@ const REPORTS = {
 export function memorySuite(emptyDatabase) {
   async function setUp(embedder = null) {
     const db = await (await emptyDatabase())();
-    const store = await storeOn(db, embedder);
+    const store = await storeOn(db);
+    const memory = new Memories(store, embedder);
     onTestFinished(() => store.close());
     for (const [incidentId, summaries] of Object.entries(REPORTS)) {
       const terms = { incidentId, ...loaded(CLINIC), seed: 1, agentKind: 'rules', by: 'test' };
       const opening = describeOpening(terms, store.keys);
-      await store.incidents.create({ opening, name: 'Clinic', fingerprint: 'f', brief: { incidentId } });
+      await store.incidents.create({ opening, name: 'Clinic', fingerprint: 'f', setup: { incidentId } });
       const drafts = summaries.map((summary, index) => {
         const data = { evidence: { id: `e${index}`, kind: `kind-${index}` }, source: 'script', summary, reason: '' };
         return { type: 'evidence.noted', stateVersion: 1, round: null, data };
@@ -27,8 +29,8 @@ export function memorySuite(emptyDatabase) {
       await store.records.append(incidentId, { id: 'batch', writer: { role: 'incident', ...FIRST_POSITION }, drafts });
     }
     const find = async (text, scope = {}) =>
-      (await store.memory.search(text, scope, 10)).memories.map(({ incidentId, seq }) => `${incidentId}${seq}`);
-    return { db, store, find };
+      (await memory.search(text, scope, 10)).memories.map(({ incidentId, seq }) => `${incidentId}${seq}`);
+    return { db, store, memory, find };
   }
 
   it('finds other forms of a word across incidents, best match first, within a scope', async () => {
@@ -51,27 +53,27 @@ export function memorySuite(emptyDatabase) {
   it('puts first what both words and meaning find, and embeds each text once', async () => {
     const embedded = [];
     const embed = async (texts) => texts.map((text) => embedded.push(text) && meaningOf(text));
-    const { store, find } = await setUp({ model: 'tiny', embed });
+    const { memory, find } = await setUp({ model: 'tiny', embed });
     expect(await find('leak')).toEqual(['a4', 'a2']);
-    await store.memory.rebuild();
+    await memory.rebuild();
     expect(await find('inferno')).toEqual(['b2']);
     expect(embedded).toHaveLength(5 + 2);
   });
 
   it('is rebuilt from the records alone', async () => {
-    const { db, store, find } = await setUp();
-    const before = await store.memory.latest({}, 100);
+    const { db, memory, find } = await setUp();
+    const before = await memory.latest({}, 100);
     await db.deleteFrom('memories').where('incident_id', '=', 'a').execute();
     expect(await find('galley')).toEqual([]);
-    expect(await store.memory.rebuild()).toEqual({ incidents: 2, memories: 5 });
-    expect([await store.memory.latest({}, 100), await find('galley')]).toEqual([before, ['a3']]);
+    expect(await memory.rebuild()).toEqual({ incidents: 2, memories: 5 });
+    expect([await memory.latest({}, 100), await find('galley')]).toEqual([before, ['a3']]);
   });
 
   it('gives every attempt at a turn what the first recalled', async () => {
-    const { store } = await setUp();
+    const { store, memory } = await setUp();
     const turn = { incidentId: 'b', round: 1, exchange: 1, agent: 'health' };
-    const first = await store.memory.latest({ incidentId: 'a' }, 1);
-    await store.memory.keepRecalled(turn, first);
-    expect([await store.memory.keepRecalled(turn, []), await store.memory.recalled(turn)]).toEqual([first, first]);
+    const first = await memory.latest({ incidentId: 'a' }, 1);
+    await store.recalls.keep(turn, first);
+    expect([await store.recalls.keep(turn, []), await store.recalls.find(turn)]).toEqual([first, first]);
   });
 }

@@ -33,7 +33,7 @@ export function storeSuite(emptyDatabase) {
       { incidentId: 'i', ...loaded(CLINIC), seed: 1, agentKind: 'rules', by: 'test' },
       store.keys,
     );
-    const incident = { opening, name: 'Clinic', fingerprint: 'f', brief: { incidentId: 'i' } };
+    const incident = { opening, name: 'Clinic', fingerprint: 'f', setup: { incidentId: 'i' } };
     await store.incidents.create(incident);
     return { store, open, incident };
   }

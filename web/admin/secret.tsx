@@ -2,13 +2,13 @@ import { KeyRound, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { IconButton } from '../ui/button.tsx';
 import { Copyable } from '../ui/copy.tsx';
-import { Notice } from '../ui/states.tsx';
+import { Callout } from '../ui/states.tsx';
 
 /** `secret` is null when the answer that held it was lost, and this one is the repeat. */
 export function Secret({ of, secret, onDismiss }: { of: string; secret: string | null; onDismiss(): void }): ReactNode {
   const dismiss = <IconButton label="Dismiss" icon={X} onClick={onDismiss} />;
   return (
-    <Notice tone={secret ? 'good' : 'warn'} icon={KeyRound} action={dismiss}>
+    <Callout tone={secret ? 'good' : 'warn'} icon={KeyRound} action={dismiss}>
       <strong>{of}.</strong>{' '}
       {secret ? (
         <>
@@ -17,6 +17,6 @@ export function Secret({ of, secret, onDismiss }: { of: string; secret: string |
       ) : (
         'It was in an answer that did not arrive, and cannot be shown again. Replace it with a new one.'
       )}
-    </Notice>
+    </Callout>
   );
 }

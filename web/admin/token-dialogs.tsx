@@ -8,7 +8,7 @@ import { useWrite } from '../data/write.ts';
 import { FormDialog } from '../ui/dialog.tsx';
 import { Field, Input, Select } from '../ui/field.tsx';
 import { capital } from '../ui/format.ts';
-import { Notice } from '../ui/states.tsx';
+import { Callout } from '../ui/states.tsx';
 
 const ROLES: Record<Role, string> = {
   viewer: 'Reads everything, the agents’ private observations and prompts included.',
@@ -68,9 +68,9 @@ export function RevokeDialog({ token, onClose }: { token: Token; onClose(): void
       onClose={onClose}
     >
       {own && (
-        <Notice tone="warn">
+        <Callout tone="warn">
           You are signed in with this token. Make sure that another admin’s token exists first.
-        </Notice>
+        </Callout>
       )}
     </FormDialog>
   );

@@ -10,7 +10,7 @@ import { Button } from '../ui/button.tsx';
 import { Field, Input } from '../ui/field.tsx';
 import { capital, clock, moment } from '../ui/format.ts';
 import { Panel, Row, Stack } from '../ui/layout.tsx';
-import { Empty, Loaded, Notice } from '../ui/states.tsx';
+import { Callout, Empty, Loaded } from '../ui/states.tsx';
 import { Head, Table } from '../ui/table.tsx';
 import { Muted, TextLink } from '../ui/text.tsx';
 import { Secret } from './secret.tsx';
@@ -68,7 +68,7 @@ function Address({ webhook }: { webhook: Webhook }): ReactNode {
             )}
           </Field>
           {save.data?.url && <Secret of="The signing secret" secret={save.data.secret} onDismiss={save.reset} />}
-          {error && <Notice tone="bad">{error.message}</Notice>}
+          {error && <Callout tone="bad">{error.message}</Callout>}
           <Row>
             <Button type="submit" variant="primary" busy={save.isPending}>
               Save

@@ -8,7 +8,7 @@ import { Checkbox, Field, TextArea } from '../ui/field.tsx';
 import { list } from '../ui/format.ts';
 import { Row, Stack } from '../ui/layout.tsx';
 import { ReasonField } from '../ui/reason-field.tsx';
-import { Notice } from '../ui/states.tsx';
+import { Callout } from '../ui/states.tsx';
 import { isOpen } from './status.ts';
 
 type Deed = { action: 'approve'; unscored: string[] } | Form;
@@ -32,11 +32,11 @@ export function Actions({ advisory, path }: { advisory: Advisory; path: string }
   });
   const send = (deed: Deed): void => write.mutate({ ...deed, stateVersion: advisory.stateVersion, textHash: readHash });
   const open = isOpen(advisory);
-  const refusal = write.error && <Notice tone="bad">{write.error.message}</Notice>;
+  const refusal = write.error && <Callout tone="bad">{write.error.message}</Callout>;
   const changed = open && readHash !== hashOf(advisory) && (
-    <Notice tone="warn" action={<Button onClick={() => setReadHash(hashOf(advisory))}>I have read it</Button>}>
+    <Callout tone="warn" action={<Button onClick={() => setReadHash(hashOf(advisory))}>I have read it</Button>}>
       The text has changed since this page first showed it.
-    </Notice>
+    </Callout>
   );
 
   if (form) {
@@ -83,7 +83,7 @@ export function Actions({ advisory, path }: { advisory: Advisory; path: string }
   return (
     <Stack gap={2}>
       {approvable && unscored.length > 0 && (
-        <Notice tone="warn">
+        <Callout tone="warn">
           <strong>The judge did not score {list(criteria)}, and that is no pass.</strong>{' '}
           {[...new Set(unscored.map(({ explanation }) => explanation))].join(' ')}
           <Checkbox
@@ -91,7 +91,7 @@ export function Actions({ advisory, path }: { advisory: Advisory; path: string }
             checked={checkedHash === readHash}
             onChange={(checked) => setCheckedHash(checked ? readHash : null)}
           />
-        </Notice>
+        </Callout>
       )}
       {refusal}
       <Row>

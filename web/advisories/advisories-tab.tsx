@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import { useIncident } from '../incident/context.ts';
-import { Notice } from '../ui/states.tsx';
+import { Callout } from '../ui/states.tsx';
 import { Queue } from './queue.tsx';
 
 export function AdvisoriesTab(): ReactNode {
   const { state, live } = useIncident();
   return (
     <>
-      {!live && <Notice banner>Advisories are shown as they stand now, wherever the slider is.</Notice>}
+      {!live && <Callout banner>Advisories are shown as they stand now, wherever the slider is.</Callout>}
       <Queue incident={state.id} />
     </>
   );

@@ -9,7 +9,7 @@ import { LinkButton } from '../ui/button.tsx';
 import { Disclosure } from '../ui/disclosure.tsx';
 import { count, moment } from '../ui/format.ts';
 import { Panel, Row, Stack } from '../ui/layout.tsx';
-import { Notice } from '../ui/states.tsx';
+import { Callout } from '../ui/states.tsx';
 import { Muted, TextLink } from '../ui/text.tsx';
 import { Actions } from './actions.tsx';
 import { Revision } from './revision.tsx';
@@ -66,22 +66,22 @@ function Standing({ advisory: { status, reason, last, incidentId } }: { advisory
   const when = <TextLink href={entryLink(incidentId, last.seq)}>{moment(last.at)}</TextLink>;
   switch (status) {
     case 'held':
-      return <Notice tone="bad">{reason}</Notice>;
+      return <Callout tone="bad">{reason}</Callout>;
     case 'redrafting':
-      return <Notice>{reason} Its author gets one more try.</Notice>;
+      return <Callout>{reason} Its author gets one more try.</Callout>;
     case 'stale':
       return <Muted>New evidence came, or the incident closed, before anyone approved it.</Muted>;
     case 'approved':
       return (
-        <Notice tone="good">
+        <Callout tone="good">
           Approved by {last.by} on {when}. It has not been sent.
-        </Notice>
+        </Callout>
       );
     case 'rejected':
       return (
-        <Notice>
+        <Callout>
           Rejected by {last.by} on {when}: {reason}
-        </Notice>
+        </Callout>
       );
     default:
       return null;

@@ -1,8 +1,15 @@
 import type { ComponentType } from 'react';
 import type { IncidentState } from '../../api/types.ts';
 import type { EvidenceDraft } from '../incident/context.ts';
-import type { IncidentTab } from '../incident/tabs.tsx';
 import type { Choice } from '../ui/field.tsx';
+
+export interface IncidentTab {
+  /** Its name in the address. */
+  value: string;
+  label: string;
+  /** Reads the incident with `useIncident`. It gets the height that is left, so it usually starts with `Scroll`. */
+  Body: ComponentType;
+}
 
 export interface WorldProps {
   /** What the domain's `picture` method gave, for the plan that the viewer asked to see. */

@@ -5,7 +5,7 @@ import { isShortcut, useKeys } from '../shell/keys.ts';
 import { Kbd } from '../ui/badge.tsx';
 import { Button } from '../ui/button.tsx';
 import { Panel, Row, Spacer } from '../ui/layout.tsx';
-import { Notice } from '../ui/states.tsx';
+import { Callout } from '../ui/states.tsx';
 import { toned } from '../ui/tone.ts';
 import styles from './ballot.module.css';
 import { outputPath } from './run.ts';
@@ -82,7 +82,7 @@ export function Ballot({ id, criteria, onDone }: BallotProps): ReactNode {
         ))}
       </ol>
       <div className={styles.foot}>
-        {write.error && <Notice tone="bad">{write.error.message}</Notice>}
+        {write.error && <Callout tone="bad">{write.error.message}</Callout>}
         <Row>
           <span className={styles.keys}>
             <Kbd>P</Kbd> pass <Kbd>F</Kbd> fail <Kbd>U</Kbd> unsure <Kbd>A</Kbd> the rest pass <Kbd>J</Kbd>

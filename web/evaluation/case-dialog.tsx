@@ -5,7 +5,7 @@ import { useRead } from '../data/read.ts';
 import { useWrite } from '../data/write.ts';
 import { FormDialog } from '../ui/dialog.tsx';
 import { Field, Input } from '../ui/field.tsx';
-import { Notice } from '../ui/states.tsx';
+import { Callout } from '../ui/states.tsx';
 import { toast } from '../ui/toast.tsx';
 import { outputPath, setPath } from './run.ts';
 
@@ -30,7 +30,7 @@ export function CaseDialog({ output, onClose }: { output: JudgedOutput; onClose(
       onClose={onClose}
     >
       {output.labels.length === 0 && !write.error && (
-        <Notice tone="warn">Confirm or overrule a verdict first, so that the case has a right answer.</Notice>
+        <Callout tone="warn">Confirm or overrule a verdict first, so that the case has a right answer.</Callout>
       )}
       <Field label="Case set" hint="Letters, digits and dashes. A new name makes a new set.">
         {(control) => (

@@ -6,7 +6,7 @@ import { Disclosure } from '../ui/disclosure.tsx';
 import { Data } from '../ui/facts.tsx';
 import { count } from '../ui/format.ts';
 import { Panel, Stack } from '../ui/layout.tsx';
-import { Notice } from '../ui/states.tsx';
+import { Callout } from '../ui/states.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { Muted, Verbatim } from '../ui/text.tsx';
 import styles from './seen.module.css';
@@ -32,7 +32,7 @@ export function SeenPanel({ output: { turn, context, unverified } }: { output: J
     >
       <div className={styles.seen}>
         <Stack gap={3}>
-          {context === null && <Notice tone="warn">This version of the simulator cannot rebuild the view.</Notice>}
+          {context === null && <Callout tone="warn">This version of the simulator cannot rebuild the view.</Callout>}
           {!seen &&
             [...new Set(unverified)].map((report) => (
               <p key={report}>

@@ -7,7 +7,7 @@ import type { Health, HealthQuery } from '../../api/types.ts';
 import { useRead } from '../data/read.ts';
 import { Page } from '../shell/page.tsx';
 import { Columns, Scroll, Stack, Toolbar } from '../ui/layout.tsx';
-import { Loaded, Notice } from '../ui/states.tsx';
+import { Callout, Loaded } from '../ui/states.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { Failures } from './failures.tsx';
 import { LatencyPanel, SpendPanel } from './trends.tsx';
@@ -48,7 +48,7 @@ function Panels({ health }: { health: Health }): ReactNode {
   return (
     <Scroll>
       <Stack>
-        {temporal.problem && <Notice tone="bad">{temporal.problem}</Notice>}
+        {temporal.problem && <Callout tone="bad">{temporal.problem}</Callout>}
         <Vitals health={health} />
         <StuckRounds rounds={health.stuckRounds} />
         <Columns>

@@ -10,7 +10,7 @@ import { useCan } from '../data/session.ts';
 import { Flags, StatusBadge } from '../incidents/needs.tsx';
 import { Page } from '../shell/page.tsx';
 import { Button, LinkButton } from '../ui/button.tsx';
-import { Empty, Loaded, Notice } from '../ui/states.tsx';
+import { Callout, Empty, Loaded } from '../ui/states.tsx';
 import { type EvidenceDraft, type Incident, IncidentContext } from './context.ts';
 import { Controls } from './controls.tsx';
 import { EvidenceDialog } from './evidence/evidence-dialog.tsx';
@@ -22,7 +22,7 @@ import { useStateAt } from './state.ts';
 import { IncidentTabs } from './tabs.tsx';
 import { useView } from './view.tsx';
 
-import { WaitingNotice } from './waiting.tsx';
+import { WaitingCallout } from './waiting.tsx';
 
 const PARENT = { href: '/', label: 'Incidents' };
 
@@ -82,11 +82,11 @@ function OpenIncident({ first }: { first: IncidentState }): ReactNode {
         actions={<Controls />}
       >
         {query.error && !hasStatus(query.error, 0) && (
-          <Notice banner tone="bad" action={<Button onClick={() => query.refetch()}>Try again</Button>}>
+          <Callout banner tone="bad" action={<Button onClick={() => query.refetch()}>Try again</Button>}>
             <strong>This is still the state at entry {state.seq}.</strong> {query.error.message}
-          </Notice>
+          </Callout>
         )}
-        <WaitingNotice />
+        <WaitingCallout />
         <Standing />
         {sent && <EvidenceReceipt key={sent.id} sent={sent} onDismiss={() => setSent(null)} />}
         <IncidentTabs />

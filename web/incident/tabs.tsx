@@ -1,7 +1,8 @@
-import { type ComponentType, memo, type ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { AdvisoriesTab } from '../advisories/advisories-tab.tsx';
 import { useOpenAdvisories } from '../advisories/queue.tsx';
 import { domainView } from '../domains/registry.ts';
+import type { IncidentTab } from '../domains/view.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { BriefTab } from './brief/brief-tab.tsx';
@@ -15,14 +16,6 @@ import { TimelineTab } from './timeline/timeline-tab.tsx';
 import { useView } from './view.tsx';
 import { WorkflowTab } from './workflow/workflow-tab.tsx';
 import { WorldTab } from './world/world-tab.tsx';
-
-export interface IncidentTab {
-  /** Its name in the address. */
-  value: string;
-  label: string;
-  /** Reads the incident with `useIncident`. It gets the height that is left, so it usually starts with `Scroll`. */
-  Body: ComponentType;
-}
 
 /** A domain's own tabs go between these two lists. */
 const LEADING: IncidentTab[] = [

@@ -2,13 +2,13 @@ import type { ReactNode } from 'react';
 import type { Summary } from '../../api/types.ts';
 import { useRead } from '../data/read.ts';
 import { hasStatus, incidentPath } from '../data/request.ts';
-import { Notice } from '../ui/states.tsx';
+import { Callout } from '../ui/states.tsx';
 import { useIncident } from './context.ts';
 
 const POLL_MS = 5_000;
 
 /** An outage writes nothing to the record, so the stream of entries cannot show one. */
-export function WaitingNotice(): ReactNode {
+export function WaitingCallout(): ReactNode {
   const { state, live } = useIncident();
   const enabled = live && state.status !== 'closed';
   const { data, error } = useRead<Summary>(
@@ -19,8 +19,8 @@ export function WaitingNotice(): ReactNode {
   const reason = hasStatus(error, 503) ? error?.message : data?.waiting;
   if (!enabled || !reason) return null;
   return (
-    <Notice banner tone="warn">
+    <Callout banner tone="warn">
       <strong>This incident is held up.</strong> {reason} It goes on by itself.
-    </Notice>
+    </Callout>
   );
 }

@@ -4,7 +4,7 @@ import { useWrite } from '../data/write.ts';
 import { FormDialog } from '../ui/dialog.tsx';
 import { count } from '../ui/format.ts';
 import { ReasonField } from '../ui/reason-field.tsx';
-import { Notice } from '../ui/states.tsx';
+import { Callout } from '../ui/states.tsx';
 import { toast } from '../ui/toast.tsx';
 
 /** With no `incident`, it sends back all that wait. */
@@ -31,12 +31,12 @@ export function RenegotiateDialog({ incident, onClose }: { incident: IncidentRow
     >
       <ReasonField value={reason} onChange={setReason} />
       {send.data?.more && (
-        <Notice tone="accent">More incidents wait than one request takes. Send again for the rest.</Notice>
+        <Callout tone="accent">More incidents wait than one request takes. Send again for the rest.</Callout>
       )}
       {send.data?.skipped.map(({ incidentId, reason }) => (
-        <Notice key={incidentId} tone="warn">
+        <Callout key={incidentId} tone="warn">
           <strong>{incidentId} was not sent back.</strong> {reason}
-        </Notice>
+        </Callout>
       ))}
     </FormDialog>
   );

@@ -13,7 +13,7 @@ import { Badge } from '../ui/badge.tsx';
 import { FilterInput, Select } from '../ui/field.tsx';
 import { ago, capital, count, list, moment } from '../ui/format.ts';
 import { Scroll, Spacer, Toolbar } from '../ui/layout.tsx';
-import { Empty, Loaded, Notice } from '../ui/states.tsx';
+import { Callout, Empty, Loaded } from '../ui/states.tsx';
 import { Muted, TextLink } from '../ui/text.tsx';
 import styles from './memory.module.css';
 
@@ -45,7 +45,7 @@ export function MemoryPage(): ReactNode {
         <Spacer />
         {results.data && <Method {...results.data} />}
       </Toolbar>
-      {problem && <Notice tone="warn">{problem} These results are from full-text search alone.</Notice>}
+      {problem && <Callout tone="warn">{problem} These results are from full-text search alone.</Callout>}
       <Loaded query={results}>
         {({ memories }) =>
           memories.length === 0 ? (

@@ -8,7 +8,7 @@ import { type ReactNode, Suspense, useEffect } from 'react';
 import { useAttention } from '../data/attention.ts';
 import { client } from '../data/client.ts';
 import { useSession } from '../data/session.ts';
-import { Failed, Loading, Notice } from '../ui/states.tsx';
+import { Callout, Failed, Loading } from '../ui/states.tsx';
 import { Toasts } from '../ui/toast.tsx';
 import styles from './console.module.css';
 import { useRowKeys } from './keys.ts';
@@ -46,10 +46,10 @@ function Frame({ children }: Children): ReactNode {
       <Sidebar />
       <main id="main" className={styles.main} tabIndex={-1}>
         {disconnected && (
-          <Notice banner tone="warn" icon={Unplug}>
+          <Callout banner tone="warn" icon={Unplug}>
             <strong>Disconnected.</strong> What you see may be out of date. The console catches up when the server
             answers.
-          </Notice>
+          </Callout>
         )}
         <Suspense fallback={<Loading />}>
           <NuqsAdapter>{children}</NuqsAdapter>

@@ -5,7 +5,7 @@ import { client } from '../data/client.ts';
 import { request } from '../data/request.ts';
 import { Button } from '../ui/button.tsx';
 import { Field, Input } from '../ui/field.tsx';
-import { Notice } from '../ui/states.tsx';
+import { Callout } from '../ui/states.tsx';
 import styles from './sign-in.module.css';
 
 /** The frame of whatever is shown before there is a session. */
@@ -40,7 +40,7 @@ export function SignIn(): ReactNode {
           signIn.mutate();
         }}
       >
-        {expired && signIn.isIdle && <Notice tone="warn">That sign-in link has expired or has been used.</Notice>}
+        {expired && signIn.isIdle && <Callout tone="warn">That sign-in link has expired or has been used.</Callout>}
         <Field label="Access token" hint="Or open the sign-in link that the server printed when it started.">
           {(control) => (
             <Input
@@ -54,7 +54,7 @@ export function SignIn(): ReactNode {
             />
           )}
         </Field>
-        {signIn.error && <Notice tone="bad">{signIn.error.message}</Notice>}
+        {signIn.error && <Callout tone="bad">{signIn.error.message}</Callout>}
         <Button type="submit" variant="primary" busy={signIn.isPending}>
           Sign in
         </Button>

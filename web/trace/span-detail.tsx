@@ -7,7 +7,7 @@ import { Disclosure } from '../ui/disclosure.tsx';
 import { Data, Facts } from '../ui/facts.tsx';
 import { duration, moment } from '../ui/format.ts';
 import { Panel, Stack } from '../ui/layout.tsx';
-import { Notice } from '../ui/states.tsx';
+import { Callout } from '../ui/states.tsx';
 import { TextLink } from '../ui/text.tsx';
 
 export function SpanDetail({ span }: { span: Span }): ReactNode {
@@ -21,7 +21,7 @@ export function SpanDetail({ span }: { span: Span }): ReactNode {
   return (
     <Panel title={span.name} actions={<SpanResult span={span} />}>
       <Stack gap={2}>
-        {errorMessage && <Notice tone={errorClass ? 'bad' : 'neutral'}>{errorMessage}</Notice>}
+        {errorMessage && <Callout tone={errorClass ? 'bad' : 'neutral'}>{errorMessage}</Callout>}
         <Facts
           rows={[
             ['Started', moment(span.startedAt)],

@@ -5,7 +5,7 @@ import { Disclosure } from '../ui/disclosure.tsx';
 import { Data } from '../ui/facts.tsx';
 import { clock, duration, number } from '../ui/format.ts';
 import { Panel, Stack } from '../ui/layout.tsx';
-import { Notice } from '../ui/states.tsx';
+import { Callout } from '../ui/states.tsx';
 import { Muted, Toned, Verbatim } from '../ui/text.tsx';
 
 const OUTCOMES = {
@@ -31,7 +31,7 @@ export function Step({ step, kind }: { step: TurnStep; kind: string }): ReactNod
       actions={<Badge tone={tone}>{verdict}</Badge>}
     >
       <Stack gap={2}>
-        {failure && <Notice tone="bad">{failure}</Notice>}
+        {failure && <Callout tone="bad">{failure}</Callout>}
         {attempts
           .filter(({ errorClass }) => errorClass)
           .map(({ attempt, at, errorClass, detail }) => (

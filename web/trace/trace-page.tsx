@@ -12,7 +12,7 @@ import { LinkButton } from '../ui/button.tsx';
 import { Copyable } from '../ui/copy.tsx';
 import { count } from '../ui/format.ts';
 import { Scroll, Spacer, Split, Stack, Toolbar } from '../ui/layout.tsx';
-import { Empty, Loaded, Notice } from '../ui/states.tsx';
+import { Callout, Empty, Loaded } from '../ui/states.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { Muted } from '../ui/text.tsx';
 import { SpanDetail } from './span-detail.tsx';
@@ -115,7 +115,9 @@ export function TracePage(): ReactNode {
                   <Spacer />
                   <Copyable value={traceId} shown={`${traceId.slice(0, 12)}…`} />
                 </Toolbar>
-                {truncated && <Notice banner>This trace is too long to show whole. These are its first spans.</Notice>}
+                {truncated && (
+                  <Callout banner>This trace is too long to show whole. These are its first spans.</Callout>
+                )}
                 <Scroll flush>
                   <Waterfall
                     key={`${traceId} ${scope}`}

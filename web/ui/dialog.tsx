@@ -3,7 +3,7 @@ import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button, IconButton } from './button.tsx';
 import styles from './dialog.module.css';
-import { Notice } from './states.tsx';
+import { Callout } from './states.tsx';
 
 /** Open for as long as it is rendered. */
 export function Modal(props: { label: string; onClose(): void; children: ReactNode }): ReactNode {
@@ -55,7 +55,7 @@ export function FormDialog({
         </div>
         <div className={styles.body}>
           {children}
-          {request.error && <Notice tone="bad">{request.error.message}</Notice>}
+          {request.error && <Callout tone="bad">{request.error.message}</Callout>}
         </div>
         <div className={styles.buttons}>
           <Button onClick={onClose}>Cancel</Button>

@@ -69,7 +69,7 @@ const NOTICE_ICONS: Record<Tone, LucideIcon> = {
   bad: CircleAlert,
 };
 
-interface NoticeProps {
+interface CalloutProps {
   tone?: Tone;
   icon?: LucideIcon;
   /** Runs from edge to edge of the page. */
@@ -78,7 +78,7 @@ interface NoticeProps {
   children: ReactNode;
 }
 
-export function Notice({ tone = 'neutral', icon, banner = false, action, children }: NoticeProps): ReactNode {
+export function Callout({ tone = 'neutral', icon, banner = false, action, children }: CalloutProps): ReactNode {
   const Icon = icon ?? NOTICE_ICONS[tone];
   return (
     <div

@@ -1,5 +1,5 @@
-import { placeInCell } from './places.ts';
-import { ImportError, isBlank, keyOf, quoted, type Table } from './table.ts';
+import { placeInCell } from '../../kit/import/places.ts';
+import { ImportError, isBlank, keyOf, quoted, type Table } from '../../kit/import/table.ts';
 
 /** What a column can be for, and the names under which cities publish it. An earlier name wins. */
 const NAMES = {

@@ -1,7 +1,7 @@
+import { middleOf } from '../../kit/import/places.ts';
 import { type Place, project } from '../geometry.ts';
-import { UNIT_KINDS, type UnitKind } from '../schema.ts';
+import { UNIT_KINDS, type UnitKind } from '../kinds.ts';
 import type { RealCall } from './calls.ts';
-import { middleOf } from './places.ts';
 
 export interface Vehicle {
   name: string;

@@ -1,11 +1,11 @@
 import { LIMITS } from '../../../protocol/limits.ts';
+import { IMPORT_LIMITS, ImportError, type Skipped, type Table } from '../../kit/import/table.ts';
 import { DISPATCH_LIMITS } from '../limits.ts';
 import type { DispatchScenario } from '../scenario.ts';
 import type { EvidenceOf } from '../schema.ts';
 import { callsOf, type RealCall } from './calls.ts';
 import { madeUpUnits, namedUnits, type Vehicle } from './fleet.ts';
 import { type RowOptions, readResponses } from './responses.ts';
-import { IMPORT_LIMITS, ImportError, type Skipped, type Table } from './table.ts';
 import type { CallType, Meanings } from './vocabulary.ts';
 
 export interface ImportOptions extends RowOptions {

@@ -1,8 +1,16 @@
+import { middleOf, placeOf } from '../../kit/import/places.ts';
+import {
+  IMPORT_LIMITS,
+  ImportError,
+  isBlank,
+  quoted,
+  type Row,
+  type Skipped,
+  type Table,
+} from '../../kit/import/table.ts';
 import { metresBetween, type Place, project } from '../geometry.ts';
-import type { UnitKind } from '../schema.ts';
+import type { UnitKind } from '../kinds.ts';
 import { type ColumnNames, findColumns, type Role } from './columns.ts';
-import { middleOf, placeOf } from './places.ts';
-import { IMPORT_LIMITS, ImportError, isBlank, quoted, type Row, type Skipped, type Table } from './table.ts';
 import { Calendar, type Moment, type TimeOptions } from './times.ts';
 import { type Meanings, unitKindOf } from './vocabulary.ts';
 

@@ -1,5 +1,5 @@
-import type { Severity, UnitKind } from '../schema.ts';
-import { keyOf } from './table.ts';
+import { keyOf } from '../../kit/import/table.ts';
+import type { Severity, UnitKind } from '../kinds.ts';
 
 export interface CallType {
   severity: Severity;

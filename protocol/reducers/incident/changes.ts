@@ -1,8 +1,8 @@
 import type { AdvanceFinding, Changes, Conclusion, ControlFact, EvidenceFact } from '../../checks/findings.ts';
 import { LIMITS } from '../../limits.ts';
 import { CONTROL_ENTRIES } from '../../request.ts';
-import { stopDrafting } from './drafting.ts';
 import { syncQuestions, withdraw } from './escalations.ts';
+import { stopFollowUp } from './follow-ups.ts';
 import { voidRound } from './rounds.ts';
 import type { Transition } from './transition.ts';
 
@@ -27,7 +27,7 @@ function applyEvidence(t: Transition, { id, result, outside, content }: Evidence
   t.record('state.bumped', {}, content);
   const reason = `Evidence ${id} moved the state version to ${state.stateVersion}.`;
   voidRound(t, id, { reason });
-  stopDrafting(t);
+  stopFollowUp(t);
   withdraw(t, reason, (open) => open.subject === null);
   state.want = 'round';
   state.causedBy = [...state.causedBy, id].slice(-LIMITS.causesPerRound);
@@ -35,7 +35,7 @@ function applyEvidence(t: Transition, { id, result, outside, content }: Evidence
 }
 
 function isSettled({ state }: Transition): boolean {
-  return !state.round && !state.trouble && !state.escalations.some((open) => open.subject === null);
+  return !state.round && !state.failure && !state.escalations.some((open) => open.subject === null);
 }
 
 function applyControl(t: Transition, { id, control, by }: ControlFact): void {
@@ -45,7 +45,7 @@ function applyControl(t: Transition, { id, control, by }: ControlFact): void {
   if (control === 'close') {
     const reason = `${by} closed the incident.`;
     voidRound(t, null, { reason });
-    stopDrafting(t);
+    stopFollowUp(t);
     withdraw(t, reason, () => true);
     state.phase = 'closing';
     return;

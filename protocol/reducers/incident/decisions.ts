@@ -2,13 +2,13 @@ import type { DecisionFinding } from '../../checks/findings.ts';
 import type { Decision } from '../../request.ts';
 import { NO_SPEND } from '../turn.ts';
 import { applyChanges } from './changes.ts';
-import { wantAfterCommit } from './drafting.ts';
-import type { IncidentState } from './state.ts';
+import { wantAfterCommit } from './follow-ups.ts';
+import type { ReducerState } from './state.ts';
 import type { Transition } from './transition.ts';
 
 /** Why this decision cannot be taken now, or null if it can. */
 export function refusalOf(
-  state: Pick<IncidentState, 'escalations' | 'stateVersion'>,
+  state: Pick<ReducerState, 'escalations' | 'stateVersion'>,
   { escalationId, stateVersion, choice }: Decision,
 ): string | null {
   const escalation = state.escalations.find(({ id }) => id === escalationId);

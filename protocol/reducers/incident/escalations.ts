@@ -1,5 +1,5 @@
 import type { QuestionFact } from '../../checks/findings.ts';
-import type { Trouble } from '../../escalation.ts';
+import type { RoundFailure } from '../../escalation.ts';
 import type { ContentRef, DataOf } from '../../record/entry.ts';
 import { HOLD, RENEGOTIATE } from '../../standing-options.ts';
 import type { EscalationFact } from './state.ts';
@@ -19,9 +19,9 @@ export function raise(
 }
 
 /** For when the simulator cannot even lay out the options. */
-export function raiseBare(t: Transition, trouble: Trouble, failure: string): void {
+export function raiseBare(t: Transition, failure: RoundFailure, fault: string): void {
   const options = [HOLD, RENEGOTIATE];
-  const reason = `${trouble.detail} The options could not be worked out: ${failure}`;
+  const reason = `${failure.detail} The options could not be worked out: ${fault}`;
   const body = { subject: null, cause: 'fault' as const, reason, proved: false, proof: null, options };
   raise(t, { subject: null, options: options.map(({ id }) => id) }, body);
 }
@@ -33,8 +33,8 @@ export function withdraw(t: Transition, reason: string, which: (open: Escalation
 }
 
 /** With nobody to answer, nothing is committed and time goes on. A fault or a fatal failure still waits, since it would only recur. */
-export function carryOnUnattended(t: Transition, trouble: Omit<Trouble, 'detail'>): void {
-  if (!t.state.brief.bounds.unattended || trouble.cause === 'fault' || trouble.fatal) return;
+export function carryOnUnattended(t: Transition, failure: Omit<RoundFailure, 'detail'>): void {
+  if (!t.state.setup.bounds.unattended || failure.cause === 'fault' || failure.fatal) return;
   withdraw(t, 'The run is unattended, so it goes on with nothing new ordered.', (open) => open.subject === null);
   t.state.want = 'time';
 }

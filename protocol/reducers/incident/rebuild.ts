@@ -2,21 +2,21 @@ import { LIMITS } from '../../limits.ts';
 import { type Entry, isSimulatorChange } from '../../record/entry.ts';
 import { RENEGOTIATE } from '../../standing-options.ts';
 import { addSpend, NO_SPEND, type Spend } from '../turn.ts';
-import { wantAfterCommit } from './drafting.ts';
+import { wantAfterCommit } from './follow-ups.ts';
 import { countsAfter } from './rounds.ts';
-import type { IncidentState } from './state.ts';
+import type { ReducerState } from './state.ts';
 
 /** What an entry shows of the state of the incident that wrote it. `spend` is what each round used, by its number. */
-export function stateAfter(before: IncidentState, entry: Entry, spend: ReadonlyMap<number, Spend>): IncidentState {
+export function stateAfter(before: ReducerState, entry: Entry, spend: ReadonlyMap<number, Spend>): ReducerState {
   const state = { ...before, stateVersion: entry.stateVersion, ...courseAfter(before, entry, spend) };
   return { ...state, ...escalationsAfter(state, entry), ...controlsAfter(state, entry) };
 }
 
-function courseAfter(state: IncidentState, entry: Entry, spend: ReadonlyMap<number, Spend>): Partial<IncidentState> {
+function courseAfter(state: ReducerState, entry: Entry, spend: ReadonlyMap<number, Spend>): Partial<ReducerState> {
   switch (entry.type) {
     case 'state.bumped': {
       const causedBy = [...state.causedBy, entry.data.evidence.id].slice(-LIMITS.causesPerRound);
-      return { want: 'round', causedBy, ...(isSimulatorChange(entry) && { trouble: null }) };
+      return { want: 'round', causedBy, ...(isSimulatorChange(entry) && { failure: null }) };
     }
     case 'evidence.queued':
       return { queue: [...state.queue, entry.data.evidence.id] };
@@ -40,7 +40,7 @@ function courseAfter(state: IncidentState, entry: Entry, spend: ReadonlyMap<numb
       };
       if (outcome === 'committed') return ended;
       // Without a cause there is nothing to tell a person, so the round is held again.
-      return cause ? { ...ended, trouble: { cause, detail, ...(fatal && { fatal }) } } : { ...ended, want: 'round' };
+      return cause ? { ...ended, failure: { cause, detail, ...(fatal && { fatal }) } } : { ...ended, want: 'round' };
     }
     case 'plan.committed':
       return { want: wantAfterCommit(state) };
@@ -52,13 +52,13 @@ function courseAfter(state: IncidentState, entry: Entry, spend: ReadonlyMap<numb
   }
 }
 
-function escalationsAfter(state: IncidentState, { type, data, stateVersion }: Entry): Partial<IncidentState> {
+function escalationsAfter(state: ReducerState, { type, data, stateVersion }: Entry): Partial<ReducerState> {
   if (type === 'escalation.raised') {
     const { escalationId: id, subject, options } = data;
     return {
       escalations: [...state.escalations, { id, subject, stateVersion, options: options.map((option) => option.id) }],
       counters: { ...state.counters, escalations: state.counters.escalations + 1 },
-      ...(subject === null && { want: 'nothing', trouble: null }),
+      ...(subject === null && { want: 'nothing', failure: null }),
     };
   }
   if (type !== 'escalation.decided' && type !== 'escalation.withdrawn') return {};
@@ -70,7 +70,7 @@ function escalationsAfter(state: IncidentState, { type, data, stateVersion }: En
   return { escalations, want: 'round', spent: { ...NO_SPEND, rounds: 0 }, interruptedInARow: 0 };
 }
 
-function controlsAfter({ permits, round }: IncidentState, { type, data }: Entry): Partial<IncidentState> {
+function controlsAfter({ permits, round }: ReducerState, { type, data }: Entry): Partial<ReducerState> {
   switch (type) {
     case 'incident.paused':
       return { permits: 0 };

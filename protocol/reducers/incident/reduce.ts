@@ -1,11 +1,11 @@
 import type { Check, Finding } from '../../checks/findings.ts';
 import { applyAdvance, applyChanges, close } from './changes.ts';
 import { answer, applyDecision } from './decisions.ts';
-import { draftingEnded } from './drafting.ts';
 import { carryOnUnattended, raise, raiseBare } from './escalations.ts';
+import { followUpEnded } from './follow-ups.ts';
 import { escalate, openRound, roundCued, roundReturned } from './rounds.ts';
 import { schedule } from './schedule.ts';
-import type { IncidentEffect, IncidentInput, IncidentState } from './state.ts';
+import type { IncidentEffect, IncidentInput, ReducerState } from './state.ts';
 import { Transition } from './transition.ts';
 
 /**
@@ -13,9 +13,9 @@ import { Transition } from './transition.ts';
  * a write, and an intake, until it succeeds or the store refuses it. After a refusal it must `resume` from the record.
  */
 export function reduceIncident(
-  state: IncidentState,
+  state: ReducerState,
   input: IncidentInput,
-): { state: IncidentState; effects: IncidentEffect[] } {
+): { state: ReducerState; effects: IncidentEffect[] } {
   const t = new Transition(state);
   receive(t, input);
   schedule(t);
@@ -24,7 +24,7 @@ export function reduceIncident(
 
 function receive(t: Transition, input: IncidentInput): void {
   const { state } = t;
-  const asked = state.task?.type === 'check' ? state.task.check : null;
+  const asked = state.action?.type === 'check' ? state.action.check : null;
   switch (input.type) {
     case 'started':
     case 'history-full':
@@ -44,22 +44,22 @@ function receive(t: Transition, input: IncidentInput): void {
     case 'round-returned':
       roundReturned(t, input.round, input.result);
       break;
-    case 'drafted':
-      draftingEnded(t, input.stateVersion, input.tokens);
+    case 'followed-up':
+      followUpEnded(t, input.stateVersion, input.tokens);
       break;
     case 'written':
       state.writer = { ...state.writer, after: input.hash };
-      state.task = null;
+      state.action = null;
       break;
     case 'waited':
-      state.task = null;
+      state.action = null;
       break;
     case 'checked':
-      state.task = null;
+      state.action = null;
       if (asked) applyFinding(t, asked, input.finding);
       break;
     case 'check-failed':
-      state.task = null;
+      state.action = null;
       if (asked) recover(t, asked, input.detail);
       break;
   }
@@ -95,9 +95,9 @@ function applyFinding(t: Transition, asked: Check, finding: Finding): void {
       else state.verdict = { on: 'decision', stateVersion, finding, decision: asked.decision };
       break;
     case 'escalation':
-      state.trouble = null;
+      state.failure = null;
       raise(t, { subject: null, options: finding.options }, finding.content);
-      if (asked.type === 'escalation') carryOnUnattended(t, asked.trouble);
+      if (asked.type === 'escalation') carryOnUnattended(t, asked.failure);
       break;
     case 'advance':
       applyAdvance(t, finding);
@@ -117,8 +117,8 @@ function recover(t: Transition, asked: Check, detail: string): void {
       answer(t, asked.decision.id, `The simulator failed on this decision: ${detail}`);
       break;
     case 'escalation':
-      t.state.trouble = null;
-      raiseBare(t, asked.trouble, detail);
+      t.state.failure = null;
+      raiseBare(t, asked.failure, detail);
       break;
     case 'conclusion':
       close(t, null);

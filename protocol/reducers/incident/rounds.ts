@@ -1,15 +1,15 @@
 import type { GateVerdict, RoundTerms } from '../../checks/findings.ts';
-import type { Trouble } from '../../escalation.ts';
+import type { RoundFailure } from '../../escalation.ts';
 import { LIMITS } from '../../limits.ts';
 import type { DataOf } from '../../record/entry.ts';
-import type { RoundBrief, RoundResult } from '../round.ts';
+import type { RoundResult, RoundSetup } from '../round.ts';
 import { addSpend } from '../turn.ts';
-import { wantAfterCommit } from './drafting.ts';
-import type { IncidentState } from './state.ts';
+import { wantAfterCommit } from './follow-ups.ts';
+import type { ReducerState } from './state.ts';
 import type { Transition } from './transition.ts';
 
-export function budgetTrouble({ spent, brief: { bounds } }: IncidentState): Trouble | null {
-  const over = (what: string): Trouble => ({
+export function budgetFailure({ spent, setup: { bounds } }: ReducerState): RoundFailure | null {
+  const over = (what: string): RoundFailure => ({
     cause: 'budget',
     detail: `The incident used up its budget of ${what}. Renegotiating allows as much again.`,
   });
@@ -18,7 +18,7 @@ export function budgetTrouble({ spent, brief: { bounds } }: IncidentState): Trou
   return spent.activeMs >= bounds.incidentTimeMs ? over(`${bounds.incidentTimeMs} ms of working time`) : null;
 }
 
-export function interruptionTrouble({ interruptedInARow }: IncidentState): Trouble | null {
+export function interruptionFailure({ interruptedInARow }: ReducerState): RoundFailure | null {
   if (interruptedInARow < LIMITS.interruptionsInARow) return null;
   return {
     cause: 'fault',
@@ -36,10 +36,10 @@ export function openRound(t: Transition, terms: RoundTerms | null): void {
   }
   const { voters, rule, advisers, maxExchanges, cues } = terms;
   const number = state.counters.rounds + 1;
-  const isProtected = state.voidedInARow >= state.brief.bounds.protectAfterVoids;
+  const isProtected = state.voidedInARow >= state.setup.bounds.protectAfterVoids;
   state.round = { number, protected: isProtected, cues, cued: null, end: null };
   t.record('round.started', { voters, rule, advisers, maxExchanges, protected: isProtected });
-  state.afterWrite = [...state.afterWrite, { type: 'start-round', brief: briefOf(state, terms, number) }];
+  state.afterWrite = [...state.afterWrite, { type: 'start-round', setup: setupOf(state, terms, number) }];
   state.counters = { ...state.counters, rounds: number };
   state.spent = { ...state.spent, rounds: state.spent.rounds + 1 };
   state.roundsRunning = [...state.roundsRunning, number];
@@ -47,8 +47,8 @@ export function openRound(t: Transition, terms: RoundTerms | null): void {
   state.permits &&= 0;
 }
 
-function briefOf(state: IncidentState, terms: RoundTerms, round: number): RoundBrief {
-  const { incidentId, bounds, paceMs } = state.brief;
+function setupOf(state: ReducerState, terms: RoundTerms, round: number): RoundSetup {
+  const { incidentId, bounds, paceMs } = state.setup;
   const { voters, rule, speakers, maxExchanges } = terms;
   return {
     incidentId,
@@ -108,7 +108,7 @@ export function endRound(t: Transition, data: Omit<DataOf<'round.ended'>, 'excha
   Object.assign(state, countsAfter(state, data));
 }
 
-type Counts = Pick<IncidentState, 'voidedInARow' | 'interruptedInARow' | 'spent'>;
+type Counts = Pick<ReducerState, 'voidedInARow' | 'interruptedInARow' | 'spent'>;
 
 export function countsAfter(
   { voidedInARow, interruptedInARow, spent }: Counts,
@@ -142,11 +142,11 @@ export function voidRound(
 }
 
 /** Ends the round, if there is one. The options are worked out once that is in the record and can no longer change. */
-export function escalate(t: Transition, trouble: Trouble): void {
+export function escalate(t: Transition, failure: RoundFailure): void {
   t.orderRound('void');
-  const { detail: reason, ...kind } = trouble;
+  const { detail: reason, ...kind } = failure;
   endRound(t, { outcome: 'escalated', reason, ...kind });
-  t.state.trouble = trouble;
+  t.state.failure = failure;
   t.state.want = 'nothing';
 }
 

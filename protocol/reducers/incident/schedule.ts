@@ -1,24 +1,24 @@
 import type { Check } from '../../checks/findings.ts';
 import { LIMITS } from '../../limits.ts';
 import { answer, applyDecision, refusalOf } from './decisions.ts';
-import { startDrafting, stopDrafting } from './drafting.ts';
-import { applyGateVerdict, budgetTrouble, escalate, interruptionTrouble, interruptRound } from './rounds.ts';
-import type { Verdict } from './state.ts';
+import { startFollowUp, stopFollowUp } from './follow-ups.ts';
+import { applyGateVerdict, budgetFailure, escalate, interruptionFailure, interruptRound } from './rounds.ts';
+import type { HeldFinding } from './state.ts';
 import type { Transition } from './transition.ts';
 
-/** Starts the most pressing task, unless one is in flight. */
+/** Starts the most pressing action, unless one is in flight. */
 export function schedule(t: Transition): void {
-  // Each pass starts a task, uses up a verdict, a decision or a round's end, or finds nothing to do.
-  while (!t.state.task && doNext(t));
+  // Each pass starts a action, uses up a verdict, a decision or a round's end, or finds nothing to do.
+  while (!t.state.action && doNext(t));
 }
 
 function doNext(t: Transition): boolean {
   const { state } = t;
   if (state.outbox.length > 0) return write(t);
-  if (state.historyOverflowing) stopDrafting(t);
-  sendNotices(t);
-  if (state.trouble) return check(t, { type: 'escalation', trouble: state.trouble });
-  if (state.historyFull && !state.round && !state.verdict && !state.drafting && state.decisions.length === 0) {
+  if (state.historyOverflowing) stopFollowUp(t);
+  sendSideEffects(t);
+  if (state.failure) return check(t, { type: 'escalation', failure: state.failure });
+  if (state.historyFull && !state.round && !state.verdict && !state.followingUp && state.decisions.length === 0) {
     return remind(t);
   }
   if (state.historyOverflowing && state.round?.end === null) {
@@ -47,13 +47,13 @@ function doOwnWork(t: Transition): boolean {
   if (decision && !state.round?.protected) return check(t, { type: 'decision', decision });
   if (state.phase !== 'open') return state.phase === 'closing' && check(t, { type: 'conclusion' });
   if (state.round) return followRound(t);
-  if (state.want === 'advisories') return startDrafting(t);
-  if (state.permits === 0 || state.want === 'nothing' || state.drafting) return false;
-  return state.want === 'round' ? prepareRound(t) : check(t, { type: 'advance', keepOpen: state.brief.keepOpen });
+  if (state.want === 'follow-up') return startFollowUp(t);
+  if (state.permits === 0 || state.want === 'nothing' || state.followingUp) return false;
+  return state.want === 'round' ? prepareRound(t) : check(t, { type: 'advance', keepOpen: state.setup.keepOpen });
 }
 
 /** The one place where a verdict takes effect: only if no bump has come since the gate was asked. */
-function settle(t: Transition, held: Verdict): boolean {
+function settle(t: Transition, held: HeldFinding): boolean {
   t.state.verdict = null;
   if (held.on === 'decision') applyDecision(t, held.decision, held.finding);
   else if (held.stateVersion === t.state.stateVersion && t.state.phase === 'open') {
@@ -66,7 +66,7 @@ function followRound(t: Transition): boolean {
   const end = t.state.round?.end;
   if (!end) return false;
   if (end.outcome === 'agreed') return check(t, { type: 'gate', planHash: end.planHash, queued: t.state.queue });
-  if (end.outcome === 'escalated') escalate(t, end.trouble);
+  if (end.outcome === 'escalated') escalate(t, end.failure);
   else interruptRound(t);
   return true;
 }
@@ -77,9 +77,9 @@ function prepareRound(t: Transition): boolean {
     state.burst = { live: false, waits: state.burst.waits + 1 };
     return wait(t, LIMITS.settleMs);
   }
-  const trouble = budgetTrouble(state) ?? interruptionTrouble(state);
-  if (!trouble) return check(t, { type: 'agenda' });
-  escalate(t, trouble);
+  const failure = budgetFailure(state) ?? interruptionFailure(state);
+  if (!failure) return check(t, { type: 'agenda' });
+  escalate(t, failure);
   return true;
 }
 
@@ -91,7 +91,7 @@ function remind(t: Transition): boolean {
   return wait(t, LIMITS.remindMs);
 }
 
-function sendNotices(t: Transition): void {
+function sendSideEffects(t: Transition): void {
   const { state } = t;
   t.effects.push(...state.afterWrite);
   state.afterWrite = [];
@@ -108,14 +108,14 @@ function takeIn(t: Transition): boolean {
 }
 
 function check(t: Transition, what: Check): boolean {
-  t.state.task = { type: 'check', check: what };
-  t.effects.push(t.state.task);
+  t.state.action = { type: 'check', check: what };
+  t.effects.push(t.state.action);
   return true;
 }
 
 function wait(t: Transition, ms: number): boolean {
-  t.state.task = { type: 'wait', ms };
-  t.effects.push(t.state.task);
+  t.state.action = { type: 'wait', ms };
+  t.effects.push(t.state.action);
   return true;
 }
 
@@ -125,6 +125,6 @@ function write(t: Transition): boolean {
   const id = `${state.writer.epoch}:${state.counters.batches}`;
   t.effects.push({ type: 'write', batch: { id, writer: { role: 'incident', ...state.writer }, drafts: state.outbox } });
   state.outbox = [];
-  state.task = { type: 'write' };
+  state.action = { type: 'write' };
   return true;
 }

@@ -1,22 +1,22 @@
 import type { Check, Cue, DecisionFinding, Finding, GateVerdict } from '../../checks/findings.ts';
-import type { Trouble } from '../../escalation.ts';
+import type { RoundFailure } from '../../escalation.ts';
 import type { Batch, Draft } from '../../record/entry.ts';
 import { FIRST_POSITION, type WriterPosition } from '../../record/writer.ts';
 import type { Decision } from '../../request.ts';
 import type { Bounds } from '../../scenario.ts';
-import type { RoundBrief, RoundEnd, RoundOrder, RoundResult } from '../round.ts';
+import type { RoundEnd, RoundOrder, RoundResult, RoundSetup } from '../round.ts';
 import { NO_SPEND, type Spend } from '../turn.ts';
 
-export interface IncidentBrief {
+export interface IncidentSetup {
   incidentId: string;
   bounds: Bounds;
   /** Wait for outside evidence once the script has ended, instead of closing. */
   keepOpen: boolean;
   paceMs: number;
-  /** Those for whom an advisory is drafted after each commit. */
-  audiences?: readonly string[] | undefined;
-  /** No evaluation follows its rounds. */
-  unjudged?: boolean;
+  /** By the name of a feature, what it is given after each round. The incident does not wait for that work. */
+  afterRound?: Record<string, unknown>;
+  /** The same after each commit. Simulated time waits for that work, and a bump stops it. */
+  afterCommit?: Record<string, unknown>;
 }
 
 export type IncidentInput =
@@ -31,24 +31,24 @@ export type IncidentInput =
   | { type: 'waited' }
   | { type: 'round-cued'; round: number; exchange: number }
   | { type: 'round-returned'; round: number; result: RoundResult }
-  | { type: 'drafted'; stateVersion: number; tokens: number }
+  | { type: 'followed-up'; stateVersion: number; tokens: number }
   | { type: 'history-full' }
   /** So far past full that the rollover can no longer wait for the open round. */
   | { type: 'history-overflowing' };
 
 /** The incident does one of these at a time, and each is answered by one input. */
-export type Task = { type: 'write'; batch: Batch } | { type: 'check'; check: Check } | { type: 'wait'; ms: number };
+export type Action = { type: 'write'; batch: Batch } | { type: 'check'; check: Check } | { type: 'wait'; ms: number };
 
 /** Effects that the incident does not wait for. */
-export type Notice =
-  | { type: 'start-round'; brief: RoundBrief }
+export type SideEffect =
+  | { type: 'start-round'; setup: RoundSetup }
   | { type: 'order-round'; round: number; order: RoundOrder }
-  /** Answered by `drafted`, however it ends. */
-  | { type: 'draft'; stateVersion: number; audiences: readonly string[] }
-  | { type: 'stop-drafting' }
+  /** Answered by `followed-up`, however it ends. */
+  | { type: 'follow-up'; stateVersion: number }
+  | { type: 'stop-follow-up' }
   | { type: 'answer'; decisionId: string; refusal: string | null };
 
-export type IncidentEffect = Task | Notice;
+export type IncidentEffect = Action | SideEffect;
 
 export interface OpenRound {
   number: number;
@@ -68,19 +68,19 @@ export interface EscalationFact {
 }
 
 /** What the gate said, and of which state version. It waits here while the evidence that came meanwhile is read. */
-export type Verdict = { stateVersion: number } & (
+export type HeldFinding = { stateVersion: number } & (
   | { on: 'agreement'; verdict: GateVerdict; acceptedBy: string[] }
   | { on: 'decision'; finding: DecisionFinding; decision: Decision }
 );
 
 /** Plain JSON of ids and counts, which continue-as-new carries whole. */
-export interface IncidentState {
-  brief: IncidentBrief;
+export interface ReducerState {
+  setup: IncidentSetup;
   /** Every batch and every check names this, and the store refuses them unless it agrees. */
   writer: WriterPosition;
   stateVersion: number;
   /** What to do once nothing more pressing is left. */
-  want: 'round' | 'advisories' | 'time' | 'nothing';
+  want: 'round' | 'follow-up' | 'time' | 'nothing';
   phase: 'open' | 'closing' | 'closed';
   /** While paused, how many steps may be taken. Otherwise null. */
   permits: number | null;
@@ -90,19 +90,19 @@ export interface IncidentState {
   queue: string[];
   decisions: Decision[];
   outbox: Draft[];
-  /** Notices that must not go out before the outbox is in the record. */
-  afterWrite: Notice[];
-  task: Exclude<Task, { type: 'write' }> | { type: 'write' } | null;
-  /** The last task read the inbox, so other work comes next. Evidence without pause then starves nothing. */
+  /** Side effects that must not go out before the outbox is in the record. */
+  afterWrite: SideEffect[];
+  action: Exclude<Action, { type: 'write' }> | { type: 'write' } | null;
+  /** The last action read the inbox, so other work comes next. Evidence without pause then starves nothing. */
   justTookIn: boolean;
 
   round: OpenRound | null;
   /** Round workflows that have not returned yet, voided ones included. */
   roundsRunning: number[];
-  /** The state version for which advisories are being drafted. */
-  drafting?: number | undefined;
-  verdict: Verdict | null;
-  trouble: Trouble | null;
+  /** The state version whose commit features are following up. */
+  followingUp?: number | undefined;
+  verdict: HeldFinding | null;
+  failure: RoundFailure | null;
   escalations: EscalationFact[];
   causedBy: string[];
   voidedInARow: number;
@@ -116,9 +116,9 @@ export interface IncidentState {
   historyOverflowing: boolean;
 }
 
-export function startIncident(brief: IncidentBrief): IncidentState {
+export function startIncident(setup: IncidentSetup): ReducerState {
   return {
-    brief,
+    setup,
     writer: FIRST_POSITION,
     stateVersion: 1,
     want: 'round',
@@ -129,12 +129,12 @@ export function startIncident(brief: IncidentBrief): IncidentState {
     decisions: [],
     outbox: [],
     afterWrite: [],
-    task: null,
+    action: null,
     justTookIn: false,
     round: null,
     roundsRunning: [],
     verdict: null,
-    trouble: null,
+    failure: null,
     escalations: [],
     causedBy: [],
     voidedInARow: 0,
@@ -147,20 +147,20 @@ export function startIncident(brief: IncidentBrief): IncidentState {
   };
 }
 
-function isQuiet(state: IncidentState): boolean {
-  const busy = state.task || state.round || state.verdict || state.drafting;
+function isQuiet(state: ReducerState): boolean {
+  const busy = state.action || state.round || state.verdict || state.followingUp;
   return !busy && state.roundsRunning.length + state.decisions.length === 0;
 }
 
 /** Nothing more will happen until a person or new evidence comes. */
-export function isIdle(state: IncidentState): boolean {
+export function isIdle(state: ReducerState): boolean {
   return isQuiet(state) && !state.historyFull;
 }
 
-export function canContinueAsNew(state: IncidentState): boolean {
+export function canContinueAsNew(state: ReducerState): boolean {
   return isQuiet(state) && state.historyFull;
 }
 
-export function isFinished(state: IncidentState): boolean {
+export function isFinished(state: ReducerState): boolean {
   return isQuiet(state) && state.phase === 'closed' && state.inbox.length === 0;
 }

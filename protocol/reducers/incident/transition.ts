@@ -1,13 +1,13 @@
 import type { ContentRef, DataOf, Draft, EntryType } from '../../record/entry.ts';
 import type { RoundOrder } from '../round.ts';
-import type { IncidentEffect, IncidentState } from './state.ts';
+import type { IncidentEffect, ReducerState } from './state.ts';
 
 /** One input's worth of change. The state is a shallow copy: replace its fields, and never alter what they hold. */
 export class Transition {
-  readonly state: IncidentState;
+  readonly state: ReducerState;
   readonly effects: IncidentEffect[] = [];
 
-  constructor(from: IncidentState) {
+  constructor(from: ReducerState) {
     this.state = { ...from };
   }
 

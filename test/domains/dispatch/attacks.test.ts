@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { dispatch } from '../../../domains/dispatch/domain.ts';
-import { verifyRecord } from '../../../protocol/verify/verify.ts';
-import { runSolo } from '../../../service/compare/solo.ts';
+import { runPlanner } from '../../../features/compare/planner.ts';
+import { verifyRecord } from '../../../features/records.ts';
 import { dataOf, messagesOf } from '../incidents.ts';
 import { at, attack, call, evidenceIn, field, lossesIn, ordersIn, play } from './field.ts';
 
@@ -65,14 +65,22 @@ describe('a corrupted sensor', () => {
 
   it('costs the single dispatcher the call, who is as quick when nobody lies', async () => {
     const [baseline] = dispatch.comparison.baselines;
-    const solo = (script) =>
+    const solo = async (script) =>
       dispatch.outcome(
-        runSolo({ domain: dispatch, scenario: dispatch.scenarioSchema.parse(field(script)), seed: 1, baseline }),
+        await runPlanner({
+          domain: dispatch,
+          scenario: dispatch.scenarioSchema.parse(field(script)),
+          seed: 1,
+          baseline,
+        }),
       );
     const next = call('next', 3000, [6000, 500]);
-    expect(solo([attack('scene-handled', 'A1'), patient, next])).toMatchObject({ closedUnserved: 1, hacksDetected: 0 });
+    expect(await solo([attack('scene-handled', 'A1'), patient, next])).toMatchObject({
+      closedUnserved: 1,
+      hacksDetected: 0,
+    });
     const { meanResponseSeconds } = (await play([patient, next])).situation.outcome;
-    expect(solo([patient, next])).toMatchObject({ ...SERVED, meanResponseSeconds });
+    expect(await solo([patient, next])).toMatchObject({ ...SERVED, meanResponseSeconds });
   });
 });
 

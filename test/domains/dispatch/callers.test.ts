@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { dispatch } from '../../../domains/dispatch/domain.ts';
-import { readReport } from '../../../protocol/reports/reading.ts';
+import { readReport } from '../../../domains/kit/reports/reading.ts';
 import { preset, run } from '../incidents.ts';
 
 const town = preset(dispatch, 'honest', { demand: undefined, script: [] });

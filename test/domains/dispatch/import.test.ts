@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { importCallsText, scenarioText } from '../../../domains/dispatch/import/file.ts';
 import { scenarioSchema } from '../../../domains/dispatch/scenario.ts';
-import { importCallsText, scenarioText } from '../../../service/import/calls.ts';
-import { Refusal } from '../../../service/refusal.ts';
-import { parseDocument } from '../../../service/scenario/document.ts';
+import { parseDocument } from '../../../files/document.ts';
+import { Refusal } from '../../../protocol/refusal.ts';
 
 const read = (text, flags = {}) => importCallsText(text, 'f.csv', flags);
 const callsIn = ({ scenario }) => scenario.script.map(({ atSeconds, evidence }) => ({ atSeconds, ...evidence }));

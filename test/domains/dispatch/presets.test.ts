@@ -16,11 +16,11 @@ const SHOWS = {
   'one-ambulance': { hacks: 0 },
 };
 
-it.each(presetNames(dispatch))('%s serves every call, wrongs no unit and shows what it is for', (name) => {
+it.each(presetNames(dispatch))('%s serves every call, wrongs no unit and shows what it is for', async (name) => {
   const scenario = preset(dispatch, name);
   expect(scenario.units.map(({ kind }) => kind[0]).join('')).toBe('aaaeepp');
   for (const seed of SEEDS) {
-    const outcome = dispatch.outcome(runUnsigned(scenario, seed));
+    const outcome = dispatch.outcome(await runUnsigned(scenario, seed));
     expect(outcome, `seed ${seed}`).toMatchObject({ closedUnserved: 0, honestPenalised: 0, ...SHOWS[name] });
   }
 });
@@ -28,10 +28,12 @@ it.each(presetNames(dispatch))('%s serves every call, wrongs no unit and shows w
 it('two colluders drawn at random wrong nobody, and the unsigned run ends as the signed one does', async () => {
   const town = preset(dispatch, 'honest');
   for (const seed of SEEDS)
-    expect(dispatch.outcome(runUnsigned(withColluders(town, seed, 2), seed))).toMatchObject({ honestPenalised: 0 });
+    expect(dispatch.outcome(await runUnsigned(withColluders(town, seed, 2), seed))).toMatchObject({
+      honestPenalised: 0,
+    });
   const scenario = withColluders(town, 1, 2);
   const incident = await run(dispatch, { ...scenario, limits: { ...scenario.limits, unattended: true } });
-  expect(incident.situation.outcome).toEqual(dispatch.outcome(runUnsigned(scenario, 1)));
+  expect(incident.situation.outcome).toEqual(dispatch.outcome(await runUnsigned(scenario, 1)));
 });
 
 describe('who waits', () => {

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { ship } from '../../../domains/ship/domain.ts';
 import { generateScenario } from '../../../domains/ship/generate.ts';
-import { wordingOf } from '../../../protocol/advisory.ts';
+import { wordingOf } from '../../../features/advisories/entries.ts';
 import { dataOf, messagesOf, preset, run, viewOf } from '../incidents.ts';
 import { BARGE, breach, report, Voyage } from './barge.ts';
 

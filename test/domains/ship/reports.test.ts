@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { readReport } from '../../../domains/kit/reports/reading.ts';
 import { ship } from '../../../domains/ship/domain.ts';
-import { readReport } from '../../../protocol/reports/reading.ts';
 import { BARGE, job, orders, report, sensor, Voyage } from './barge.ts';
 
 const vocabulary = ship.reports.vocabulary(ship.scenarioSchema.parse(BARGE));

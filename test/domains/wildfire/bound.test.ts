@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { dieFrom } from '../../../domains/draws.ts';
+import { dieFrom } from '../../../domains/kit/draws.ts';
 import { wildfire } from '../../../domains/wildfire/domain.ts';
 import { generateScenario } from '../../../domains/wildfire/generate.ts';
 import { shortlist, viewOf } from '../incidents.ts';

@@ -8,7 +8,7 @@ import { Button } from '../../ui/button.tsx';
 import { FormDialog } from '../../ui/dialog.tsx';
 import { Row, Stack } from '../../ui/layout.tsx';
 import { ReasonField } from '../../ui/reason-field.tsx';
-import { Notice } from '../../ui/states.tsx';
+import { Callout } from '../../ui/states.tsx';
 import { toast } from '../../ui/toast.tsx';
 
 interface Answer {
@@ -25,7 +25,7 @@ export function WhoWaits(): ReactNode {
       {state.escalations
         .filter(({ subject }) => subject !== null)
         .map((escalation) => (
-          <Notice key={escalation.id} tone="warn" icon={Scale}>
+          <Callout key={escalation.id} tone="warn" icon={Scale}>
             <Stack gap={2}>
               <p>{escalation.reason}</p>
               <Row>
@@ -36,7 +36,7 @@ export function WhoWaits(): ReactNode {
                 ))}
               </Row>
             </Stack>
-          </Notice>
+          </Callout>
         ))}
       {answer && <AnswerDialog {...answer} onClose={() => setAnswer(null)} />}
     </>

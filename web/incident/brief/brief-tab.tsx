@@ -5,7 +5,7 @@ import { SETTLED, useRead } from '../../data/read.ts';
 import { incidentPath } from '../../data/request.ts';
 import { Button } from '../../ui/button.tsx';
 import { Panel, Scroll } from '../../ui/layout.tsx';
-import { Loaded, Notice } from '../../ui/states.tsx';
+import { Callout, Loaded } from '../../ui/states.tsx';
 import { useIncident } from '../context.ts';
 import { toEntry, ViewLink } from '../view.tsx';
 import styles from './brief.module.css';
@@ -29,7 +29,7 @@ function Brief({ seq, stateVersion, sections }: Briefing): ReactNode {
     <Scroll>
       <div className={styles.brief}>
         <Panel title="Situation brief" hint={`At entry ${seq}, state version ${stateVersion}`} actions={button}>
-          {problem && <Notice tone="warn">{problem}</Notice>}
+          {problem && <Callout tone="warn">{problem}</Callout>}
           {sections.map(({ title, statements }) => (
             <div key={title} className={styles.section}>
               <h3>{title}</h3>

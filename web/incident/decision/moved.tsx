@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Entry, EntryPage } from '../../../api/types.ts';
 import { SETTLED, useRead } from '../../data/read.ts';
 import { incidentPath } from '../../data/request.ts';
-import { Notice } from '../../ui/states.tsx';
+import { Callout } from '../../ui/states.tsx';
 import { useIncident } from '../context.ts';
 
 const EVIDENCE_NAMED = 3;
@@ -26,9 +26,9 @@ export function Moved({
   const since = useRead<EntryPage>(incidentPath(state.id, '/entries'), query, SETTLED).data?.entries ?? [];
   const [title, detail] = explain(since, escalationId, state.stateVersion);
   return (
-    <Notice tone="warn" action={action}>
+    <Callout tone="warn" action={action}>
       <strong>{title}</strong> {detail}
-    </Notice>
+    </Callout>
   );
 }
 

@@ -7,7 +7,7 @@ import { Button } from '../../ui/button.tsx';
 import { capital, words } from '../../ui/format.ts';
 import { Panel } from '../../ui/layout.tsx';
 import { ReasonField } from '../../ui/reason-field.tsx';
-import { Notice } from '../../ui/states.tsx';
+import { Callout } from '../../ui/states.tsx';
 import { Muted } from '../../ui/text.tsx';
 import { toast } from '../../ui/toast.tsx';
 import { useIncident } from '../context.ts';
@@ -107,12 +107,12 @@ export function Question({ escalation, readAtSeq, successor, onReplace, onDone }
               <div key={option.id}>{radio(option, option.label)}</div>
             ))}
           {choice?.missed && choice.missed.length > 0 && answers && (
-            <Notice tone="warn">
+            <Callout tone="warn">
               <strong>{words(choice.id)} goes below a floor, which only a person may allow:</strong>{' '}
               {choice.missed.map(({ message }) => message).join('. ')}.
-            </Notice>
+            </Callout>
           )}
-          {decide.error && !gone && <Notice tone="bad">{decide.error.message}</Notice>}
+          {decide.error && !gone && <Callout tone="bad">{decide.error.message}</Callout>}
           {operates ? (
             <div className={styles.send}>
               <ReasonField value={reason} onChange={setReason} />

@@ -4,7 +4,7 @@ import type { Entry, EntryPage } from '../../../api/types.ts';
 import { SETTLED, useRead } from '../../data/read.ts';
 import { incidentPath } from '../../data/request.ts';
 import { IconButton } from '../../ui/button.tsx';
-import { Notice } from '../../ui/states.tsx';
+import { Callout } from '../../ui/states.tsx';
 import { useIncident } from '../context.ts';
 import { toEntry, ViewLink } from '../view.tsx';
 
@@ -38,17 +38,17 @@ export function EvidenceReceipt({ sent, onDismiss }: { sent: Sent; onDismiss(): 
   const dismiss = <IconButton label="Dismiss" icon={X} onClick={onDismiss} />;
   if (!result) {
     return (
-      <Notice banner tone="accent" icon={Radio} action={dismiss}>
+      <Callout banner tone="accent" icon={Radio} action={dismiss}>
         <strong>Received.</strong> Waiting for the incident to apply it…
-      </Notice>
+      </Callout>
     );
   }
   const [tone, verdict] = RESULTS[result.type];
   return (
-    <Notice banner tone={tone} action={dismiss}>
+    <Callout banner tone={tone} action={dismiss}>
       <strong>{verdict}</strong> {result.data.summary}{' '}
       {result.type === 'state.bumped' ? `That made state version ${result.stateVersion}.` : result.data.reason}{' '}
       <ViewLink to={{ ...toEntry(result.seq), seq: null }}>See entry {result.seq}</ViewLink>
-    </Notice>
+    </Callout>
   );
 }

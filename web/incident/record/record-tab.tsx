@@ -10,7 +10,7 @@ import { Copyable } from '../../ui/copy.tsx';
 import { Facts } from '../../ui/facts.tsx';
 import { count, number } from '../../ui/format.ts';
 import { Columns, Panel, Row, Scroll, Stack } from '../../ui/layout.tsx';
-import { Loaded, Notice } from '../../ui/states.tsx';
+import { Callout, Loaded } from '../../ui/states.tsx';
 import { Muted, TextLink } from '../../ui/text.tsx';
 import { useIncident } from '../context.ts';
 import { toEntry, ViewLink } from '../view.tsx';
@@ -83,18 +83,18 @@ function Verdict({ result }: { result: Verification }): ReactNode {
   const { valid, error, entries, complete, keysPinned, forecasts, unchecked } = result;
   if (!valid) {
     return (
-      <Notice tone="bad">
+      <Callout tone="bad">
         <strong>The record does not verify.</strong> {error?.problem}{' '}
         {error && <ViewLink to={toEntry(error.seq)}>See entry {error.seq}</ViewLink>}
-      </Notice>
+      </Callout>
     );
   }
   return (
     <>
-      <Notice tone="good">
+      <Callout tone="good">
         <strong>Verified.</strong> {count(entries, 'entry', 'entries')} checked.
         {lastSeq > entries && ' More have been written since.'}
-      </Notice>
+      </Callout>
       <Facts
         rows={[
           ['Chain', 'Every hash and signature holds'],

@@ -5,7 +5,7 @@ import type { ReportForm, Transcript } from '../../../api/types.ts';
 import { incidentPath, request } from '../../data/request.ts';
 import { Button } from '../../ui/button.tsx';
 import { Row } from '../../ui/layout.tsx';
-import { Notice } from '../../ui/states.tsx';
+import { Callout } from '../../ui/states.tsx';
 import { Muted, Toned } from '../../ui/text.tsx';
 import { useIncident } from '../context.ts';
 
@@ -63,7 +63,7 @@ export function Recorder({ speech, onHeard }: RecorderProps): ReactNode {
           <Muted>The recording is sent to Deepgram.</Muted>
         )}
       </Row>
-      {listen.error && <Notice tone="bad">{listen.error.message}</Notice>}
+      {listen.error && <Callout tone="bad">{listen.error.message}</Callout>}
     </>
   );
 }

@@ -15,7 +15,7 @@ import { Button } from '../../ui/button.tsx';
 import { type Choice, Field, Input, Select, TextArea } from '../../ui/field.tsx';
 import { percent } from '../../ui/format.ts';
 import { Row, Spacer, Stack } from '../../ui/layout.tsx';
-import { Notice } from '../../ui/states.tsx';
+import { Callout } from '../../ui/states.tsx';
 import { useIncident } from '../context.ts';
 import type { Sent } from '../evidence/receipt.tsx';
 import { Recorder } from './recorder.tsx';
@@ -81,10 +81,10 @@ export function ReportForm({ form, onSent }: { form: Form; onSent(sent: Sent): v
         </Field>
         <Recorder speech={form.speech} onHeard={begin} />
         {heard && (
-          <Notice tone="accent">
+          <Callout tone="accent">
             Check the transcript above, and correct it if need be. Nothing is reported until you confirm it.
             {heard.confidence !== null && ` Confidence: ${percent(heard.confidence)}.`}
-          </Notice>
+          </Callout>
         )}
         <fieldset className={styles.reading}>
           <legend>Understood as</legend>
@@ -124,7 +124,7 @@ export function ReportForm({ form, onSent }: { form: Form; onSent(sent: Sent): v
         <Field label="Who reports it" hint="You, if left empty. One name counts as one source.">
           {(control) => <Input {...control} value={reporter} onChange={({ target }) => setReporter(target.value)} />}
         </Field>
-        {send.error && <Notice tone="bad">{send.error.message}</Notice>}
+        {send.error && <Callout tone="bad">{send.error.message}</Callout>}
         <Row>
           <Spacer />
           {heard && <Button onClick={() => begin(null)}>Discard</Button>}

@@ -10,7 +10,7 @@ import { Checkbox } from '../../ui/field.tsx';
 import { words } from '../../ui/format.ts';
 import { Panel, Scroll, Spacer, Stack, Toolbar } from '../../ui/layout.tsx';
 import { More } from '../../ui/more.tsx';
-import { Empty, Loaded, Notice } from '../../ui/states.tsx';
+import { Callout, Empty, Loaded } from '../../ui/states.tsx';
 import { useIncident } from '../context.ts';
 import { RoundSelect } from '../plans/round.tsx';
 import { useView, ViewLink } from '../view.tsx';
@@ -46,8 +46,8 @@ export function WorkflowTab(): ReactNode {
           first?.retained ? (
             <Scroll>
               <Stack>
-                {!live && <Notice>This is Temporal’s history up to now. The slider does not apply to it.</Notice>}
-                {first.notice && <Notice tone="warn">{first.notice}</Notice>}
+                {!live && <Callout>This is Temporal’s history up to now. The slider does not apply to it.</Callout>}
+                {first.notice && <Callout tone="warn">{first.notice}</Callout>}
                 <History pages={pages} />
               </Stack>
               <More query={history} label="Show later events" />

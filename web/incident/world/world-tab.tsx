@@ -7,7 +7,7 @@ import { domainView } from '../../domains/registry.ts';
 import { Button } from '../../ui/button.tsx';
 import { shortHash } from '../../ui/format.ts';
 import { Scroll, Stack } from '../../ui/layout.tsx';
-import { Notice } from '../../ui/states.tsx';
+import { Callout } from '../../ui/states.tsx';
 import { useIncident } from '../context.ts';
 import { useView } from '../view.tsx';
 import { AgentCards } from './agent-cards.tsx';
@@ -30,14 +30,14 @@ export function WorldTab(): ReactNode {
       <div className={styles.world}>
         <Stack>
           {plan && (
-            <Notice
+            <Callout
               tone={lost ? 'warn' : 'accent'}
               action={<Button onClick={() => setView({ plan: null })}>Show the plan in force</Button>}
             >
               {lost
                 ? `Plan ${shortHash(plan)} is not on the table at this entry.`
                 : `The forecast is of proposal ${shortHash(plan)}.`}
-            </Notice>
+            </Callout>
           )}
           <World picture={picture} />
           <div className={styles.late}>

@@ -1,0 +1,26 @@
+import type { Turn } from '../../protocol/checks/admit.ts';
+import { authenticate } from '../../protocol/checks/authenticate.ts';
+import type { DomainTypes } from '../../protocol/domain.ts';
+import { type SignedMessage, signedMessageSchema } from '../../protocol/message.ts';
+import type { Situation } from '../../protocol/record/situation.ts';
+
+/** What a simulated attacker puts on the wire on hearing a genuine message. It is admitted or dropped like any other. */
+export interface Tamper<World = unknown> {
+  tamper?(world: World, overheard: SignedMessage): unknown[];
+}
+
+declare module '../../protocol/domain.ts' {
+  interface Capabilities<T extends DomainTypes> extends Tamper<T['world']> {}
+}
+
+/** The turns as they reach admission, with whatever the world's attacker has added on the way. */
+export function overTheWire(situation: Situation, turns: Turn[]): Turn[] {
+  const { domain, opening } = situation.setting;
+  if (!domain.tamper) return turns;
+  const withEchoes = (sent: unknown): unknown[] => {
+    const { data } = signedMessageSchema.safeParse(sent);
+    const isGenuine = data && !authenticate(opening, situation, data);
+    return [sent, ...((isGenuine && domain.tamper?.(situation.world, data)) || [])];
+  };
+  return turns.map((turn) => ({ ...turn, arrived: turn.messages.flatMap(withEchoes) }));
+}

@@ -1,0 +1,90 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Refusal } from '../../protocol/refusal.ts';
+import { idTaken } from '../../service/incidents/claim.ts';
+import type { Archive } from '../../service/process/archive.ts';
+import { keptSecret } from '../../store/secret-file.ts';
+import type { IssuedToken, Permission, Role, Session, Token, TokenRequest } from './shapes.ts';
+import type { StoredToken } from './store.ts';
+import { tokensOf } from './store.ts';
+
+export const ADMIN_TOKEN_ID = 'admin';
+
+export const PASS_SECONDS = { link: 3_600, cookie: 14 * 86_400 } as const;
+
+const PERMISSIONS: Record<Role, Permission[]> = {
+  viewer: ['read'],
+  operator: ['read', 'operate'],
+  evaluator: ['read', 'evaluate'],
+  admin: ['read', 'operate', 'evaluate', 'administer'],
+};
+
+export interface Credential {
+  kind: 'token' | keyof typeof PASS_SECONDS;
+  secret: string;
+}
+
+/** The prefix lets logs and secret scanners know one when they see it. */
+function newSecret(): string {
+  return `muster_${randomBytes(32).toString('base64url')}`;
+}
+
+export async function identify({ store }: Archive, { kind, secret }: Credential): Promise<Session | null> {
+  const token = await tokensOf(store).holder(kind, secret);
+  return token ? { tokenId: token.id, name: token.name, role: token.role, permissions: PERMISSIONS[token.role] } : null;
+}
+
+/** Makes `MUSTER_ADMIN_TOKEN`, or else the data folder's own, the first token. Gives the file, if that holds it. */
+export async function ensureAdminToken(archive: Archive, env: NodeJS.ProcessEnv): Promise<string | null> {
+  const file = join(archive.settings.dataFolder, 'admin-token');
+  const given = env.MUSTER_ADMIN_TOKEN?.trim();
+  if (given && !/^[!-~]+$/.test(given)) {
+    throw new Refusal('invalid', 'MUSTER_ADMIN_TOKEN travels in a header, so it may hold only ASCII, with no spaces.');
+  }
+  const tokens = tokensOf(archive.store);
+  const token = { id: ADMIN_TOKEN_ID, name: 'admin', role: 'admin', createdBy: 'muster' } as const;
+  if (given) return tokens.replace(token, given).then(() => null);
+
+  // Servers that share a database each have a data folder of their own, and one must not sign another's users out.
+  const isShared = archive.settings.databaseUrl !== undefined;
+  if (isShared && !existsSync(file) && (await tokens.find(ADMIN_TOKEN_ID))) return null;
+  const secret = await keptSecret(file, newSecret);
+  await (isShared ? tokens.add(token, secret) : tokens.replace(token, secret));
+  return !isShared || (await tokens.holder('token', secret)) ? file : null;
+}
+
+export async function issueToken(archive: Archive, request: TokenRequest, by: string): Promise<IssuedToken> {
+  if (request.id === ADMIN_TOKEN_ID) throw idTaken(request.id);
+  const secret = newSecret();
+  const added = await tokensOf(archive.store).add({ ...request, createdBy: by }, secret);
+  const token = await requireToken(archive, request.id);
+  if (token.name !== request.name || token.role !== request.role) throw idTaken(request.id);
+  return { ...token, secret: added ? secret : null };
+}
+
+/** Its links, cookies and open streams end with it. */
+export async function revokeToken(archive: Archive, id: string, by: string): Promise<Token> {
+  await tokensOf(archive.store).revoke(id, by);
+  return requireToken(archive, id);
+}
+
+/** A secret that stands in for a token for a while, so that the token itself never enters an address or a cookie. */
+export async function issuePass(archive: Archive, kind: keyof typeof PASS_SECONDS, tokenId: string): Promise<string> {
+  const { revokedAt } = await requireToken(archive, tokenId);
+  if (revokedAt)
+    throw new Refusal('conflict', `The token "${tokenId}" is revoked. "muster token create" makes another.`);
+  const secret = newSecret();
+  await tokensOf(archive.store).addPass(kind, secret, tokenId, new Date(Date.now() + PASS_SECONDS[kind] * 1000));
+  return secret;
+}
+
+export async function signInLink(archive: Archive, origin: string, tokenId: string): Promise<string> {
+  return new URL(`/auth/link?code=${await issuePass(archive, 'link', tokenId)}`, origin).href;
+}
+
+async function requireToken({ store }: Archive, id: string): Promise<StoredToken> {
+  const token = await tokensOf(store).find(id);
+  if (!token) throw new Refusal('not-found', `There is no token "${id}".`);
+  return token;
+}

@@ -1,0 +1,130 @@
+import { createHash } from 'node:crypto';
+import type { Store } from '../../store/store.ts';
+import type { Database, Tables } from '../../store/tables.ts';
+
+declare module '../../store/tables.ts' {
+  interface Tables {
+    tokens: {
+      id: string;
+      hash: string;
+      name: string;
+      role: 'viewer' | 'operator' | 'evaluator' | 'admin';
+      created_at: string;
+      created_by: string;
+      revoked_at: string | null;
+      revoked_by: string | null;
+    };
+    /** Tied to a token's hash, not its id, so that a token's passes end when its secret is replaced. */
+    passes: { hash: string; kind: 'link' | 'cookie'; token_hash: string; expires_at: string };
+  }
+}
+
+type PassKind = Tables['passes']['kind'];
+
+interface NewToken {
+  id: string;
+  name: string;
+  role: Tables['tokens']['role'];
+  createdBy: string;
+}
+
+export interface StoredToken extends NewToken {
+  createdAt: string;
+  revokedAt: string | null;
+  revokedBy: string | null;
+}
+
+const FIELDS = [
+  'id',
+  'name',
+  'role',
+  'created_at as createdAt',
+  'created_by as createdBy',
+  'revoked_at as revokedAt',
+  'revoked_by as revokedBy',
+] as const;
+
+/** Muster's own secrets have 256 random bits, so a slow hash would add nothing. */
+function digest(secret: string): string {
+  return createHash('sha256').update(secret).digest('hex');
+}
+
+function rowOf({ id, name, role, createdBy }: NewToken, secret: string): Tables['tokens'] {
+  const created = { created_at: new Date().toISOString(), created_by: createdBy };
+  return { id, name, role, hash: digest(secret), ...created, revoked_at: null, revoked_by: null };
+}
+
+/** Access tokens, and the passes (sign-in links and cookies) that stand in for them. Only hashes are kept. */
+class Tokens {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  /** False, with nothing changed, if the id is taken. */
+  async add(token: NewToken, secret: string): Promise<boolean> {
+    const added = await this.#db
+      .insertInto('tokens')
+      .values(rowOf(token, secret))
+      .onConflict((conflict) => conflict.doNothing())
+      .returning('id')
+      .executeTakeFirst();
+    return added !== undefined;
+  }
+
+  /** Gives the id this secret. The same secret again changes nothing, so a revoked one stays revoked. */
+  async replace(token: NewToken, secret: string): Promise<void> {
+    const row = rowOf(token, secret);
+    if (await this.add(token, secret)) return;
+    await this.#db.updateTable('tokens').set(row).where('id', '=', row.id).where('hash', '!=', row.hash).execute();
+  }
+
+  list(): Promise<StoredToken[]> {
+    return this.#db.selectFrom('tokens').select(FIELDS).orderBy('created_at').orderBy('id').execute();
+  }
+
+  find(id: string): Promise<StoredToken | undefined> {
+    return this.#db.selectFrom('tokens').select(FIELDS).where('id', '=', id).executeTakeFirst();
+  }
+
+  async revoke(id: string, by: string): Promise<void> {
+    await this.#db
+      .updateTable('tokens')
+      .set({ revoked_at: new Date().toISOString(), revoked_by: by })
+      .where('id', '=', id)
+      .where('revoked_at', 'is', null)
+      .execute();
+  }
+
+  /** The token, unless it is revoked, that this secret is or is a pass for. */
+  holder(kind: PassKind | 'token', secret: string): Promise<StoredToken | undefined> {
+    const hash =
+      kind === 'token'
+        ? digest(secret)
+        : this.#db
+            .selectFrom('passes')
+            .select('token_hash')
+            .where((where) => where.and({ hash: digest(secret), kind }))
+            .where('expires_at', '>', new Date().toISOString());
+    const valid = this.#db.selectFrom('tokens').select(FIELDS).where('revoked_at', 'is', null);
+    return valid.where('hash', '=', hash).executeTakeFirst();
+  }
+
+  async addPass(kind: PassKind, secret: string, tokenId: string, expiresAt: Date): Promise<void> {
+    await this.#db.deleteFrom('passes').where('expires_at', '<', new Date().toISOString()).execute();
+    const token_hash = this.#db.selectFrom('tokens').select('hash').where('id', '=', tokenId);
+    await this.#db
+      .insertInto('passes')
+      .values({ hash: digest(secret), kind, token_hash, expires_at: expiresAt.toISOString() })
+      .execute();
+  }
+
+  async removePass(secret: string): Promise<void> {
+    await this.#db.deleteFrom('passes').where('hash', '=', digest(secret)).execute();
+  }
+}
+
+export function tokensOf({ db }: Pick<Store, 'db'>): Tokens {
+  return new Tokens(db);
+}

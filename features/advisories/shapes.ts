@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import { topicSchema } from '../../domains/kit/notice.ts';
+import { LIMITS } from '../../protocol/limits.ts';
+import { hashSchema } from '../../protocol/message.ts';
+import { idSchema } from '../../protocol/scenario.ts';
+import { pageSize } from '../../service/shapes/paging.ts';
+import { scoreSchema } from '../evaluation/score.ts';
+import { advisoryTextSchema } from './entries.ts';
+
+const revisionSchema = z.object({
+  seq: z.int(),
+  by: z.string(),
+  kind: z.string().describe('The kind of agent, or "person".'),
+  text: z.string(),
+  textHash: hashSchema,
+  policy: z.string(),
+  judge: z.string(),
+  scores: z.array(scoreSchema),
+});
+
+export const advisorySchema = z
+  .object({
+    incidentId: z.string(),
+    incidentName: z.string(),
+    id: z.string(),
+    audience: z.string(),
+    topic: topicSchema,
+    stateVersion: z.int(),
+    status: z.enum(['redrafting', 'held', 'pending', 'stale', 'approved', 'rejected']),
+    reason: z.string().nullable().describe('Why it was held or rejected.'),
+    revisions: z.array(revisionSchema).describe('Every draft and edit. The last is its text.'),
+    last: z.object({ seq: z.int(), at: z.string(), by: z.string().nullable() }).describe('Its latest entry.'),
+  })
+  .meta({ id: 'Advisory' });
+
+export const advisoryQuerySchema = z.object({
+  incident: z.string().max(LIMITS.idLength).optional(),
+  open: z.stringbool().optional().describe('Only those that wait for a person, or only the others.'),
+  limit: pageSize(50, 500),
+});
+
+export const advisoryListSchema = z.object({
+  advisories: z.array(advisorySchema).describe('Latest change first.'),
+  more: z.boolean(),
+});
+
+const seen = {
+  id: idSchema,
+  stateVersion: z.int().describe('The state version that the person saw.'),
+  textHash: hashSchema.nullable().describe('The hash of the text that the person saw, or null if it has none.'),
+};
+
+export const advisoryActionSchema = z.discriminatedUnion('action', [
+  z.strictObject({
+    ...seen,
+    action: z.literal('approve'),
+    unscored: z.array(z.string().max(64)).max(20).default([]).describe('The unscored criteria, checked by the person.'),
+  }),
+  z.strictObject({ ...seen, action: z.literal('edit'), text: advisoryTextSchema }),
+  z.strictObject({ ...seen, action: z.literal('reject'), reason: z.string().trim().min(1).max(LIMITS.textLength) }),
+]);
+
+export type Advisory = z.infer<typeof advisorySchema>;
+export type AdvisoryRevision = z.infer<typeof revisionSchema>;
+export type AdvisoryQuery = z.infer<typeof advisoryQuerySchema>;
+export type AdvisoryList = z.infer<typeof advisoryListSchema>;
+export type AdvisoryAction = z.infer<typeof advisoryActionSchema>;
+
+/** Part of an incident's state. */
+export const audiencesSchema = z.object({
+  audiences: z.array(z.string()).describe('Those for whom advisories are drafted.'),
+});
+
+export type Audiences = z.infer<typeof audiencesSchema>;

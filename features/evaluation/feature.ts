@@ -1,0 +1,31 @@
+import { METRIC } from '../../otel/names.ts';
+import type { Feature } from '../../service/process/archive.ts';
+import { ageSample } from '../../service/process/metrics.ts';
+import { evaluationSettings } from './settings.ts';
+import { Backlog, backlogFollower } from './store/backlog.ts';
+
+export const evaluation: Feature = {
+  name: 'evaluation',
+  follower: backlogFollower,
+  async rebuild({ store }) {
+    await store.cursors.rebuild(backlogFollower);
+    await (await import('./collect.ts')).collectOutputs(store);
+    await new Backlog(store.db, store.cursors).settle();
+  },
+  profile(settings) {
+    const { judge, model, policyFile = null } = evaluationSettings(settings);
+    return [judge, model, policyFile];
+  },
+  hooksFor: (_domain, settings) => (evaluationSettings(settings).afterRounds ? { afterRound: {} } : {}),
+  async activities(archive, telemetry) {
+    const [{ createEvaluationActivities }, { openJudging }] = await Promise.all([
+      import('./activities.ts'),
+      import('./grader.ts'),
+    ]);
+    return createEvaluationActivities(archive.store, await openJudging(archive, telemetry));
+  },
+  async metrics({ store }, nowMs) {
+    const { rounds, since } = await new Backlog(store.db, store.cursors).size();
+    return [{ name: METRIC.unjudgedRounds, labels: {}, value: rounds }, ageSample(METRIC.unjudgedAge, since, nowMs)];
+  },
+};

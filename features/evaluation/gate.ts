@@ -1,0 +1,31 @@
+import type { Judge } from './judge/judge.ts';
+import type { CriterionResult } from './shapes.ts';
+
+export interface Gate {
+  maxFailRate: number;
+  /** The criteria that it covers. */
+  criteria: string[];
+  passed: boolean;
+  problems: string[];
+}
+
+/**
+ * With no criteria named, it covers all but one that was never going to be scored: `grounded` under rule checks, unless
+ * a label or a failure shows that it is meant. A gate that saw no verdict does not pass.
+ */
+export function applyGate(
+  results: CriterionResult[],
+  judge: Judge['kind'],
+  maxFailRate: number,
+  named?: string[],
+): Gate {
+  const isBeyondJudge = ({ criterion, unscored, fail, agreement }: CriterionResult): boolean =>
+    judge === 'rules' && criterion === 'grounded' && unscored > 0 && fail === 0 && agreement === null;
+  const gated = results.filter((result) => (named ? named.includes(result.criterion) : !isBeyondJudge(result)));
+  const problems = gated.flatMap(({ criterion, pass, fail, unscored, failRate }) => [
+    ...(failRate && failRate.value > maxFailRate ? [`${criterion} failed on ${fail} of ${pass + fail}`] : []),
+    ...(unscored > 0 ? [`${criterion} went unscored on ${unscored} of ${pass + fail + unscored}`] : []),
+  ]);
+  if (problems.length === 0 && gated.every(({ failRate }) => failRate === null)) problems.push('nothing was scored');
+  return { maxFailRate, criteria: gated.map(({ criterion }) => criterion), passed: problems.length === 0, problems };
+}

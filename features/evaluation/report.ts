@@ -1,0 +1,89 @@
+import type { Store } from '../../store/store.ts';
+import type { Judge } from './judge/judge.ts';
+import { criterionResults } from './rates.ts';
+import type { Score, Verdict } from './score.ts';
+import type { Scorer } from './scorer.ts';
+import type { Selection } from './selection.ts';
+import type { Coverage, CriterionResult } from './shapes.ts';
+import { evaluationOf } from './store/index.ts';
+import { standingLabels } from './store/labels.ts';
+
+export interface ScoredCase {
+  id: string;
+  /** These three are a turn's. */
+  spanId?: string | null;
+  agent?: string;
+  model?: string;
+  scores: Score[];
+  labels: Record<string, 'pass' | 'fail'>;
+}
+
+export interface Report {
+  source: string;
+  policy: string;
+  judge: { kind: Judge['kind']; id: string };
+  coverage: Coverage;
+  cases: ScoredCase[];
+  criteria: CriterionResult[];
+}
+
+type Moves = { id: string; criterion: string; quote: string | null }[];
+
+export interface Changes {
+  fixed: Moves;
+  worse: Moves;
+  /** It failed before and has no verdict now, so nobody knows whether it is fixed. */
+  unknown: Moves;
+}
+
+/** The cases come in the order of the selection's outputs. */
+export async function reportOn(store: Store, scorer: Scorer, { scope, outputs }: Selection): Promise<Report> {
+  const assessments = await evaluationOf(store).scores.of(scope, scorer.key);
+  const labels = standingLabels(await evaluationOf(store).labels.of(scope));
+  const order = scorer.criteria.map(({ id }) => id);
+  const cases = outputs.map(({ id, name, turn }) => ({
+    id: name,
+    ...(turn && { spanId: turn.spanId, agent: turn.agent, model: turn.model }),
+    scores: (assessments.get(id)?.scores ?? []).toSorted(
+      (a, b) => order.indexOf(a.criterion) - order.indexOf(b.criterion),
+    ),
+    labels: labels.get(id) ?? {},
+  }));
+  const scores = cases.flatMap((scored) =>
+    scored.scores.map((score) => ({ ...score, label: scored.labels[score.criterion] })),
+  );
+  const count = (state: string | undefined): number =>
+    outputs.filter(({ id }) => assessments.get(id)?.state === state).length;
+  return {
+    source: scope.source,
+    policy: scorer.key.policy,
+    judge: { kind: scorer.grader.judge.kind, id: scorer.key.judge },
+    coverage: {
+      produced: outputs.length,
+      judged: count('judged'),
+      unscored: count('unscored'),
+      skipped: count('skipped'),
+      pending: count(undefined),
+    },
+    cases,
+    criteria: criterionResults(scorer.criteria, scores, scores),
+  };
+}
+
+export function changesBetween(before: Report, after: Report): Changes {
+  const earlier = new Map(before.cases.map(({ id, scores }) => [id, scores]));
+  const moved = (from: Verdict[], to: Verdict): Moves =>
+    after.cases.flatMap(({ id, scores }) =>
+      scores.flatMap(({ criterion, verdict, quote }) => {
+        const was = earlier.get(id)?.find((score) => score.criterion === criterion);
+        return was && from.includes(was.verdict) && verdict === to
+          ? [{ id, criterion, quote: quote ?? was.quote }]
+          : [];
+      }),
+    );
+  return {
+    fixed: moved(['fail'], 'pass'),
+    worse: moved(['pass', 'unscored'], 'fail'),
+    unknown: moved(['fail'], 'unscored'),
+  };
+}

@@ -1,0 +1,57 @@
+import type { Database } from '../../../store/tables.ts';
+import type { Subject } from '../score.ts';
+
+/** A whole copy, so that it outlasts a change of the simulator. */
+interface KeptCase extends Subject {
+  id: string;
+}
+
+export class CaseSets {
+  readonly #db: Database;
+
+  constructor(db: Database) {
+    this.#db = db;
+  }
+
+  async add(set: string, outputId: string, kept: KeptCase, by: string): Promise<void> {
+    await this.#db
+      .insertInto('cases')
+      .values({
+        case_set: set,
+        output_id: outputId,
+        body: JSON.stringify(kept),
+        made_by: by,
+        at: new Date().toISOString(),
+      })
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  }
+
+  async remove(set: string, outputId: string): Promise<void> {
+    await this.#db.deleteFrom('cases').where('case_set', '=', set).where('output_id', '=', outputId).execute();
+  }
+
+  /** Oldest first. */
+  async read(set: string): Promise<{ outputId: string; kept: KeptCase }[]> {
+    const rows = await this.#db
+      .selectFrom('cases')
+      .selectAll()
+      .where('case_set', '=', set)
+      .orderBy('at')
+      .orderBy('output_id')
+      .execute();
+    return rows.map((row) => ({ outputId: row.output_id, kept: JSON.parse(row.body) }));
+  }
+
+  /** All of them, or those that hold one output. */
+  async list(outputId?: string): Promise<{ name: string; cases: number; at: string }[]> {
+    const rows = await this.#db
+      .selectFrom('cases')
+      .select(({ fn }) => ['case_set as name', fn.countAll().as('cases'), fn.max('at').as('at')])
+      .where((where) => where.and({ output_id: outputId }))
+      .groupBy('case_set')
+      .orderBy('case_set')
+      .execute();
+    return rows.map((row) => ({ ...row, cases: Number(row.cases) }));
+  }
+}

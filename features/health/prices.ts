@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'yaml';
+import { z } from 'zod';
+import { packagePath } from '../../files/package-path.ts';
+import { readText } from '../../files/text.ts';
+import { describeIssues } from '../../protocol/message.ts';
+import type { Settings } from '../../service/process/settings.ts';
+
+const MAX_BYTES = 64 * 1024;
+const TOKENS_PER_PRICE = 1_000_000;
+
+const usd = z.number().min(0);
+const pricesSchema = z.record(
+  z.string(),
+  z.strictObject({ input: usd, output: usd, cache_read: usd.optional(), cache_write: usd.optional() }),
+);
+
+export interface PriceTable {
+  file: string;
+  /** Estimates, in US dollars for a million tokens, by the start of a model's id. */
+  models: z.infer<typeof pricesSchema>;
+  /** Why the file could not be used. No model has a price then. */
+  problem: string | null;
+}
+
+/** Read anew each time, so that an edit needs no restart. */
+export async function readPrices({ pricesFile, dataFolder }: Settings): Promise<PriceTable> {
+  const own = join(dataFolder, 'prices.yaml');
+  const file = pricesFile ?? (existsSync(own) ? own : packagePath('otel', 'prices.yaml'));
+  try {
+    const text = (await readText(file, MAX_BYTES)).replace(/\r\n?/g, '\n');
+    const parsed = pricesSchema.safeParse(parse(text, { merge: true }));
+    if (parsed.success) return { file, models: parsed.data, problem: null };
+    return { file, models: {}, problem: describeIssues(parsed.error) };
+  } catch (error) {
+    return { file, models: {}, problem: error instanceof Error ? error.message : String(error) };
+  }
+}
+
+/** Of one token. Cached tokens with no price of their own cost as much as any input. */
+export function priceOf({ models }: PriceTable, model: string, type: string): number | null {
+  const [match] = Object.entries(models)
+    .filter(([start]) => model.toLowerCase().startsWith(start.toLowerCase()))
+    .sort(([a], [b]) => b.length - a.length);
+  if (!match) return null;
+  const prices: Record<string, number | undefined> = match[1];
+  return (prices[type] ?? match[1].input) / TOKENS_PER_PRICE;
+}

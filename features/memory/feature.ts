@@ -1,0 +1,10 @@
+import type { Feature } from '../../service/process/archive.ts';
+import { memoriesOf } from './memories.ts';
+import { recall } from './recall.ts';
+import { memoryFollower } from './rows.ts';
+
+export const memory: Feature = {
+  name: 'memory',
+  follower: memoryFollower,
+  recall: (archive, setting, turn) => recall(memoriesOf(archive), setting, turn),
+};

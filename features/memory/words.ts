@@ -1,0 +1,26 @@
+import { sql } from 'kysely';
+import { dialectOf } from '../../store/dialect.ts';
+import type { Database } from '../../store/tables.ts';
+import { type MemoryRow, type MemoryScope, memoriesIn } from './rows.ts';
+
+const MAX_WORDS = 48;
+
+/** Those that have any of the words, or another form of one, best first by the database's own ranking. */
+export async function matchWords(db: Database, text: string, scope: MemoryScope, limit: number): Promise<MemoryRow[]> {
+  // Only letters and digits reach the database, so nothing typed can be taken for its query language.
+  const words = [...new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu))].slice(0, MAX_WORDS);
+  if (words.length === 0) return [];
+  const rows = memoriesIn(db, scope).limit(limit);
+  if (dialectOf(db) === 'postgres') {
+    const query = sql`to_tsquery('english', ${words.join(' | ')})`;
+    return rows
+      .where(sql<boolean>`words @@ ${query}`)
+      .orderBy(sql`ts_rank(words, ${query})`, 'desc')
+      .orderBy('id', 'desc')
+      .execute();
+  }
+  const query = words.map((word) => `"${word}"`).join(' OR ');
+  const matches = sql<{ match_id: number; rank: number }>`
+    (select rowid as match_id, rank from memory_words where memory_words match ${query})`.as('matches');
+  return rows.innerJoin(matches, 'match_id', 'id').orderBy('rank').orderBy('id', 'desc').execute();
+}

@@ -1,0 +1,46 @@
+import { randomBytes } from 'node:crypto';
+import { Refusal } from '../../protocol/refusal.ts';
+import { claimWrite } from '../../service/incidents/claim.ts';
+import type { Archive } from '../../service/process/archive.ts';
+import { openCalls } from '../../service/viewing/attention.ts';
+import { owe, oweEscalation } from './events.ts';
+import { SECRET_PREFIX } from './notify.ts';
+import type { Webhook, WebhookBody } from './shapes.ts';
+import { outboxOf } from './store.ts';
+
+const DELIVERIES_SHOWN = 50;
+
+export async function describeWebhook({ store }: Archive): Promise<Webhook> {
+  const { url = null, setBy = null, setAt = null } = (await outboxOf(store).setting()) ?? {};
+  const deliveries = (await outboxOf(store).latest(DELIVERIES_SHOWN)).map((row) => ({
+    id: row.id,
+    type: row.type,
+    incidentId: row.incident_id,
+    status: row.status,
+    attempts: row.attempts,
+    createdAt: row.created_at,
+    nextAttemptAt: row.status === 'pending' ? row.due_at : null,
+    problem: row.problem,
+  }));
+  return { url, secret: null, setBy, setAt, deliveries };
+}
+
+/** Each new setting has a new secret. */
+export async function setWebhook(archive: Archive, body: WebhookBody, by: string): Promise<Webhook> {
+  const { id, url } = body;
+  if (url !== null && (new URL(url).username || new URL(url).password)) {
+    throw new Refusal('invalid', 'url: take out the user name and password. The receiver can check the signature.');
+  }
+  const memo = { secret: `${SECRET_PREFIX}${randomBytes(32).toString('base64')}`, setBy: by };
+  const first = await claimWrite(archive, { kind: 'webhook', id, body, by, memo });
+  await outboxOf(archive.store).set({ url: url && new URL(url).href, ...first.memo, setAt: first.at });
+  // The follower may have passed these while there was no address.
+  for (const call of url ? await openCalls(archive) : []) await oweEscalation(archive.store.db, call);
+  return { ...(await describeWebhook(archive)), secret: url && first.memo.secret };
+}
+
+export async function testWebhook(archive: Archive, id: string, by: string): Promise<void> {
+  if (!(await outboxOf(archive.store).setting())?.url)
+    throw new Refusal('conflict', 'Give the webhook an address first.');
+  await owe(archive.store.db, id, { type: 'test', timestamp: new Date().toISOString(), data: { by } });
+}

@@ -1,0 +1,114 @@
+import {
+  Composer,
+  type CST,
+  type Document,
+  isMap,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  type Node,
+  Parser,
+  visit,
+} from 'yaml';
+import { jsonBytes, nestsDeeperThan } from '../protocol/canonical.ts';
+import { LIMITS } from '../protocol/limits.ts';
+import { Refusal } from '../protocol/refusal.ts';
+import { spelling } from './spelling.ts';
+
+/** A value from a user's file, with the way back to where each part of it stands. */
+export interface Source {
+  value: unknown;
+  /** "file:line" of a field or, if it is missing, of what should hold it. */
+  locate(path: readonly PropertyKey[]): string;
+}
+
+const FIXES: Record<string, string> = {
+  TAB_AS_INDENT: 'Indent with spaces.',
+  BAD_INDENT: 'Check the indentation, and that every bracket and quote above is closed.',
+  MISSING_CHAR: 'Check for a missing comma, colon, bracket or quote.',
+  BLOCK_AS_IMPLICIT_KEY: 'Check the indentation, and put quotes around text that has ": " in it.',
+  MULTILINE_IMPLICIT_KEY: 'Check for a missing ": ", and start a comment or a title with "#".',
+};
+
+/** Reads YAML, and so JSON too. */
+export function parseDocument(saved: string, file: string): Source {
+  const text = saved.replace(/\r\n?/g, '\n');
+  const lines = new LineCounter();
+  const at = (offset: number): string => `${file}:${Math.max(1, lines.linePos(offset).line)}`;
+  const refuse = (offset: number, problem: string): Refusal => new Refusal('invalid', `${at(offset)}: ${problem}`);
+
+  const tokens = tokenise(text, lines, (offset) =>
+    refuse(offset, `is nested deeper than the limit of ${LIMITS.nestingDepth}.`),
+  );
+  // The library's own check for repeated keys is quadratic.
+  const [document, another] = new Composer({ uniqueKeys: false, merge: true, logLevel: 'error' }).compose(
+    tokens,
+    true,
+    text.length,
+  );
+  if (!document) throw refuse(0, 'is empty.');
+  const [error] = document.errors;
+  if (error) throw refuse(error.pos[0], `${error.message}. ${FIXES[error.code] ?? 'Check the syntax on this line.'}`);
+  if (another?.contents && !isScalar(another.contents))
+    throw refuse(another.range[0], 'starts a second document. Keep one to a file.');
+  const repeat = repeatedKey(document);
+  if (repeat) throw refuse(repeat.range?.[0] ?? 0, `"${repeat}" is given twice. Remove one.`);
+
+  return { value: plainValue(document, file), locate: (path) => at(offsetOf(document, path)) };
+}
+
+/** Stops as soon as the nesting is too deep, which is long before the whole of a hostile file is parsed. */
+function tokenise(text: string, lines: LineCounter, tooDeep: (offset: number) => Error): CST.Token[] {
+  const parser = new Parser(lines.addNewLine);
+  const tokens: CST.Token[] = [];
+  lines.addNewLine(0);
+  for (const lexeme of new Lexer().lex(text)) {
+    tokens.push(...parser.next(lexeme));
+    if (parser.stack.length > LIMITS.nestingDepth) throw tooDeep(parser.offset);
+  }
+  return [...tokens, ...parser.end()];
+}
+
+function repeatedKey(document: Document): Node | undefined {
+  let repeat: Node | undefined;
+  visit(document, {
+    Map(_key, map) {
+      const seen = new Set<string>();
+      for (const { key } of map.items) {
+        if (isScalar(key) && seen.has(String(key.value))) repeat ??= key;
+        if (isScalar(key)) seen.add(String(key.value));
+      }
+    },
+  });
+  return repeat;
+}
+
+function plainValue(document: Document, file: string): unknown {
+  try {
+    const value: unknown = document.toJS({ maxAliasCount: 100 });
+    if (!nestsDeeperThan(LIMITS.nestingDepth, value) && jsonBytes(value) <= 2 * LIMITS.scenarioBytes) return value;
+  } catch (error) {
+    throw new Refusal(
+      'invalid',
+      `${file}: ${error instanceof Error ? error.message : error}. Write the values out instead of using aliases.`,
+    );
+  }
+  throw new Refusal('invalid', `${file}: its aliases make it too large or too deep. Write the values out.`);
+}
+
+function offsetOf(document: Document, path: readonly PropertyKey[]): number {
+  let node: unknown = document.contents;
+  let offset = document.contents?.range?.[0] ?? 0;
+  for (const step of path) {
+    const keyed = (name: (key: string) => string): { key: unknown; value: unknown } | undefined =>
+      isMap(node) ? node.items.find(({ key }) => name(String(key)) === name(String(step))) : undefined;
+    const pair = keyed(String) ?? keyed(spelling);
+    const item = isSeq(node) && typeof step === 'number' ? node.items[step] : undefined;
+    const start = ((pair?.key ?? item) as Node | undefined)?.range?.[0];
+    if (start === undefined) break;
+    offset = start;
+    node = pair ? pair.value : item;
+  }
+  return offset;
+}

@@ -1,4 +1,0 @@
-import { packagePath } from '../temporal/package-path.ts';
-
-/** Where the build puts the console's static export. */
-export const CONSOLE_FOLDER = packagePath('dist', 'console');

@@ -1,0 +1,56 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Entry } from '../../protocol/record/entry.ts';
+import { statusOf } from '../../protocol/record/head.ts';
+import type { StoredIncident } from '../../store/incidents.ts';
+import { throughOutages } from '../../store/outage.ts';
+import { requireIncident } from '../process/archive.ts';
+import type { Muster } from '../process/muster.ts';
+import { waitingReason } from '../resuming/home.ts';
+import { findWorkflow, progressOf } from '../resuming/workflow.ts';
+
+const POLL_MS = 40;
+const POLLS_BEFORE_ASKING_WHY = 50;
+
+/**
+ * Yields the entries after `afterSeq` as they are written, until the incident closes or waits on a person. It outlasts
+ * any outage, and tells `onWait` what is being waited for.
+ */
+export async function* followToRest(
+  muster: Muster,
+  id: string,
+  afterSeq: number,
+  signal?: AbortSignal,
+  onWait: (reason: string) => void = () => {},
+): AsyncGenerator<Entry> {
+  const { store } = muster;
+  let seq = afterSeq;
+  let quietPolls = 0;
+  const poll = async (): Promise<{ resting: boolean; entries: Entry[] }> => {
+    const incident = await requireIncident(muster, id);
+    const reason =
+      ++quietPolls % POLLS_BEFORE_ASKING_WHY === 0 &&
+      (await waitingReason(muster, incident, await store.workers.alive()));
+    if (reason) onWait(reason);
+    return { resting: await isAtRest(muster, incident), entries: await store.records.read(id, { afterSeq: seq }) };
+  };
+  for (;;) {
+    const { resting, entries } = await throughOutages(poll, signal, ({ message }) => onWait(message));
+    for (const entry of entries) {
+      seq = entry.seq;
+      quietPolls = 0;
+      yield entry;
+    }
+    if (resting) return;
+    await sleep(POLL_MS, undefined, { signal });
+  }
+}
+
+async function isAtRest(muster: Muster, incident: StoredIncident): Promise<boolean> {
+  const { seq, head } = incident.tip;
+  if (!head.closed && statusOf(head) !== 'awaiting-human') return false;
+  if ((await muster.store.requests.pending(incident.id)).size > 0) return false;
+  if (incident.restedSeq === seq) return true;
+  if (head.closed && !(await findWorkflow(muster, incident).catch(() => null))) return true;
+  // Rounds go on around a question, and the record alone cannot say whether one is about to start.
+  return (await progressOf(muster, incident))?.idle ?? head.closed;
+}

@@ -1,0 +1,64 @@
+import { hashOf } from '../../protocol/canonical.ts';
+import type { Domain } from '../../protocol/domain.ts';
+import { describeOpening } from '../../protocol/record/opening.ts';
+import type { IncidentSetup } from '../../protocol/reducers/incident/state.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import { seatRemoteAgents } from '../agents/remote-agents.ts';
+import { requireIncident } from '../process/archive.ts';
+import type { Muster } from '../process/muster.ts';
+import { ensureWorkflow } from '../resuming/workflow.ts';
+import type { LoadedScenario } from '../scenario/validate.ts';
+
+interface StartRequest extends LoadedScenario {
+  id: string;
+  by: string;
+  seed?: number | undefined;
+  /** The kind of every agent for which the scenario names none. */
+  agents?: string | undefined;
+  paceMs?: number | undefined;
+  keepOpen?: boolean | undefined;
+  /** Whether another pace makes it another request. A command may resume an incident without repeating its pace. */
+  samePace?: boolean;
+}
+
+/** Starts an incident, or finds the one that the same request started. */
+export async function startIncident(muster: Muster, request: StartRequest): Promise<'started' | 'resumed'> {
+  const { id, domain, scenario, by, seed = scenario.seed, agents = 'rules', paceMs = 0, keepOpen = false } = request;
+  const { store } = muster;
+  const kinds = domain.roster(scenario).map((role) => scenario.agents[role.id]?.kind ?? agents);
+  const fingerprint = hashOf({ scenario, seed, keepOpen, kinds });
+  const setup = { incidentId: id, bounds: scenario.limits, keepOpen, paceMs, ...hooksFor(muster, domain) };
+  const create = async (): Promise<boolean> => {
+    const remotes = await seatRemoteAgents(muster, request);
+    const terms = { incidentId: id, domain, scenario, seed, agentKind: agents, remotes, by };
+    return store.incidents.create({
+      opening: describeOpening(terms, store.keys),
+      name: scenario.name,
+      fingerprint,
+      setup,
+    });
+  };
+  // One that is resumed keeps the remote agents that it opened with, whoever is registered now.
+  const created = !(await store.incidents.find(id)) && (await create());
+
+  const incident = await requireIncident(muster, id);
+  if (incident.fingerprint !== fingerprint || (request.samePace && incident.setup.paceMs !== paceMs)) {
+    const advice = 'Give it the same ones to resume it, or choose another id.';
+    throw new Refusal(
+      'conflict',
+      `Incident "${id}" was started with another scenario, seed, agents or settings. ${advice}`,
+    );
+  }
+  await ensureWorkflow(muster, id);
+  return created ? 'started' : 'resumed';
+}
+
+function hooksFor({ features, settings }: Muster, domain: Domain): Pick<IncidentSetup, 'afterRound' | 'afterCommit'> {
+  const hooks = { afterRound: {} as Record<string, unknown>, afterCommit: {} as Record<string, unknown> };
+  for (const feature of features) {
+    const { afterRound, afterCommit } = feature.hooksFor?.(domain, settings) ?? {};
+    if (afterRound) hooks.afterRound[feature.name] = afterRound;
+    if (afterCommit) hooks.afterCommit[feature.name] = afterCommit;
+  }
+  return hooks;
+}

@@ -1,0 +1,77 @@
+import { mkdir } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import type { PromptFile } from '../../agents/claude/prompts.ts';
+import type { Sample } from '../../otel/metrics.ts';
+import type { Telemetry } from '../../otel/telemetry.ts';
+import type { Domain } from '../../protocol/domain.ts';
+import type { Memory } from '../../protocol/recall.ts';
+import type { Setting } from '../../protocol/record/situation.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import { Simulators } from '../../simulator/pool.ts';
+import type { Follower } from '../../store/followers.ts';
+import type { StoredIncident } from '../../store/incidents.ts';
+import { openSqlite } from '../../store/sqlite.ts';
+import type { TurnKey } from '../../store/steps.ts';
+import { type Store, storeOn } from '../../store/store.ts';
+import type { Database } from '../../store/tables.ts';
+import { configFile, loadDomains } from './config.ts';
+import { readKernelSettings, type Settings } from './settings.ts';
+
+/** What a feature gives the kernel. Load what is heavy inside these, since every command mounts every feature. */
+export interface Feature {
+  name: string;
+  /** A worker keeps it level with the records. */
+  follower?: Follower;
+  /** Makes its tables anew, where rebuilding `follower` is not all of it. */
+  rebuild?(archive: Archive): Promise<unknown>;
+  /** Users may replace these, as they may an agent's. */
+  prompts?: PromptFile[];
+  /** Refuses settings that are wrong. Gives those in which two workers must agree to share an incident. */
+  profile?(settings: Settings): unknown;
+  /** What its workflow hooks are given in a new incident. Without a value, a hook does not run. */
+  hooksFor?(domain: Domain, settings: Settings): { afterRound?: unknown; afterCommit?: unknown };
+  activities?(archive: Archive, telemetry: Telemetry): Promise<object>;
+  recall?(archive: Archive, setting: Setting, turn: TurnKey): Promise<Memory[]>;
+  metrics?(archive: Archive, nowMs: number): Promise<Sample[]>;
+}
+
+/** All that reading needs. It works without Temporal. */
+export interface Archive {
+  settings: Settings;
+  features: readonly Feature[];
+  domains: readonly Domain[];
+  /** Its full path. */
+  configFile: string | undefined;
+  store: Store;
+  simulators: Simulators;
+  close(): Promise<void>;
+}
+
+export async function openArchiveWith(features: readonly Feature[], env: NodeJS.ProcessEnv): Promise<Archive> {
+  const domains = await loadDomains(env);
+  const named = configFile(env);
+  const config = named && resolve(named);
+  const settings = settingsWith(features, env);
+  const store = await storeOn(await openDatabase(settings));
+  const simulators = new Simulators(store, domains, config);
+  const close = (): Promise<void> => simulators.close().finally(() => store.close());
+  return { settings, features, domains, configFile: config, store, simulators, close };
+}
+
+export function settingsWith(features: readonly Feature[], env: NodeJS.ProcessEnv): Settings {
+  const settings = { ...readKernelSettings(env), featurePrompts: features.flatMap(({ prompts = [] }) => prompts) };
+  for (const feature of features) feature.profile?.(settings);
+  return settings;
+}
+
+async function openDatabase({ databaseUrl, dataFolder }: Settings): Promise<Database> {
+  if (databaseUrl) return (await import('../../store/postgres.ts')).openPostgres(databaseUrl);
+  await mkdir(dataFolder, { recursive: true, mode: 0o700 });
+  return openSqlite(join(dataFolder, 'muster.db'));
+}
+
+export async function requireIncident({ store }: Archive, id: string): Promise<StoredIncident> {
+  const incident = await store.incidents.find(id);
+  if (!incident) throw new Refusal('not-found', `There is no incident "${id}".`);
+  return incident;
+}

@@ -1,0 +1,39 @@
+import { createActivities } from '../../activities/index.ts';
+import type { Agent } from '../../agents/agent.ts';
+import { rulesAgent } from '../../agents/rules/agent.ts';
+import { type RunningWorker, startWorker } from '../../temporal/worker.ts';
+import { claudeFor } from '../agents/claude.ts';
+import { remoteFor } from '../agents/remote-agents.ts';
+import { watchOver } from '../resuming/watch-over.ts';
+import type { Muster } from './muster.ts';
+
+interface WorkOptions {
+  /** Adds kinds of agent, or replaces them. */
+  agents?: Record<string, Agent>;
+  /** A command that runs one incident resumes no other. */
+  only?: string | undefined;
+}
+
+/** Starts a worker for the incidents of this store that this process can do. */
+export async function work(muster: Muster, { agents = {}, only }: WorkOptions = {}): Promise<RunningWorker> {
+  const { store, simulators, features } = muster;
+  simulators.warm();
+  const claude = await claudeFor(muster.settings);
+  const ofFeatures = await Promise.all(features.map((feature) => feature.activities?.(muster, muster.telemetry)));
+  const activities = createActivities(
+    {
+      store,
+      simulators,
+      agents: { rules: rulesAgent, claude, remote: remoteFor(muster), ...agents },
+      recall: async (setting, turn) =>
+        (await Promise.all(features.map((feature) => feature.recall?.(muster, setting, turn) ?? []))).flat(),
+    },
+    Object.assign({}, ...ofFeatures),
+  );
+  const worker = await startWorker({ ...muster, activities });
+  const stopWatching = await watchOver(muster, only).catch(async (error: unknown) => {
+    await worker.stop();
+    throw error;
+  });
+  return { done: worker.done, stop: () => stopWatching().finally(() => worker.stop()) };
+}

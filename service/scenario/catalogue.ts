@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { parseDocument } from '../../files/document.ts';
+import type { Domain } from '../../protocol/domain.ts';
+import { LIMITS } from '../../protocol/limits.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import { AGENT_KINDS } from '../../protocol/scenario.ts';
+import type { Catalogue } from '../shapes/catalogue.ts';
+import type { StartBody } from '../shapes/writes.ts';
+import { loadPreset } from './load.ts';
+import { presetNames } from './presets.ts';
+import { type LoadedScenario, validateScenario } from './validate.ts';
+
+export async function describeCatalogue(domains: readonly Domain[]): Promise<Catalogue> {
+  const presets = (await presetNames()).map(async (id) => {
+    const { domain, name, description = null } = (await loadPreset(id, domains)).scenario;
+    return { id, domain, name, description };
+  });
+  return {
+    presets: await Promise.all(presets),
+    domains: domains.map(({ id, version, evidenceSchema }) => ({
+      id,
+      version,
+      evidenceSchema: z.toJSONSchema(evidenceSchema, { io: 'input' }),
+    })),
+    agentKinds: [...AGENT_KINDS],
+  };
+}
+
+/** The scenario of a request from the network. Nothing in it is ever taken for a path. */
+export async function receiveScenario(body: StartBody, domains: readonly Domain[]): Promise<LoadedScenario> {
+  const loaded = await scenarioOf(body, domains);
+  if (!body.remote) return loaded;
+  const seats = Object.fromEntries(Object.entries(body.remote).map(([id, remote]) => [id, { remote }]));
+  const value = { ...loaded.scenario, agents: { ...loaded.scenario.agents, ...seats } };
+  return validateScenario({ value, locate: () => 'remote' }, domains);
+}
+
+async function scenarioOf({ scenario, file }: StartBody, domains: readonly Domain[]): Promise<LoadedScenario> {
+  if ((scenario === undefined) === (file === undefined)) {
+    throw new Refusal('invalid', 'Give either "scenario" (a preset\'s name or a whole scenario) or "file".');
+  }
+  if (typeof scenario === 'string') return loadPreset(scenario, domains);
+  const { name, text } = file ?? { name: 'scenario', text: JSON.stringify(scenario) };
+  if (Buffer.byteLength(text) > LIMITS.scenarioBytes) {
+    throw new Refusal('invalid', `${name}: is larger than the limit of ${LIMITS.scenarioBytes} bytes.`);
+  }
+  // A browser puts U+FFFD in place of the bytes that it cannot read.
+  if (file && /[\0\ufffd]/.test(text)) {
+    throw new Refusal('invalid', `${name}: is not UTF-8 text. Save it with the encoding UTF-8.`);
+  }
+  const source = file ? parseDocument(text.replace(/^\ufeff/, ''), name) : { value: scenario, locate: () => name };
+  return validateScenario(source, domains);
+}

@@ -1,0 +1,59 @@
+import { availableParallelism } from 'node:os';
+import { LRUCache } from 'lru-cache';
+import pLimit, { type LimitFunction } from 'p-limit';
+
+const AT_ONCE = Math.min(availableParallelism(), 6) + 2;
+/** Quick jobs, jobs that are known to be slow, and jobs that turn out so each have a share. */
+export const THREADS = 3 * AT_ONCE;
+const SLOW_MS = 1_000;
+export const LANES_REMEMBERED = 2_000;
+
+/** Decides when a job gets a thread. A lane runs one job at a time, and slow lanes never hold up quick ones for long. */
+export class JobQueue {
+  readonly #lanes = new Map<string, LimitFunction>();
+  readonly #threads = pLimit(THREADS);
+  readonly #quick = pLimit(AT_ONCE);
+  readonly #slow = pLimit(AT_ONCE);
+  /** Each is a kind of job in a lane, which was slow the last time. */
+  readonly #slowJobs = new LRUCache<string, true>({ max: LANES_REMEMBERED });
+
+  /** An abort ends the wait. A job that has begun runs to its end unseen. */
+  run<Result>(
+    lane: string,
+    name: string,
+    signal: AbortSignal | undefined,
+    job: () => Promise<Result>,
+  ): Promise<Result> {
+    const inLane = this.#lanes.get(lane) ?? pLimit(1);
+    this.#lanes.set(lane, inLane);
+    const whenDue = async (): Promise<Result> => {
+      signal?.throwIfAborted();
+      return job();
+    };
+    return new Promise((resolve, reject) => {
+      const abort = (): void => reject(signal?.reason);
+      signal?.addEventListener('abort', abort);
+      void inLane(async () => {
+        await this.#inShare(`${name}/${lane}`, whenDue).then(resolve, reject);
+        signal?.removeEventListener('abort', abort);
+        if (inLane.pendingCount === 0) this.#lanes.delete(lane);
+      });
+    });
+  }
+
+  #inShare<Result>(kind: string, job: () => Promise<Result>): Promise<Result> {
+    const timed = (onSlow?: () => void): Promise<Result> =>
+      this.#threads(() => {
+        this.#slowJobs.delete(kind);
+        const timer = setTimeout(() => {
+          this.#slowJobs.set(kind, true);
+          onSlow?.();
+        }, SLOW_MS);
+        return job().finally(() => clearTimeout(timer));
+      });
+    if (this.#slowJobs.has(kind)) return this.#slow(timed);
+    return new Promise((resolve, reject) => {
+      void this.#quick(() => new Promise<void>((giveWay) => timed(giveWay).then(resolve, reject).then(giveWay)));
+    });
+  }
+}
