@@ -3,8 +3,9 @@
 /** Muster's own copy, so that your schemas and its are of one version. */
 export { z } from 'zod';
 export type { Speaking } from '../agents/rules/capability.ts';
+export { mergeReport } from '../domains/kit/reports/events.ts';
 export type { ReportReader } from '../domains/kit/reports/reader.ts';
-export { type Task, taskUpdateSchema } from '../domains/kit/tasks.ts';
+export { replan, type Task, taskUpdateSchema, updateTask } from '../domains/kit/tasks.ts';
 export type { Tamper } from '../domains/kit/wire.ts';
 export type { Advising } from '../features/advisories/capability.ts';
 export type { Comparison } from '../features/compare/capability.ts';

@@ -6,8 +6,7 @@ import type { Baseline } from './capability.ts';
 import { runNegotiated } from './negotiated.ts';
 
 const PLANNER = { id: 'planner', name: 'Planner', objective: 'Follow the baseline.' };
-/** The most that a scenario may ask for. */
-const LOOSEST = { rounds: 100_000, protectAfterVoids: 100 };
+const UNBOUNDED = { rounds: Number.MAX_SAFE_INTEGER, protectAfterVoids: Number.MAX_SAFE_INTEGER };
 
 interface PlannerRun {
   domain: Domain;
@@ -22,7 +21,7 @@ export async function runPlanner({ domain, scenario, seed, baseline }: PlannerRu
   const script = scenario.script.map((item) =>
     item.after ? { ...item, after: { ...item.after, exchange: 1 } } : item,
   );
-  const limits = { ...scenario.limits, ...LOOSEST };
+  const limits = { ...scenario.limits, ...UNBOUNDED };
   const run = { domain: ledBy(baseline, domain), scenario: { ...scenario, script, limits }, seed };
   return latestWorld((await runNegotiated(run)).situation);
 }
@@ -30,7 +29,7 @@ export async function runPlanner({ domain, scenario, seed, baseline }: PlannerRu
 /** The same world with one seat. Its view holds what the planner hears, and no floor binds it. */
 function ledBy(baseline: Baseline, domain: Domain): Domain {
   const heard = (world: unknown): Observation[] => domain.observations(world).filter((one) => baseline.hears(one));
-  const { id, version, scenarioSchema, evidenceSchema } = domain;
+  const { id, version, evidenceSchema } = domain;
   const seat: Domain<{
     scenario: Scenario;
     evidence: never;
@@ -39,7 +38,9 @@ function ledBy(baseline: Baseline, domain: Domain): Domain {
     plan: unknown;
     fact: unknown;
   }> = {
-    ...{ id, version, scenarioSchema, evidenceSchema: evidenceSchema as z.ZodType<never>, planSchema: z.unknown() },
+    ...{ id, version, evidenceSchema: evidenceSchema as z.ZodType<never>, planSchema: z.unknown() },
+    // The scenario has been parsed, and its script may since have been made from a record, which has no bounds.
+    scenarioSchema: z.custom<Scenario>(),
     roster: () => [PLANNER],
     open(scenario, seed) {
       const world = domain.open(scenario, seed);

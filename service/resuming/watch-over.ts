@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { addAbortListener, setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { log } from '../../otel/log.ts';
 import { mendNamespace } from '../../temporal/client.ts';
@@ -32,8 +33,12 @@ export async function watchOver(muster: Muster, only: string | undefined): Promi
   ): Promise<void> {
     for (let tookMs = 0, problem = ''; await sleep(pauseAfter(tookMs), true, { signal }).catch(() => false); ) {
       const since = performance.now();
-      const tried = client.withAbortSignal(signal, () => client.withDeadline(Date.now() + deadlineMs, work));
-      const now = await tried.then(() => '', String);
+      // The client never takes its listeners off a signal, so each try has a signal of its own.
+      const once = new AbortController();
+      setMaxListeners(0, once.signal);
+      const link = addAbortListener(signal, () => once.abort());
+      const tried = client.withAbortSignal(once.signal, () => client.withDeadline(Date.now() + deadlineMs, work));
+      const now = await tried.then(() => '', String).finally(() => link[Symbol.dispose]());
       if (now && now !== problem && !signal.aborted)
         log.warn({ problem: now }, `${what} failed, and will be tried again.`);
       [tookMs, problem] = [now ? 0 : performance.now() - since, now];

@@ -1,5 +1,6 @@
-import { copyFileSync, cpSync, readdirSync, rmSync } from 'node:fs';
+import { copyFileSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
 import { describe, expect, it } from 'vitest';
 import { muster } from '../harness/command.ts';
 import { scratch } from '../harness/files.ts';
@@ -20,6 +21,19 @@ it('goes on with an open incident from a copy of the store alone', async () => {
   expect(JSON.parse(decided.stdout)).toMatchObject({ status: 'closed', rounds: [{ outcome: 'escalated' }] });
   const keys = join(scratch({ 'keys.json': (await muster(['keys'], live)).stdout }), 'keys.json');
   expect((await muster(['verify', record, '--keys', keys])).code).toBe(0);
+});
+
+it('goes on from the record when a table of temporal.db is damaged', async () => {
+  const env = { MUSTER_DATA: scratch() };
+  await muster(['run', 'table/deadlock', '--id', 'wings'], env);
+  const file = join(env.MUSTER_DATA, 'temporal.db');
+  const database = new Sqlite(file);
+  const { rootpage } = database.prepare("select rootpage from sqlite_master where name = 'history_node'").get();
+  const pageBytes = database.pragma('page_size', { simple: true });
+  database.close();
+  writeFileSync(file, readFileSync(file).fill(0, (rootpage - 1) * pageBytes, rootpage * pageBytes));
+
+  expect((await muster(['decide', 'wings', '--choose', 'hold', '--reason', 'Wait.'], env)).code).toBe(0);
 });
 
 describe('a server on the embedded Temporal', () => {
@@ -61,11 +75,11 @@ describe('a server on the embedded Temporal', () => {
     });
   });
 
-  it('resumes an incident by itself when temporal.db is deleted under it', async () => {
+  it.each(['temporal.db', 'temporal'])('resumes an incident by itself when %s* is deleted under it', async (start) => {
     const folder = scratch();
     await serving(folder, async (api) => {
       await api.start('i', CLINIC, { rounds: [{ outcome: null }] }, { keepOpen: true, paceMs: 1_500 });
-      for (const name of readdirSync(folder).filter((one) => one.startsWith('temporal.db'))) rmSync(join(folder, name));
+      for (const name of readdirSync(folder).filter((one) => one.startsWith(start))) rmSync(join(folder, name));
 
       await api.until('/incidents/i', { status: 'agreed', rounds: [{ outcome: 'voided' }, { outcome: 'committed' }] });
       await report(api, 'after', 40, 2);

@@ -157,14 +157,22 @@ describe('muster', () => {
     expect([status, stderr]).toEqual([1, expect.stringContaining('no space left')]);
   });
 
-  it.each(['s.json', './link.json', 'data/muster.db'])('refuses to write its record over %s', async (target) => {
-    const text = JSON.stringify(CLINIC);
-    const folder = scratch({ 's.json': text, 'data/muster.db': '' });
-    linkSync(join(folder, 's.json'), join(folder, 'link.json'));
-    const answer = await muster(['run', 's.json', '--record', target], { MUSTER_DATA: 'data' }, folder);
-    expect(answer).toMatchObject({ code: 2, stderr: expect.stringContaining('Give --record another file') });
-    expect(readFileSync(join(folder, 's.json'), 'utf8')).toBe(text);
-  });
+  it.each(['s.json', './link.json', 'data/muster.db', 'own.mjs'])(
+    'refuses to write its record over %s',
+    async (target) => {
+      const text = JSON.stringify(CLINIC);
+      const folder = scratch({
+        's.json': text,
+        'data/muster.db': '',
+        'muster.config.mjs': "export { default } from './own.mjs';",
+        'own.mjs': 'export default {};',
+      });
+      linkSync(join(folder, 's.json'), join(folder, 'link.json'));
+      const answer = await muster(['run', 's.json', '--record', target], { MUSTER_DATA: 'data' }, folder);
+      expect(answer).toMatchObject({ code: 2, stderr: expect.stringContaining('Give --record another file') });
+      expect(readFileSync(join(folder, 's.json'), 'utf8')).toBe(text);
+    },
+  );
 
   it("keeps a scenario's text from steering the terminal", async () => {
     const scenario = {

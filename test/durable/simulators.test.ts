@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, inject, it } from 'vitest';
 import { controlIncident, reportEvidence } from '../../service/incidents/report.ts';
@@ -47,6 +47,23 @@ describe("a user's simulator", () => {
       code: 0,
       stdout: expect.stringContaining(`entries ${change.seq} to ${entries.length - 1}`),
     });
+  });
+
+  it.each([
+    ['gets another version', (source) => source.replace("id: 'own',", "id: 'own', version: 'edited',")],
+    ['is broken', (source) => source.slice(0, -10)],
+  ])('whose file %s under a running worker spoils no incident', async (_how, edit) => {
+    const env = ownDomain();
+    const rig = await openMuster({ env });
+    await rig.start('first', asOwn(CLINIC));
+    await rig.until('first', { status: 'closed' });
+    writeFileSync(env.MUSTER_CONFIG, edit(readFileSync(env.MUSTER_CONFIG, 'utf8')));
+
+    const scenarios = [1, 2, 3].flatMap(() => [asOwn(CLINIC), CLINIC]);
+    await Promise.all(scenarios.map((scenario, index) => rig.start(`i${index}`, scenario)));
+    for (const index of scenarios.keys()) {
+      await rig.until(`i${index}`, { status: 'closed', stateVersion: 1, rounds: [{ outcome: 'committed' }] });
+    }
   });
 
   it.each([

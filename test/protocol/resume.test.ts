@@ -32,6 +32,22 @@ describe('an incident that resumes', () => {
       round 3 committed`);
   });
 
+  it('keeps evidence that was noted during an interrupted round out of the round that replaces it', async () => {
+    const script = [{ after: { round: 1, exchange: 1 }, evidence: { id: 'more', kind: 'bags', value: 7 } }];
+    const story = new Story({ 2.1: agreeOn(3) }, { script });
+    const { bags } = story.record.situation.world;
+    await story.run('exchange', 3);
+    expect(story.find('evidence.noted')).toHaveLength(1);
+    story.pending.length = 0;
+    story.resume();
+    await story.run('turns');
+    expect(story.record.situation).toMatchObject({
+      head: { openRound: 2 },
+      world: { bags },
+      noted: { world: { bags: 7 } },
+    });
+  });
+
   it('calls a person once too many rounds in a row have been interrupted', async () => {
     const story = new Story();
     for (let count = 0; count < LIMITS.interruptionsInARow; count++) {

@@ -1,13 +1,15 @@
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { table } from '../../domains/table/domain.ts';
 import { hashOf } from '../../protocol/canonical.ts';
 import { describeOpening } from '../../protocol/record/opening.ts';
 import { FIRST_POSITION } from '../../protocol/record/writer.ts';
+import { isServedBy } from '../../service/resuming/home.ts';
 import { worldJob } from '../../service/viewing/jobs.ts';
 import { Simulators } from '../../simulator/pool.ts';
 import { storeOn } from '../../store/store.ts';
 import { budgetNeeds, CLINIC, loaded } from '../harness/scenarios.ts';
 import { appendSuite } from './append-suite.ts';
+import { followerSuite } from './follower-suite.ts';
 import { memorySuite } from './memory-suite.ts';
 
 const draft = (type, data, more = {}) => ({ type, stateVersion: 1, round: null, data, ...more });
@@ -37,6 +39,29 @@ export function storeSuite(emptyDatabase) {
     await store.incidents.create(incident);
     return { store, open, incident };
   }
+
+  describe('followers', () => followerSuite(setUp));
+
+  it('takes no worker for gone on the strength of an outage, and a command for keeper of its own incident alone', async () => {
+    const { store, open } = await setUp();
+    const other = await open();
+    vi.useFakeTimers({ toFake: ['Date'] });
+    onTestFinished(() => vi.useRealTimers());
+    const abilities = { domains: {}, agentKinds: [] };
+    const goOn = async (seconds) => {
+      vi.advanceTimersByTime(seconds * 1000);
+      await store.workers.showLife('me', { home: 'mine', abilities });
+    };
+    const isServed = async (id) => isServedBy(await store.workers.trusted(), { id, home: 'theirs' });
+    await other.workers.showLife('them', { home: 'theirs', abilities, only: 'i' });
+    await goOn(0);
+    expect([await isServed('i'), await isServed('another')]).toEqual([true, false]);
+
+    vi.advanceTimersByTime(300_000);
+    const served = [await isServed('i')];
+    for (let signs = 0; signs < 5; signs += 1) served.push(await goOn(3).then(() => isServed('i')));
+    expect(served).toEqual([true, true, true, true, true, false]);
+  });
 
   describe('the append', () => appendSuite(setUp));
 
