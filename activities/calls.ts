@@ -3,7 +3,7 @@ import type { Spend, TurnFailure } from '../protocol/reducers/turn.ts';
 // Payloads are sealed, so nobody outside can write one. But whoever reaches Temporal can copy one out of a history, and
 // give it as the result of another activity. So each call has an id, which its result or failure must repeat.
 
-export type Call<Request> = Request & { call: string };
+export type ActivityCall<Request> = Request & { call: string };
 
 export interface Answer<Result> {
   call: string;

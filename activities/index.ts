@@ -3,7 +3,7 @@ import type { Finding } from '../protocol/checks/findings.ts';
 import type { Batch } from '../protocol/record/entry.ts';
 import type { StepFact } from '../protocol/reducers/turn.ts';
 import type { Move } from '../protocol/tally.ts';
-import type { Answer, Call } from './calls.ts';
+import type { ActivityCall, Answer } from './calls.ts';
 import { type CheckRequest, check } from './check.ts';
 import type { Dependencies } from './dependencies.ts';
 import { failureOf } from './failures.ts';
@@ -51,7 +51,7 @@ export function createActivities(dependencies: Dependencies, ofFeatures: object 
 function answering(activities: Activities): object {
   const wrapped = Object.entries(activities).map(([name, activity]) => [
     name,
-    async (given: Call<object> | undefined): Promise<Answer<unknown>> => {
+    async (given: ActivityCall<object> | undefined): Promise<Answer<unknown>> => {
       if (!given)
         throw ApplicationFailure.create({
           type: 'unsealed',

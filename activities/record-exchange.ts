@@ -1,5 +1,5 @@
 import { Context } from '@temporalio/activity';
-import { exchangeBatchId, type Turn } from '../protocol/checks/admit.ts';
+import { exchangeBatchId, type SentTurn } from '../protocol/checks/admit.ts';
 import { OutOfStep } from '../protocol/record/append-errors.ts';
 import type { Tip } from '../protocol/record/chain.ts';
 import { moveOf } from '../protocol/record/discussion.ts';
@@ -36,7 +36,7 @@ async function writeExchange({ store, simulators }: Dependencies, request: Excha
   if (!at) return null;
   const steps = await store.steps.finished({ incidentId, round, exchange });
   const late = exchange > 1 ? await store.steps.late(request) : [];
-  const turns = request.turns.map(({ agent, steps: last, failure }): Turn => {
+  const turns = request.turns.map(({ agent, steps: last, failure }): SentTurn => {
     const result = steps.find((step) => step.agent === agent && step.step === last)?.result;
     // Recording it as silence would put words, or their lack, in the agent's mouth.
     if (!result && !failure) throw new OutOfStep(`The store lacks the turn of ${agent}.`);

@@ -1,9 +1,9 @@
 // What the console imports: types only. docs/api.md says which route takes and gives each.
 
 import type { Audiences } from '../features/advisories/shapes.ts';
-import type { IncidentState as KernelState } from '../service/shapes/state.ts';
+import type { StateAtEntry } from '../service/shapes/state.ts';
 
-export type IncidentState = KernelState & Audiences;
+export type IncidentState = StateAtEntry & Audiences;
 
 export type * from '../domains/dispatch/scoreboard.ts';
 export type * from '../features/access/shapes.ts';

@@ -2,7 +2,7 @@ import { type Attributes, isSpanContextValid } from '@opentelemetry/api';
 import { hashOf } from '../protocol/canonical.ts';
 import { describeChat, startChatSpan } from './chat-span.ts';
 import type { ModelFailure } from './failure.ts';
-import type { Exchange, ModelRequest, Part, Provider, Tokens } from './request.ts';
+import type { ModelRequest, Part, Provider, SendResult, Tokens } from './request.ts';
 import { slots, takeSlot } from './slots.ts';
 
 export interface ModelSettings {
@@ -33,7 +33,7 @@ export interface CallOptions {
   findAnswer?: (prompt: object) => Promise<StoredAnswer | undefined>;
 }
 
-export interface ModelCall extends Exchange {
+export interface ModelCall extends SendResult {
   request: ModelRequest;
   /** The request in its provider's own form. */
   prompt: object;
@@ -109,9 +109,9 @@ async function sendInSpan(
   const { traceId = null, spanId = null } = isSpanContextValid(context) ? context : {};
   try {
     await options.beforeSend?.({ prompt, promptHash, traceId, spanId });
-    const exchange = await provider.send(prompt, options.signal);
-    const call = { request, prompt, promptHash, traceId, spanId, ...read(provider, exchange) };
-    describeChat(span, call, exchange.reply ? provider.decode(exchange.reply) : null, options.captureContent);
+    const result = await provider.send(prompt, options.signal);
+    const call = { request, prompt, promptHash, traceId, spanId, ...read(provider, result) };
+    describeChat(span, call, result.reply ? provider.decode(result.reply) : null, options.captureContent);
     return call;
   } finally {
     span.end();
@@ -120,8 +120,8 @@ async function sendInSpan(
 
 function read(
   provider: Provider,
-  { sent, reply, failure }: Exchange,
-): Exchange & Pick<ModelCall, 'parts' | 'text' | 'tokens'> {
+  { sent, reply, failure }: SendResult,
+): SendResult & Pick<ModelCall, 'parts' | 'text' | 'tokens'> {
   const reading = reply ? provider.decode(reply) : null;
   const { parts = [], tokens = NO_TOKENS } = reading ?? {};
   const text = parts.map((part) => (part.type === 'text' ? part.text : '')).join('');

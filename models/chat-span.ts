@@ -1,7 +1,7 @@
 import { type Attributes, type Span, SpanKind, SpanStatusCode, trace } from '@opentelemetry/api';
 import { CONTENT, ERROR_TYPE, GEN_AI, MUSTER, OPERATION } from '../otel/names.ts';
 import type { ModelFailure } from './failure.ts';
-import type { ModelMessage, ModelRequest, Reading } from './request.ts';
+import type { ModelMessage, ModelRequest, ParsedReply } from './request.ts';
 
 interface Chat {
   request: ModelRequest;
@@ -22,7 +22,7 @@ export function startChatSpan(provider: string, request: ModelRequest, attribute
   });
 }
 
-export function describeChat(span: Span, call: Chat, reply: Reading | null, withContent: boolean): void {
+export function describeChat(span: Span, call: Chat, reply: ParsedReply | null, withContent: boolean): void {
   const { failure } = call;
   span.setAttribute(MUSTER.promptHash, call.promptHash);
   if (reply) {
@@ -43,7 +43,7 @@ export function describeChat(span: Span, call: Chat, reply: Reading | null, with
   else if (failure) span.setAttribute(ERROR_TYPE, failure.errorClass).setStatus({ code: SpanStatusCode.ERROR });
 }
 
-function contentOf(request: ModelRequest, reply: Reading | null): Attributes {
+function contentOf(request: ModelRequest, reply: ParsedReply | null): Attributes {
   const said = reply && [{ role: 'assistant', parts: partsOf(reply.parts), finish_reason: reply.stopReason }];
   return {
     [CONTENT.systemInstructions]: JSON.stringify(partsOf(request.system ?? [])),

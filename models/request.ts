@@ -72,7 +72,7 @@ export interface Tokens {
   cacheWrite: number;
 }
 
-export interface Reading {
+export interface ParsedReply {
   id: string;
   model: string;
   stopReason: string | null;
@@ -82,7 +82,7 @@ export interface Reading {
   failure: ModelFailure | null;
 }
 
-export interface Exchange {
+export interface SendResult {
   /** False when no request left this process. */
   sent: boolean;
   /** In the provider's own form. A refused or cut-off reply is here too. */
@@ -96,6 +96,6 @@ export interface Provider {
   name: string;
   encode(request: ModelRequest): object;
   /** Sends once at most. It does not throw. */
-  send(prompt: object, signal: AbortSignal): Promise<Exchange>;
-  decode(reply: unknown): Reading;
+  send(prompt: object, signal: AbortSignal): Promise<SendResult>;
+  decode(reply: unknown): ParsedReply;
 }

@@ -3,7 +3,7 @@ const BATCH_SIZE = 500;
 const MAX_WAITING = 20_000;
 
 /** Gathers items for the store, since a transaction for each would cost more than the work that they describe. */
-export class Batch<Item> {
+export class Batcher<Item> {
   readonly #write: (items: Item[]) => Promise<void>;
   readonly #onFailure: (detail: string) => void;
   #waiting: Item[] = [];

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { detectResources, envDetector, type Resource, resourceFromAttributes } from '@opentelemetry/resources';
 import { AlwaysOnSampler, type ReadableSpan } from '@opentelemetry/sdk-trace-base';
 import { NodeTracerProvider } from '@opentelemetry/sdk-trace-node';
-import { Batch } from './batch.ts';
+import { Batcher } from './batch.ts';
 import { BUILD } from './build.ts';
 import { flushFaults, watchUndeliveredFaults } from './faults.ts';
 import { log } from './log.ts';
@@ -58,8 +58,8 @@ export async function startTelemetry(settings: TelemetrySettings, keeper: Keeper
     new NodeTracerProvider({ resource, sampler: new AlwaysOnSampler(), spanProcessors: [router] }).register();
   }
 
-  const spans = new Batch(keeper.addSpans, (detail) => onFailure('store', detail));
-  const counts = new Batch(keeper.addCounts, (detail) => onFailure('store', detail));
+  const spans = new Batcher(keeper.addSpans, (detail) => onFailure('store', detail));
+  const counts = new Batcher(keeper.addCounts, (detail) => onFailure('store', detail));
   const restore = (span: ReadableSpan): void => (settings.disabled ? undefined : spans.add(keptSpan(span)));
   const emit = (span: ReadableSpan): void => {
     restore(span);

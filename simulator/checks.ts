@@ -1,5 +1,5 @@
 import { overTheWire } from '../domains/kit/wire.ts';
-import { admitExchange, type Turn } from '../protocol/checks/admit.ts';
+import { admitExchange, type SentTurn } from '../protocol/checks/admit.ts';
 import { assess } from '../protocol/checks/evidence.ts';
 import type { Check } from '../protocol/checks/findings.ts';
 import type { CheckInputs } from '../protocol/checks/inputs.ts';
@@ -19,7 +19,7 @@ export const checkJob = defineJob(
 
 export const admitJob = defineJob(
   import.meta.url,
-  function admit(situation: Situation, { turns, epoch }: { turns: Turn[]; epoch: string }) {
+  function admit(situation: Situation, { turns, epoch }: { turns: SentTurn[]; epoch: string }) {
     return admitExchange(situation, overTheWire(situation, turns), epoch);
   },
 );

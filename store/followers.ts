@@ -10,7 +10,7 @@ const ENTRIES_PER_PAGE = 1_000;
 const OVERLAP_MS = 60_000;
 /** This often, a search looks at every incident and not just at those that have changed. */
 const FULL_SEARCH_MS = 60_000;
-/** The cursor under this name has no incident. Holding its row gives a follower one writer at a time. */
+/** The cursor under this name has no incident. Holding its row gives a follower one writer at a time, and its `seq` counts rebuilds. */
 const LOCK = '';
 
 export interface Page<Memo> {
@@ -38,7 +38,7 @@ export interface Follower<Memo = unknown> {
 /** How far each follower has read each record. */
 export class Cursors {
   readonly #db: Database;
-  readonly #searches = new Map<string, { fullAtMs: number; lastAtMs: number }>();
+  readonly #searches = new Map<string, { rebuilds: number; fullAtMs: number; lastAtMs: number }>();
 
   constructor(db: Database) {
     this.#db = db;
@@ -47,8 +47,12 @@ export class Cursors {
   /** Call it before reading a follower's tables. If the follower fails, that is reported, and they stay behind. */
   async catchUp(follower: Follower, incidentId?: string): Promise<void> {
     const nowMs = Date.now();
+    const rebuilds = await this.#rebuildsOf(follower);
     const last = this.#searches.get(follower.name);
-    const recent = last && nowMs - last.fullAtMs < FULL_SEARCH_MS && incidentId === undefined ? last : undefined;
+    const recent =
+      last?.rebuilds === rebuilds && nowMs - last.fullAtMs < FULL_SEARCH_MS && incidentId === undefined
+        ? last
+        : undefined;
     const changedSince = recent && new Date(recent.lastAtMs - OVERLAP_MS).toISOString();
     let failed = false;
     for (const incident of await this.#behind(follower, { incidentId, changedSince })) {
@@ -65,19 +69,33 @@ export class Cursors {
     }
     if (failed) this.#searches.delete(follower.name);
     else if (incidentId === undefined)
-      this.#searches.set(follower.name, { fullAtMs: recent?.fullAtMs ?? nowMs, lastAtMs: nowMs });
+      this.#searches.set(follower.name, { rebuilds, fullAtMs: recent?.fullAtMs ?? nowMs, lastAtMs: nowMs });
   }
 
   /** Makes a follower's tables anew from the records. Gives the number of records. */
   async rebuild(follower: Follower): Promise<number> {
     await this.#db.transaction().execute(async (tx) => {
-      await holdCursor(tx, follower, LOCK);
+      const { seq } = await holdCursor(tx, follower, LOCK);
+      await tx
+        .updateTable('cursors')
+        .set({ seq: seq + 1 })
+        .where('follower', '=', follower.name)
+        .execute();
       await tx.deleteFrom('cursors').where('follower', '=', follower.name).where('incident_id', '!=', LOCK).execute();
       await follower.forget(tx);
     });
     const incidents = await this.#db.selectFrom('incidents').select(['id', 'name', 'domain', 'head', 'seq']).execute();
     for (const incident of incidents) await this.#follow(follower, incident);
     return incidents.length;
+  }
+
+  async #rebuildsOf({ name }: Follower): Promise<number> {
+    const lock = await this.#db
+      .selectFrom('cursors')
+      .select('seq')
+      .where((where) => where.and({ follower: name, incident_id: LOCK }))
+      .executeTakeFirst();
+    return lock?.seq ?? 0;
   }
 
   #behind(

@@ -26,7 +26,7 @@ export interface ClaudeSetup {
 }
 
 /** One step's item in the transcript: what it added to the conversation, and how the turn then stood. */
-interface Progress extends TurnSoFar {
+interface TranscriptItem extends TurnSoFar {
   added: ModelMessage[];
   repaired: boolean;
 }
@@ -34,13 +34,19 @@ interface Progress extends TurnSoFar {
 /** An agent whose turns a Claude model takes. It knows no domain, and no other kind of agent ever answers for it. */
 export function claudeAgent(setup: ClaudeSetup): Agent {
   // A briefing costs a search, which another attempt at the same step must not pay for again.
-  const openings = new LRUCache<string, Progress>({ max: OPENINGS_KEPT });
-  async function begin(view: AgentView, { useTools }: StepContext): Promise<Progress> {
+  const openings = new LRUCache<string, TranscriptItem>({ max: OPENINGS_KEPT });
+  async function begin(view: AgentView, { useTools }: StepContext): Promise<TranscriptItem> {
     const key = hashOf(view);
     const known = openings.get(key);
     if (known) return structuredClone(known);
     const { content, plans, onlyVotes } = await useTools(briefingJob, setup.prompts.texts);
-    const turn: Progress = { added: [{ role: 'user', content }], plans, submitted: [], onlyVotes, repaired: false };
+    const turn: TranscriptItem = {
+      added: [{ role: 'user', content }],
+      plans,
+      submitted: [],
+      onlyVotes,
+      repaired: false,
+    };
     openings.set(key, structuredClone(turn));
     return turn;
   }
@@ -48,7 +54,7 @@ export function claudeAgent(setup: ClaudeSetup): Agent {
     recalls: true,
     async step(view, transcript, context) {
       const { journal } = context;
-      const earlier = transcript as Progress[];
+      const earlier = transcript as TranscriptItem[];
       const turn = earlier.at(-1) ?? (await begin(view, context));
       const request = requestFor(setup, context, earlier.length > 0 ? earlier : [turn], earlier.length + 1);
       const callModel = journal?.around(setup.callModel) ?? setup.callModel;
@@ -66,7 +72,7 @@ export function claudeAgent(setup: ClaudeSetup): Agent {
 function requestFor(
   setup: ClaudeSetup,
   { domain, settings }: StepContext,
-  turn: Progress[],
+  turn: TranscriptItem[],
   step: number,
 ): ModelRequest {
   const onlyVotes = turn.some((progress) => progress.onlyVotes);
@@ -102,7 +108,7 @@ function optionsFor({ prompts }: ClaudeSetup, view: AgentView, { signal, budget 
 }
 
 /** Acts on a reply: runs its tools, sends its messages, or asks for its repair. */
-async function follow(call: ModelCall, turn: Progress, context: StepContext, prompts: Prompts): Promise<Step> {
+async function follow(call: ModelCall, turn: TranscriptItem, context: StepContext, prompts: Prompts): Promise<Step> {
   const { useTools, signal, journal } = context;
   const { failure } = call;
   if (failure?.errorClass === 'aborted') signal.throwIfAborted();
@@ -113,7 +119,7 @@ async function follow(call: ModelCall, turn: Progress, context: StepContext, pro
 
   // The API gives blank text blocks that it will not take back.
   const said = call.parts.filter((part) => part.type !== 'text' || part.text.trim() !== '');
-  const goOn = (content: typeof said, answer: ModelMessage['content'], changes: Partial<Progress>): Step => {
+  const goOn = (content: typeof said, answer: ModelMessage['content'], changes: Partial<TranscriptItem>): Step => {
     const reply = content.length > 0 ? [{ role: 'assistant', content }] : [];
     const added = [...turn.added, ...reply, { role: 'user', content: answer }];
     return { outcome: 'continue', transcript: [{ ...turn, ...changes, added }] };

@@ -8,7 +8,7 @@ import { concessionAt } from '../concession.ts';
 import type { Toolbox } from '../toolbox.ts';
 import type { Prompts } from './prompts.ts';
 import { abridge, cut, section } from './quote.ts';
-import { citesNeeded, secretChallenge, type Weighed, weigh } from './weigh.ts';
+import { citesNeeded, secretChallenge, type WeighedPlan, weigh } from './weigh.ts';
 
 const SHORTLIST = 4;
 const PROSE_LENGTH = 500;
@@ -16,7 +16,7 @@ const PROSE_LENGTH = 500;
 const CHARACTERS = { observations: 8_000, targets: 6_000, table: 12_000, inbox: 6_000 } as const;
 
 /** The first message of a turn. */
-export interface Briefing {
+export interface TurnOpening {
   content: TextPart[];
   /** By label. */
   plans: Record<string, unknown>;
@@ -27,11 +27,11 @@ interface Offer {
   label: string;
   plan: unknown;
   forecast: Forecast;
-  row: Partial<Weighed>;
+  row: Partial<WeighedPlan>;
 }
 
 /** All of it comes from the toolbox, and so from this agent's view. What holds for the whole round comes first. */
-export function writeBriefing(tools: Toolbox, prompts: Prompts): Briefing {
+export function writeBriefing(tools: Toolbox, prompts: Prompts): TurnOpening {
   const { view } = tools;
   const table = tableOf(tools);
   const onlyVotes = votes(view) && table.some(({ awaitsVote }) => awaitsVote);

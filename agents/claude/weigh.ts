@@ -7,7 +7,7 @@ const SUMMARY_LENGTH = 1_000;
 const FAULTS_SHOWN = 4;
 
 /** A plan as a prompt or a tool's result shows it. */
-export interface Weighed {
+export interface WeighedPlan {
   summary: string;
   /** By target id. */
   figures: Record<string, number>;
@@ -20,7 +20,7 @@ function faultsOf(tools: Toolbox, forecast: Forecast): Violation[] {
   return [...new Map(all.map((fault) => [fault.code, fault])).values()];
 }
 
-export function weigh(tools: Toolbox, plan: unknown, forecast: Forecast): Weighed {
+export function weigh(tools: Toolbox, plan: unknown, forecast: Forecast): WeighedPlan {
   const faults = faultsOf(tools, forecast).slice(0, FAULTS_SHOWN);
   return {
     summary: cut(tools.describePlan(plan), SUMMARY_LENGTH),

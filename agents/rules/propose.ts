@@ -3,10 +3,10 @@ import { sacrificeOf } from '../concession.ts';
 import type { Toolbox } from '../toolbox.ts';
 import { citesForFigures, fewestCites } from './disclose.ts';
 import { objectionTo } from './respond.ts';
-import { type Candidate, type Stance, TOLERANCE } from './stance.ts';
+import { type Candidate, type Stocktaking, TOLERANCE } from './stance.ts';
 
 /** Proposes one plan that nobody has tried, if any is worth the others' time. */
-export function propose(tools: Toolbox, stance: Stance): boolean {
+export function propose(tools: Toolbox, stance: Stocktaking): boolean {
   const { self, exchange, voters } = tools.view;
   const opening = exchange === 1;
   const choice = opening ? stance.untried[0] : counteroffer(stance);
@@ -33,7 +33,7 @@ export function propose(tools: Toolbox, stance: Stance): boolean {
 }
 
 /** Of the plans that are about as fair as any known, the best for this agent, and first those that all could take now. */
-function counteroffer({ untried, concession, fairestTabled }: Stance): Candidate | undefined {
+function counteroffer({ untried, concession, fairestTabled }: Stocktaking): Candidate | undefined {
   const fairest = Math.min(...untried.map(({ forecast }) => sacrificeOf(forecast)));
   // Where nobody has anything to concede, plans fail for reasons that no forecast shows, so another is worth a try.
   if (fairest + TOLERANCE >= fairestTabled && fairestTabled > 0) return undefined;

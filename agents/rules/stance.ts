@@ -21,7 +21,7 @@ export interface Tabled extends Candidate {
 }
 
 /** Where an agent stands as its turn begins. */
-export interface Stance {
+export interface Stocktaking {
   concession: number;
   tabled: Tabled[];
   /** The viable plans of its own search that nobody has proposed, best first by its own objective. */
@@ -34,7 +34,7 @@ export interface Stance {
   mostSacrifice: number;
 }
 
-export function takeStock(tools: Toolbox): Stance {
+export function takeStock(tools: Toolbox): Stocktaking {
   const { view, domain } = tools;
   const concession = concessionAt(view);
   const tabled = view.tally.map(({ planHash }): Tabled => {

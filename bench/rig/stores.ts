@@ -11,8 +11,6 @@ import { describeOpening } from '../../protocol/record/opening.ts';
 import { InProcessIncident } from '../../service/in-process/incident.ts';
 import type { Archive } from '../../service/process/archive.ts';
 import { loadPreset } from '../../service/scenario/load.ts';
-import { openSqlite } from '../../store/sqlite.ts';
-import type { Database } from '../../store/tables.ts';
 import { ELSEWHERE, serveElsewhere } from './elsewhere.ts';
 
 // Stores of many incidents, or of a long one, for the benches of the API and the console.
@@ -35,9 +33,8 @@ export async function negotiate(entries: number): Promise<InProcessIncident> {
 }
 
 /** The entries keep the hashes and signatures of the run in this process, so they go in as rows, and do not verify. */
-async function keep(
+export async function keep(
   { store }: Archive,
-  db: Database,
   incidentId: string,
   { entries, situation }: InProcessIncident,
 ): Promise<void> {
@@ -45,7 +42,7 @@ async function keep(
   const opening = describeOpening({ ...loaded, incidentId, seed: 1, agentKind: 'rules', by: 'bench' }, store.keys);
   const setup = { incidentId, bounds: scenario.limits, keepOpen: true, paceMs: 0 };
   await store.incidents.create({ opening, name: scenario.name, fingerprint: '', setup });
-  await db.transaction().execute(async (tx) => {
+  await store.db.transaction().execute(async (tx) => {
     for (const entry of entries.slice(1)) {
       // The first follows an opening of its own.
       const body = JSON.stringify(entry.seq === 2 ? { ...entry, prev: null } : entry);
@@ -85,10 +82,8 @@ export async function serve(incidents: number, small: InProcessIncident, subject
   };
   const archive = await openArchive(env);
   await ensureAdminToken(archive, env);
-  const db = await openSqlite(join(env.MUSTER_DATA, 'muster.db'));
-  for (let count = 1; count < incidents; count++) await keep(archive, db, `small-${count}`, small);
-  await keep(archive, db, 'subject', subject);
-  await db.destroy();
+  for (let count = 1; count < incidents; count++) await keep(archive, `small-${count}`, small);
+  await keep(archive, 'subject', subject);
   const elsewhere = await serveElsewhere(archive.store);
   const server = await startServer(archive, env, { host: '127.0.0.1', port: 0 });
   await server.temporal.tried;

@@ -3,7 +3,7 @@ import { inert } from '../output.ts';
 const LOG_EVERY_MS = 10_000;
 
 /** On standard error: one line that changes in a terminal, and a line now and then in a log. */
-export class Progress {
+export class ProgressLine {
   readonly #seeds: number;
   #loggedAt = -Infinity;
 

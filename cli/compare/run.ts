@@ -10,7 +10,7 @@ import { requireWritable } from '../out-file.ts';
 import { colour, inert, print, printJson } from '../output.ts';
 import { COMPARE_LIMITS } from './limits.ts';
 import { plotOf } from './plot.ts';
-import { Progress } from './progress.ts';
+import { ProgressLine } from './progress.ts';
 import { tableLines } from './table.ts';
 import { describeClosed } from './wording.ts';
 
@@ -35,7 +35,7 @@ export async function compare(names: string[], flags: CompareFlags): Promise<voi
   const agents = { ...(paid && { claude: await claudeFor(readSettings(process.env)) }) };
   const count = flags.seeds ?? (paid ? COMPARE_LIMITS.defaultModelSeeds : COMPARE_LIMITS.defaultSeeds);
 
-  const progress = new Progress(subjects.length * count);
+  const progress = new ProgressLine(subjects.length * count);
   const scenarios: ScenarioComparison[] = [];
   for (const subject of subjects) {
     const comparison = await compareScenario(subject, count, {

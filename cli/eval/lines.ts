@@ -1,5 +1,5 @@
 import type { DryRun, Evaluation } from '../../features/evaluation/evaluate.ts';
-import type { Changes } from '../../features/evaluation/report.ts';
+import type { VerdictChanges } from '../../features/evaluation/report.ts';
 import type { CriterionResult, Estimate } from '../../features/evaluation/shapes.ts';
 import { colour, inert } from '../output.ts';
 
@@ -75,7 +75,7 @@ function agreementLines(criteria: CriterionResult[]): string[] {
     : ['', colour.bold('Agreement with the labels, with 95% intervals'), ...table([header, ...rows])];
 }
 
-function changeLines({ fixed, worse, unknown }: Changes): string[] {
+function changeLines({ fixed, worse, unknown }: VerdictChanges): string[] {
   return [
     '',
     `Against the original turns: ${fixed.length} fixed, ${worse.length} worse.`,
@@ -85,7 +85,7 @@ function changeLines({ fixed, worse, unknown }: Changes): string[] {
   ];
 }
 
-function quoted({ id, criterion, quote }: Changes['fixed'][number]): string {
+function quoted({ id, criterion, quote }: VerdictChanges['fixed'][number]): string {
   const words = quote ?? '';
   return inert(`  ${id}  ${criterion}  "${words.length > QUOTE_LENGTH ? `${words.slice(0, QUOTE_LENGTH)}…` : words}"`);
 }

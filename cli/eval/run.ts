@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import { type EvaluationRequest, evaluate, rehearse } from '../../features/evaluation/evaluate.ts';
-import type { Target } from '../../features/evaluation/selection.ts';
+import type { EvaluationTarget } from '../../features/evaluation/selection.ts';
 import { openArchive } from '../../features/index.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { print, printError, printJson } from '../output.ts';
@@ -84,8 +84,8 @@ async function requestOf(file: string | undefined, options: EvalOptions): Promis
   };
 }
 
-function targetOf(file: string | undefined, { incident, all, set }: EvalOptions): Target {
-  const [target, another]: Target[] = [
+function targetOf(file: string | undefined, { incident, all, set }: EvalOptions): EvaluationTarget {
+  const [target, another]: EvaluationTarget[] = [
     ...(file === undefined ? [] : [{ file }]),
     ...(set === undefined ? [] : [{ set }]),
     ...(incident === undefined ? [] : [{ incidentId: incident }]),

@@ -1,10 +1,12 @@
-import type { Turn } from '../../protocol/checks/admit.ts';
+import type { SentTurn } from '../../protocol/checks/admit.ts';
+import { isOversized } from '../../protocol/checks/admit.ts';
 import { authenticate } from '../../protocol/checks/authenticate.ts';
 import type { DomainTypes } from '../../protocol/domain.ts';
+import { LIMITS } from '../../protocol/limits.ts';
 import { type SignedMessage, signedMessageSchema } from '../../protocol/message.ts';
 import type { Situation } from '../../protocol/record/situation.ts';
 
-/** What a simulated attacker puts on the wire on hearing a genuine message. It is admitted or dropped like any other. */
+/** What a simulated attacker puts on the wire on hearing a message that its sender signed for this exchange. It is admitted or dropped like any other. */
 export interface Tamper<World = unknown> {
   tamper?(world: World, overheard: SignedMessage): unknown[];
 }
@@ -14,13 +16,16 @@ declare module '../../protocol/domain.ts' {
 }
 
 /** The turns as they reach admission, with whatever the world's attacker has added on the way. */
-export function overTheWire(situation: Situation, turns: Turn[]): Turn[] {
+export function overTheWire(situation: Situation, turns: SentTurn[]): SentTurn[] {
   const { domain, opening } = situation.setting;
   if (!domain.tamper) return turns;
   const withEchoes = (sent: unknown): unknown[] => {
-    const { data } = signedMessageSchema.safeParse(sent);
+    const data = !isOversized(sent) && signedMessageSchema.safeParse(JSON.parse(JSON.stringify(sent ?? null))).data;
     const isGenuine = data && !authenticate(opening, situation, data);
     return [sent, ...((isGenuine && domain.tamper?.(situation.world, data)) || [])];
   };
-  return turns.map((turn) => ({ ...turn, arrived: turn.messages.flatMap(withEchoes) }));
+  return turns.map((turn) => ({
+    ...turn,
+    arrived: turn.messages.slice(0, LIMITS.messagesPerTurn).flatMap(withEchoes),
+  }));
 }

@@ -5,7 +5,7 @@ import type { Position, TableView } from './world.ts';
 /** A deal as the index of the chosen option of each issue. */
 export type Picks = number[];
 
-export interface Weighed {
+export interface WeighedDeal {
   picks: Picks;
   /** One for each known position, in their order. */
   totals: number[];
@@ -24,7 +24,7 @@ function totalOf({ scores }: Position, picks: Picks): number {
   return Math.round(sum * 1e6) / 1e6 + 0;
 }
 
-export function weigh(view: TableView, picks: Picks, electorate: Electorate = electorateOf(view)): Weighed {
+export function weigh(view: TableView, picks: Picks, electorate: Electorate = electorateOf(view)): WeighedDeal {
   const totals = view.positions.map((position) => totalOf(position, picks));
   const against = view.positions.filter(({ threshold }, index) => (totals[index] ?? 0) < threshold);
   const supporters = view.parties.filter((id) => !against.some(({ party }) => party === id));
@@ -32,7 +32,7 @@ export function weigh(view: TableView, picks: Picks, electorate: Electorate = el
 }
 
 /** Every deal that uses no withdrawn option, in a fixed order. */
-export function weighAll(view: TableView): Weighed[] {
+export function weighAll(view: TableView): WeighedDeal[] {
   const electorate = electorateOf(view);
   const all = view.issues.reduce<Picks[]>(
     (partial, { options, withdrawn }) => {

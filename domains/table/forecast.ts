@@ -1,6 +1,6 @@
 import { canAgreeWithout } from '../../protocol/agreement.ts';
 import type { Forecast, Target, Violation } from '../../protocol/forecast.ts';
-import { electorateOf, type Weighed, weigh } from './deals.ts';
+import { electorateOf, type WeighedDeal, weigh } from './deals.ts';
 import type { Deal } from './schema.ts';
 import type { TableView } from './world.ts';
 
@@ -12,7 +12,7 @@ export function normaliseDeal({ issues }: TableView, { choices }: Deal): Deal {
 }
 
 /** No deal at all is feasible, but is worth nothing to anyone and has no support. */
-export function weighDeal(view: TableView, { choices }: Deal): Weighed {
+export function weighDeal(view: TableView, { choices }: Deal): WeighedDeal {
   if (choices.length === 0) return { picks: [], totals: view.positions.map(() => 0), supporters: [], passes: false };
   const picks = view.issues.map(({ id, options }) =>
     options.indexOf(choices.find(({ issue }) => issue === id)?.option ?? ''),

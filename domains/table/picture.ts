@@ -1,4 +1,4 @@
-import { dealOf, type Weighed, weighAll } from './deals.ts';
+import { dealOf, type WeighedDeal, weighAll } from './deals.ts';
 import { forecastDeal, weighDeal } from './forecast.ts';
 import type { PicturedDeal, TablePicture } from './picture-types.ts';
 import type { Deal } from './schema.ts';
@@ -7,9 +7,9 @@ import type { TableView, TableWorld } from './world.ts';
 const DEALS_PICTURED = 100;
 
 export function pictureOf(world: TableWorld, shared: TableView, plan: Deal | null): TablePicture {
-  const shortfallOf = ({ totals }: Weighed): number =>
+  const shortfallOf = ({ totals }: WeighedDeal): number =>
     world.positions.reduce((sum, { threshold }, party) => sum + Math.max(0, threshold - (totals[party] ?? 0)), 0);
-  const pictured = ({ picks, ...figures }: Weighed): PicturedDeal => ({ ...dealOf(world, picks), ...figures });
+  const pictured = ({ picks, ...figures }: WeighedDeal): PicturedDeal => ({ ...dealOf(world, picks), ...figures });
   const all = weighAll(world)
     .map((deal) => ({ deal, shortfall: shortfallOf(deal) }))
     .sort((a, b) => Number(b.deal.passes) - Number(a.deal.passes) || a.shortfall - b.shortfall);

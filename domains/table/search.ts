@@ -1,6 +1,6 @@
 import type { Proof } from '../../protocol/domain.ts';
 import { LIMITS } from '../../protocol/limits.ts';
-import { dealOf, type Weighed, weighAll } from './deals.ts';
+import { dealOf, type WeighedDeal, weighAll } from './deals.ts';
 import type { Deal } from './schema.ts';
 import type { TableView } from './world.ts';
 
@@ -30,9 +30,9 @@ export function proveNoDeal(view: TableView): Proof | null {
 
 /** The deals on which the known parties fall least short of their thresholds in all. */
 export function nearestDeals(view: TableView): Deal[] {
-  const gap = ({ totals }: Weighed): number =>
+  const gap = ({ totals }: WeighedDeal): number =>
     view.positions.reduce((sum, { threshold }, index) => sum + Math.max(0, threshold - (totals[index] ?? 0)), 0);
-  const sum = ({ totals }: Weighed): number => totals.reduce((a, b) => a + b, 0);
+  const sum = ({ totals }: WeighedDeal): number => totals.reduce((a, b) => a + b, 0);
   return weighAll(view)
     .map((deal) => ({ ...deal, gap: gap(deal), sum: sum(deal) }))
     .sort((a, b) => Number(b.passes) - Number(a.passes) || a.gap - b.gap || b.sum - a.sum)

@@ -5,7 +5,7 @@ import type { Figure } from './capability.ts';
 import { CONDUCT, entrantsOf } from './entrants.ts';
 import type { Interval } from './paired.ts';
 import { type Contender, type Figures, scoreContenders, shareClosed } from './score.ts';
-import { comparisonOf, type Subject } from './subject.ts';
+import { type ComparedScenario, comparisonOf } from './subject.ts';
 
 export interface ScenarioComparison {
   name: string;
@@ -39,7 +39,7 @@ function figuresIn(outcome: Record<string, unknown> | null, figures: Figure[]): 
 
 /** Runs Muster and each of the domain's baselines on the same seeds. */
 export async function compareScenario(
-  subject: Subject,
+  subject: ComparedScenario,
   count: number,
   { from = subject.scenario.seed, kind = 'rules', agents = {}, onRun }: CompareOptions = {},
 ): Promise<ScenarioComparison> {

@@ -29,6 +29,8 @@ export async function runPlanner({ domain, scenario, seed, baseline }: PlannerRu
 /** The same world with one seat. Its view holds what the planner hears, and no floor binds it. */
 function ledBy(baseline: Baseline, domain: Domain): Domain {
   const heard = (world: unknown): Observation[] => domain.observations(world).filter((one) => baseline.hears(one));
+  // The message only stands for the plan, so that no limit on messages binds a baseline.
+  let planned: unknown;
   const { id, version, evidenceSchema } = domain;
   const seat: Domain<{
     scenario: Scenario;
@@ -47,7 +49,7 @@ function ledBy(baseline: Baseline, domain: Domain): Domain {
       return baseline.prepare ? baseline.prepare(world) : world;
     },
     applyEvidence: (world, evidence) => domain.applyEvidence(world, evidence),
-    commit: (world, plan) => domain.commit(world, plan),
+    commit: (world) => domain.commit(world, planned),
     advance: (world, toSeconds) => domain.advance(world, toSeconds, heard(world)),
     news: (world) => (domain.news?.(world, heard(world)) ?? []) as never[],
     nextNewsSeconds: (world) => domain.nextNewsSeconds?.(world) ?? null,
@@ -63,13 +65,13 @@ function ledBy(baseline: Baseline, domain: Domain): Domain {
       domain.agenda(open) && { voters: [{ id: PLANNER.id, weight: 1 }], rule: 'unanimous', maxExchanges: 1 },
     normalise: (_view, plan) => plan,
     forecast: () => ({ violations: [], metrics: {}, targets: [] }),
-    hold: (view) => domain.hold(view.heard),
+    hold: () => ({}),
     search: () => [],
     speak(view) {
       const wanted = domain.normalise(view.heard, baseline.plan(view.heard));
       const isFeasible = domain.forecast(view.heard, wanted).violations.length === 0;
-      const plan = isFeasible ? wanted : domain.hold(view.heard);
-      return (['PROPOSE', 'ACCEPT'] as const).map((kind) => ({ kind, plan, text: baseline.label }));
+      planned = isFeasible ? wanted : domain.hold(view.heard);
+      return (['PROPOSE', 'ACCEPT'] as const).map((kind) => ({ kind, plan: {}, text: 'Planned.' }));
     },
     describePlan: () => baseline.label,
     describeEvidence: ({ kind }) => kind,

@@ -6,7 +6,7 @@ import type { LoadedScenario } from '../../service/scenario/validate.ts';
 import type { Comparison } from './capability.ts';
 
 /** What a comparison runs. With `generate`, each seed has a scenario of its own, and `scenario` is only a sample. */
-export interface Subject extends LoadedScenario {
+export interface ComparedScenario extends LoadedScenario {
   generate?: (seed: number) => Scenario;
 }
 
@@ -20,7 +20,7 @@ export function comparisonOf({ comparison, id }: Domain): Comparison {
 }
 
 /** A preset, a file, or `DOMAIN/generated`. */
-export async function loadSubject(name: string, domains: readonly Domain[]): Promise<Subject> {
+export async function loadSubject(name: string, domains: readonly Domain[]): Promise<ComparedScenario> {
   const domain = domains.find(({ id }) => `${id}/generated`.toLowerCase() === name.toLowerCase());
   if (!domain) {
     const loaded = await loadScenario(name, domains);

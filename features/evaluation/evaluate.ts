@@ -10,15 +10,15 @@ import { type ExportFormat, exportReport } from './export.ts';
 import { applyGate, type Gate } from './gate.ts';
 import { openJudging } from './grader.ts';
 import { postToPhoenix } from './phoenix.ts';
-import { type Changes, changesBetween, type Report, reportOn } from './report.ts';
+import { changesBetween, type EvaluationReport, reportOn, type VerdictChanges } from './report.ts';
 import { addUsage, estimate, type Pass, scoreAll } from './score-all.ts';
-import { type Selection, select, type Target } from './selection.ts';
+import { type EvaluationTarget, type Selection, select } from './selection.ts';
 import { evaluationSettings } from './settings.ts';
 import { evaluationOf } from './store/index.ts';
 import { INCIDENTS } from './store/outputs.ts';
 
 export interface EvaluationRequest extends Pass {
-  target: Target;
+  target: EvaluationTarget;
   limit?: number | undefined;
   rerun: boolean;
   maxFailRate?: number | undefined;
@@ -27,20 +27,20 @@ export interface EvaluationRequest extends Pass {
   warn(message: string): void;
 }
 
-export interface Evaluation extends Report {
+export interface Evaluation extends EvaluationReport {
   /** What this command paid for. Verdicts that were already stored cost nothing. */
   usage: Usage;
   /** Why the judge was given up on, if it was. */
   fault: string | null;
   gate: Gate | null;
   /** Of a rerun, against the original turns. */
-  changes: Changes | null;
+  changes: VerdictChanges | null;
 }
 
 export interface DryRun {
   dryRun: true;
   policy: string;
-  judge: Report['judge'];
+  judge: EvaluationReport['judge'];
   selected: number;
   due: number;
   modelCalls: number;

@@ -1,7 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
-import type { Report } from './report.ts';
+import type { EvaluationReport } from './report.ts';
 import { readableSubject } from './review.ts';
-import type { Sources } from './scorer.ts';
+import type { ScorerSources } from './scorer.ts';
 import type { Output } from './store/outputs.ts';
 
 export type ExportFormat = 'jsonl' | 'csv';
@@ -23,8 +23,8 @@ const COLUMNS = [
 
 /** `outputs` are those of the report's cases, in the same order. */
 export async function* exportReport(
-  sources: Sources,
-  report: Report,
+  sources: ScorerSources,
+  report: EvaluationReport,
   outputs: Output[],
   format: ExportFormat,
 ): AsyncGenerator<string> {

@@ -18,7 +18,7 @@ export interface ScoredCase {
   labels: Record<string, 'pass' | 'fail'>;
 }
 
-export interface Report {
+export interface EvaluationReport {
   source: string;
   policy: string;
   judge: { kind: Judge['kind']; id: string };
@@ -29,7 +29,7 @@ export interface Report {
 
 type Moves = { id: string; criterion: string; quote: string | null }[];
 
-export interface Changes {
+export interface VerdictChanges {
   fixed: Moves;
   worse: Moves;
   /** It failed before and has no verdict now, so nobody knows whether it is fixed. */
@@ -37,7 +37,7 @@ export interface Changes {
 }
 
 /** The cases come in the order of the selection's outputs. */
-export async function reportOn(store: Store, scorer: Scorer, { scope, outputs }: Selection): Promise<Report> {
+export async function reportOn(store: Store, scorer: Scorer, { scope, outputs }: Selection): Promise<EvaluationReport> {
   const assessments = await evaluationOf(store).scores.of(scope, scorer.key);
   const labels = standingLabels(await evaluationOf(store).labels.of(scope));
   const order = scorer.criteria.map(({ id }) => id);
@@ -70,7 +70,7 @@ export async function reportOn(store: Store, scorer: Scorer, { scope, outputs }:
   };
 }
 
-export function changesBetween(before: Report, after: Report): Changes {
+export function changesBetween(before: EvaluationReport, after: EvaluationReport): VerdictChanges {
   const earlier = new Map(before.cases.map(({ id, scores }) => [id, scores]));
   const moved = (from: Verdict[], to: Verdict): Moves =>
     after.cases.flatMap(({ id, scores }) =>

@@ -3,7 +3,7 @@ import { SimulatorFault } from '../../simulator/faults.ts';
 import type { Store } from '../../store/store.ts';
 import { type Judgement, kindOfJudge } from './judge/judge.ts';
 import type { Subject } from './score.ts';
-import { type Sources, subjectOf } from './scorer.ts';
+import { type ScorerSources, subjectOf } from './scorer.ts';
 import type { CaseRequest, JudgedOutput, LabelRequest } from './shapes.ts';
 import { evaluationOf } from './store/index.ts';
 import type { Label } from './store/labels.ts';
@@ -16,7 +16,7 @@ async function requireOutput(store: Store, id: string): Promise<Output> {
 }
 
 /** Null for a turn whose record the simulator at hand cannot follow. */
-export function readableSubject(sources: Sources, output: Output): Promise<Subject | null> {
+export function readableSubject(sources: ScorerSources, output: Output): Promise<Subject | null> {
   return subjectOf(sources, output, true).catch((error: unknown) => {
     if (error instanceof SimulatorFault) return null;
     throw error;
@@ -24,7 +24,7 @@ export function readableSubject(sources: Sources, output: Output): Promise<Subje
 }
 
 /** `blind` leaves out every verdict and label. */
-export async function describeOutput(sources: Sources, id: string, blind: boolean): Promise<JudgedOutput> {
+export async function describeOutput(sources: ScorerSources, id: string, blind: boolean): Promise<JudgedOutput> {
   const { store } = sources;
   const { scores, labels, caseSets, paidCalls } = evaluationOf(store);
   const output = await requireOutput(store, id);
@@ -82,7 +82,7 @@ export async function labelOutput(
 }
 
 export async function addToCaseSet(
-  sources: Sources,
+  sources: ScorerSources,
   set: string,
   { id, outputId }: CaseRequest,
   by: string,

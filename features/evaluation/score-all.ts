@@ -4,7 +4,7 @@ import type { Usage } from '../../protocol/step.ts';
 import type { Store } from '../../store/store.ts';
 import type { Judging } from './activities.ts';
 import { JudgeUnavailable } from './judge/judge.ts';
-import { type Assessed, type Scorer, type Sources, subjectOf } from './scorer.ts';
+import { type Assessed, type Scorer, type ScorerSources, subjectOf } from './scorer.ts';
 import type { Selection } from './selection.ts';
 import { evaluationOf } from './store/index.ts';
 import type { Output } from './store/outputs.ts';
@@ -70,7 +70,7 @@ async function dueOf(
 
 /** What `scoreAll` would pay for. The tokens are a guess from the length of the text. */
 export async function estimate(
-  sources: Sources,
+  sources: ScorerSources,
   scorer: Scorer,
   selection: Selection,
   retryUnscored: boolean,

@@ -15,14 +15,14 @@ import type { Assessment, GraderKey, Run } from './store/scores.ts';
 
 export type Assessed = Assessment & { output: Output; usage?: Usage | undefined };
 
-export interface Sources {
+export interface ScorerSources {
   store: Store;
   simulators: Simulators;
 }
 
 /** Throws `SimulatorFault` for a turn whose record the simulator at hand cannot follow. */
 export async function subjectOf(
-  { store, simulators }: Sources,
+  { store, simulators }: ScorerSources,
   { turn, subject }: Output,
   withContext: boolean,
 ): Promise<Subject> {
@@ -37,10 +37,10 @@ export class Scorer {
   readonly grader: Grader;
   readonly key: GraderKey;
   readonly criteria: Run['criteria'];
-  readonly #sources: Sources;
+  readonly #sources: ScorerSources;
   readonly #telemetry: Telemetry | undefined;
 
-  constructor(sources: Sources, grader: Grader, telemetry?: Telemetry) {
+  constructor(sources: ScorerSources, grader: Grader, telemetry?: Telemetry) {
     this.grader = grader;
     this.key = { policy: policyVersion(grader.policy), judge: grader.judge.id };
     this.criteria = grader.policy.criteria.map(({ id, description }) => ({ id, description }));

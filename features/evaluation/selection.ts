@@ -9,7 +9,7 @@ import type { Label } from './store/labels.ts';
 import { INCIDENTS, type Output, type OutputScope, outputId } from './store/outputs.ts';
 
 /** Without an id, every incident. */
-export type Target = { file: string } | { set: string } | { incidentId: string | undefined };
+export type EvaluationTarget = { file: string } | { set: string } | { incidentId: string | undefined };
 
 /** What is to be scored. The outputs and labels of cases are not in the store yet. */
 export interface Selection {
@@ -19,7 +19,12 @@ export interface Selection {
   ignored: string[];
 }
 
-export async function select(archive: Archive, target: Target, criteria: string[], limit?: number): Promise<Selection> {
+export async function select(
+  archive: Archive,
+  target: EvaluationTarget,
+  criteria: string[],
+  limit?: number,
+): Promise<Selection> {
   const { store } = archive;
   if ('file' in target) {
     const { cases, ignored } = await readCaseFile(target.file, criteria);

@@ -2,7 +2,7 @@ import type { WorkflowExecutionDescription } from '@temporalio/client';
 import { optionalTsToMs } from '@temporalio/common/lib/time.js';
 import { activityOf } from './activities.ts';
 import type { AttemptFinder } from './attempts.ts';
-import { type Run, timeOf } from './runs.ts';
+import { timeOf, type WorkflowRun } from './runs.ts';
 import type { Pending } from './shapes.ts';
 import { judgedIn, roundIn } from './words.ts';
 
@@ -13,7 +13,7 @@ const PLAIN = { since: null, nextAttemptAt: null, attempts: [], round: null, tur
 /** What the latest run waits for now. */
 export async function pendingIn(
   { raw }: WorkflowExecutionDescription,
-  run: Run,
+  run: WorkflowRun,
   finder: AttemptFinder,
 ): Promise<Pending[]> {
   const activities = (raw.pendingActivities ?? []).map(async (pending): Promise<Pending> => {
@@ -47,7 +47,7 @@ export async function pendingIn(
 }
 
 /** Temporal does not list these, so they are read from the history. */
-function timersIn({ events }: Run): Pending[] {
+function timersIn({ events }: WorkflowRun): Pending[] {
   const ended = new Set(
     events.map((event) => (event.timerFiredEventAttributes ?? event.timerCanceledEventAttributes)?.timerId),
   );

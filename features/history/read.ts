@@ -6,7 +6,7 @@ import { roundWorkflowId } from '../../workflows/messages.ts';
 import { activityOf } from './activities.ts';
 import { AttemptFinder } from './attempts.ts';
 import { pendingIn } from './pending.ts';
-import { describeLatest, type Event, eventAt, oldestRun, type Run, readRun, timeOf, valueIn } from './runs.ts';
+import { describeLatest, type Event, eventAt, oldestRun, readRun, timeOf, valueIn, type WorkflowRun } from './runs.ts';
 import type { HistoryAttempt, HistoryEvent, HistoryPage, HistoryQuery, RawEvent, RawEventQuery } from './shapes.ts';
 import { failureIn, requestIdIn, tell, unpack } from './words.ts';
 
@@ -70,7 +70,7 @@ export async function readRawEvent(muster: Muster, incidentId: string, query: Ra
   );
 }
 
-function wasResumed({ events }: Run): boolean {
+function wasResumed({ events }: WorkflowRun): boolean {
   const state = valueIn(events[0]?.workflowExecutionStartedEventAttributes?.input) as Partial<ReducerState> | undefined;
   return (state?.counters?.rounds ?? 0) > 0;
 }
@@ -86,10 +86,10 @@ async function subjectOf(muster: Muster, incidentId: string, round: number | und
 async function readPage(
   muster: Muster,
   subject: Subject,
-  first: Run,
+  first: WorkflowRun,
   seen: number,
   { tasks, limit }: HistoryQuery,
-): Promise<{ events: HistoryEvent[]; next: string | null; reached: Run }> {
+): Promise<{ events: HistoryEvent[]; next: string | null; reached: WorkflowRun }> {
   const events: HistoryEvent[] = [];
   for (let run = first, skip = seen; ; skip = 0) {
     const left = run.events.slice(skip).filter((event) => tasks === 'show' || !ROUTINE_TASKS.test(unpack(event).type));
@@ -104,7 +104,7 @@ async function readPage(
   }
 }
 
-async function tellAll(muster: Muster, subject: Subject, run: Run, events: Event[]): Promise<HistoryEvent[]> {
+async function tellAll(muster: Muster, subject: Subject, run: WorkflowRun, events: Event[]): Promise<HistoryEvent[]> {
   if (events.length === 0) return [];
   const requests = await muster.store.requests.find(
     subject.incidentId,
@@ -129,7 +129,7 @@ async function tellAll(muster: Muster, subject: Subject, run: Run, events: Event
   return Promise.all(told);
 }
 
-async function attemptsEndedBy(event: Event, run: Run, finder: AttemptFinder): Promise<HistoryAttempt[]> {
+async function attemptsEndedBy(event: Event, run: WorkflowRun, finder: AttemptFinder): Promise<HistoryAttempt[]> {
   const { type, attributes } = unpack(event);
   if (!ACTIVITY_ENDS.test(type)) return [];
   const activity = activityOf(eventAt(run, attributes.scheduledEventId));

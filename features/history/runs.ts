@@ -12,7 +12,7 @@ export type Event = NonNullable<Awaited<ReturnType<WorkflowHandle['fetchHistory'
 
 const GRPC_NOT_FOUND = 5;
 
-export interface Run {
+export interface WorkflowRun {
   runId: string;
   /** The event with id n is at n - 1. */
   events: Event[];
@@ -28,7 +28,7 @@ export function valueIn(carrier: { payloads?: Payload[] | null } | null | undefi
   return payload && defaultPayloadConverter.fromPayload(payload);
 }
 
-export function eventAt({ events }: Run, id: Event['eventId']): Event | undefined {
+export function eventAt({ events }: WorkflowRun, id: Event['eventId']): Event | undefined {
   return events[Number(id) - 1];
 }
 
@@ -50,7 +50,11 @@ export async function describeLatest(
 }
 
 /** The whole run, since an event can be told only with the earlier ones that it refers to. Null after retention. */
-export async function readRun({ client, sealer }: Muster, workflowId: string, runId: string): Promise<Run | null> {
+export async function readRun(
+  { client, sealer }: Muster,
+  workflowId: string,
+  runId: string,
+): Promise<WorkflowRun | null> {
   const history = await client.workflow.getHandle(workflowId, runId).fetchHistory().catch(nullIfGone);
   return history?.events?.length ? { runId, events: sealer.openAll(history.events) } : null;
 }
@@ -59,7 +63,7 @@ export async function readRun({ client, sealer }: Muster, workflowId: string, ru
 export async function oldestRun(
   muster: Muster,
   { workflowId, runId, raw }: WorkflowExecutionDescription,
-): Promise<Run | null> {
+): Promise<WorkflowRun | null> {
   const first = await readRun(muster, workflowId, raw.workflowExecutionInfo?.firstRunId || runId);
   if (first) return first;
   let oldest = runId;

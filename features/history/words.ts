@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Request } from '../../protocol/request.ts';
 import { activityOf } from './activities.ts';
 import { explainFailure, type Failure } from './attempts.ts';
-import { type Event, eventAt, type Run, valueIn } from './runs.ts';
+import { type Event, eventAt, valueIn, type WorkflowRun } from './runs.ts';
 import type { HistoryEvent } from './shapes.ts';
 
 type Telling = Pick<HistoryEvent, 'category' | 'text'> & Partial<Pick<HistoryEvent, 'round' | 'turn'>>;
@@ -78,7 +78,7 @@ export function failureIn(event: Event): string | null {
 }
 
 /** `requests` holds what people asked for, by the ids that signals carry. */
-export function tell(event: Event, run: Run, requests: ReadonlyMap<string, Request>): Telling {
+export function tell(event: Event, run: WorkflowRun, requests: ReadonlyMap<string, Request>): Telling {
   const { type, attributes } = unpack(event);
   const workflowId = attributes.workflowExecution?.workflowId ?? attributes.workflowId;
   const [round, judged] = [roundIn(workflowId), judgedIn(workflowId)];

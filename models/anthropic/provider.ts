@@ -3,7 +3,7 @@ import type { Message, MessageCreateParamsNonStreaming } from '@anthropic-ai/sdk
 import { z } from 'zod';
 import { jsonBytes } from '../../protocol/canonical.ts';
 import { ABORTED, NO_KEY } from '../failure.ts';
-import type { Exchange, Provider } from '../request.ts';
+import type { Provider, SendResult } from '../request.ts';
 import { failureOfError } from './failure.ts';
 import { decode, encode } from './wire.ts';
 
@@ -24,7 +24,7 @@ const replySchema = z.object({
 
 export function anthropic(apiKey: string | undefined, baseURL: string): Provider {
   let client: Anthropic | undefined;
-  async function send(prompt: MessageCreateParamsNonStreaming, signal: AbortSignal): Promise<Exchange> {
+  async function send(prompt: MessageCreateParamsNonStreaming, signal: AbortSignal): Promise<SendResult> {
     if (!apiKey) return { sent: false, reply: null, failure: { errorClass: 'bad-key', detail: NO_KEY, fatal: true } };
     if (signal.aborted) return { sent: false, reply: null, failure: ABORTED };
     try {
@@ -41,7 +41,7 @@ export function anthropic(apiKey: string | undefined, baseURL: string): Provider
   return { name: 'anthropic', encode, send, decode };
 }
 
-function bounded(reply: Message): Exchange {
+function bounded(reply: Message): SendResult {
   if (!replySchema.safeParse(reply).success) {
     const detail = 'The answer is not one of the Messages API. Check ANTHROPIC_BASE_URL.';
     return { sent: true, reply: null, failure: { errorClass: 'unavailable', detail, retryable: true } };

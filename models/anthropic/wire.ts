@@ -7,7 +7,7 @@ import type {
   Tool as WireTool,
 } from '@anthropic-ai/sdk/resources/messages';
 import { z } from 'zod';
-import type { ModelRequest, Part, Reading, Tool } from '../request.ts';
+import type { ModelRequest, ParsedReply, Part, Tool } from '../request.ts';
 import { failureOfStop } from './failure.ts';
 
 // Between Muster's requests and those of the Messages API.
@@ -45,7 +45,7 @@ function encodePart(part: Part): ContentBlockParam {
   return { type: 'text', text: part.text, ...(part.cached && CACHED) };
 }
 
-export function decode(reply: Message): Reading {
+export function decode(reply: Message): ParsedReply {
   const { id, model, stop_reason: stopReason, content, usage } = reply;
   const cacheRead = usage.cache_read_input_tokens ?? 0;
   const cacheWrite = usage.cache_creation_input_tokens ?? 0;

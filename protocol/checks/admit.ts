@@ -8,7 +8,7 @@ import { speakersOf, viewFor } from '../view.ts';
 import { authenticate } from './authenticate.ts';
 import { ground, newlyCited } from './ground.ts';
 
-export interface Turn {
+export interface SentTurn {
   agent: string;
   /** As they were sent: nothing about them is trusted yet. */
   messages: unknown[];
@@ -21,6 +21,10 @@ function placeOf({ head }: Situation): { stateVersion: number; round: number | n
   return { stateVersion: head.stateVersion, round: head.openRound };
 }
 
+export function isOversized(raw: unknown): boolean {
+  return nestsDeeperThan(LIMITS.nestingDepth, raw) || jsonBytes(raw) > LIMITS.messageBytes;
+}
+
 /** What the record should say of one message that arrived in `agent`'s turn. */
 export function admit(situation: Situation, agent: string, raw: unknown): Statement<'message' | 'message.dropped'> {
   const dropped = (drop: Drop, envelope?: Envelope): Statement<'message.dropped'> => ({
@@ -29,7 +33,7 @@ export function admit(situation: Situation, agent: string, raw: unknown): Statem
     data: { agent, exchange: situation.discussion.exchanges + 1, ...drop, ...(envelope && { envelope }) },
   });
 
-  if (nestsDeeperThan(LIMITS.nestingDepth, raw) || jsonBytes(raw) > LIMITS.messageBytes) {
+  if (isOversized(raw)) {
     const detail = `a message may have ${LIMITS.messageBytes} bytes and ${LIMITS.nestingDepth} levels at most`;
     return dropped({ reason: 'malformed', detail });
   }
@@ -58,7 +62,7 @@ export function exchangeBatchId(round: number, exchange: number): string {
  * The batch for the open round's next exchange. Turns are applied in roster order, however they finished. `from` must be
  * at the exchange for which the turns were taken: a retry that finds the record further on must not call this again.
  */
-export function admitExchange(from: Situation, turns: Turn[], epoch: string): Batch {
+export function admitExchange(from: Situation, turns: SentTurn[], epoch: string): Batch {
   const round = from.head.lastRound;
   const exchange = from.discussion.exchanges + 1;
   const drafts: Statement[] = [];

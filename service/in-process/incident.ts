@@ -2,7 +2,7 @@ import type { Agent, TokenBudget } from '../../agents/agent.ts';
 import { rulesAgent } from '../../agents/rules/agent.ts';
 import { toolsAtHand } from '../../agents/toolbox.ts';
 import { overTheWire } from '../../domains/kit/wire.ts';
-import { admitExchange, type Turn } from '../../protocol/checks/admit.ts';
+import { admitExchange, type SentTurn } from '../../protocol/checks/admit.ts';
 import { requestIdsOf, runCheck } from '../../protocol/checks/run.ts';
 import type { Domain } from '../../protocol/domain.ts';
 import { seal } from '../../protocol/record/chain.ts';
@@ -165,7 +165,7 @@ async function takeTurn(
   id: string,
   agent: Agent,
   { allowed, budget }: { allowed: Spend; budget: TokenBudget },
-): Promise<TurnState & Turn> {
+): Promise<TurnState & SentTurn> {
   const view = viewFor(situation, id);
   const settings = situation.setting.scenario.agents[id];
   const { domain } = situation.setting;

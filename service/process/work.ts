@@ -1,6 +1,11 @@
 import { createActivities } from '../../activities/index.ts';
 import type { Agent } from '../../agents/agent.ts';
 import { rulesAgent } from '../../agents/rules/agent.ts';
+import { reportFault } from '../../otel/faults.ts';
+import type { Memory } from '../../protocol/recall.ts';
+import type { Setting } from '../../protocol/record/situation.ts';
+import { StoreUnavailable } from '../../store/outage.ts';
+import type { TurnKey } from '../../store/steps.ts';
 import { type RunningWorker, startWorker } from '../../temporal/worker.ts';
 import { claudeFor } from '../agents/claude.ts';
 import { remoteFor } from '../agents/remote-agents.ts';
@@ -25,8 +30,7 @@ export async function work(muster: Muster, { agents = {}, only }: WorkOptions = 
       store,
       simulators,
       agents: { rules: rulesAgent, claude, remote: remoteFor(muster), ...agents },
-      recall: async (setting, turn) =>
-        (await Promise.all(features.map((feature) => feature.recall?.(muster, setting, turn) ?? []))).flat(),
+      recall: (setting, turn) => recall(muster, setting, turn),
     },
     Object.assign({}, ...ofFeatures),
   );
@@ -36,4 +40,16 @@ export async function work(muster: Muster, { agents = {}, only }: WorkOptions = 
     throw error;
   });
   return { done: worker.done, stop: () => stopWatching().finally(() => worker.stop()) };
+}
+
+/** A feature that fails here adds nothing, since its fault is not the agent's. */
+async function recall(muster: Muster, setting: Setting, turn: TurnKey): Promise<Memory[]> {
+  const recalled = muster.features.map((feature) =>
+    feature.recall?.(muster, setting, turn).catch((error: unknown) => {
+      if (error instanceof StoreUnavailable) throw error;
+      reportFault(error, { key: `recall/${feature.name}` });
+      return [];
+    }),
+  );
+  return (await Promise.all(recalled)).flatMap((memories) => memories ?? []);
 }

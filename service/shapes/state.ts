@@ -55,4 +55,4 @@ export const incidentStateSchema = standingSchema.extend({
 export type StateQuery = z.infer<typeof stateQuerySchema>;
 export type Stance = z.infer<typeof stanceSchema>;
 export type AgentCard = z.infer<typeof agentCardSchema>;
-export type IncidentState = z.infer<typeof incidentStateSchema>;
+export type StateAtEntry = z.infer<typeof incidentStateSchema>;

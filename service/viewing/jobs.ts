@@ -4,7 +4,7 @@ import { latestWorld, type Situation } from '../../protocol/record/situation.ts'
 import { proposedPlan, sharedView } from '../../protocol/view.ts';
 import { feedOf } from '../reports/feed.ts';
 import type { Proposal } from '../shapes/board.ts';
-import type { AgentCard, IncidentState } from '../shapes/state.ts';
+import type { AgentCard, StateAtEntry } from '../shapes/state.ts';
 
 // What the pages need of the simulator.
 
@@ -21,7 +21,7 @@ export const proposalsJob = defineJob(import.meta.url, function weighProposals(s
   });
 });
 
-export interface WorldShown extends Pick<IncidentState, 'reports' | 'tasks' | 'picture'> {
+export interface WorldShown extends Pick<StateAtEntry, 'reports' | 'tasks' | 'picture'> {
   observations: (AgentCard['observations'][number] & { owner: string })[];
 }
 

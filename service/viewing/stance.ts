@@ -3,7 +3,7 @@ import { acceptanceFaults } from '../../protocol/forecast.ts';
 import type { Entry } from '../../protocol/record/entry.ts';
 import type { Ledger } from '../../protocol/record/ledger.ts';
 import type { Board, Cell, Proposal } from '../shapes/board.ts';
-import type { IncidentState, Stance } from '../shapes/state.ts';
+import type { Stance, StateAtEntry } from '../shapes/state.ts';
 import type { RoundReading } from './board.ts';
 
 const ACCEPTS = 'accepted';
@@ -29,7 +29,7 @@ export function stanceOf(agent: string, { terms }: Ledger, round: RoundReading |
   return setback(agent, round.entries) ?? objection(agent, leading, cell) ?? preference(agent, round.board);
 }
 
-export function blockersOf(ledger: Ledger, round: RoundReading | undefined): IncidentState['blockers'] {
+export function blockersOf(ledger: Ledger, round: RoundReading | undefined): StateAtEntry['blockers'] {
   const { head, terms } = ledger;
   if (!round || !terms || head.settled || head.closed) return [];
   const leading = leadingPlan(round.board);

@@ -4,7 +4,7 @@ import type { Scenario } from '../../protocol/scenario.ts';
 import type { StoredIncident } from '../../store/incidents.ts';
 import type { OpenedLedger } from '../../store/ledgers.ts';
 import type { Archive } from '../process/archive.ts';
-import type { AgentCard, IncidentState, StateQuery } from '../shapes/state.ts';
+import type { AgentCard, StateAtEntry, StateQuery } from '../shapes/state.ts';
 import { evidenceIn, type RoundReading, readRounds } from './board.ts';
 import { RecordCache } from './cache.ts';
 import { type WorldShown, worldJob } from './jobs.ts';
@@ -15,10 +15,10 @@ import { openEscalations, standingOf } from './standing.ts';
 
 const ROUNDS_SHOWN = 3;
 
-const states = new RecordCache<Omit<IncidentState, 'lastSeq'>>(100);
+const states = new RecordCache<Omit<StateAtEntry, 'lastSeq'>>(100);
 
 /** All that a person sees of an incident, as it stood at one entry. It holds every agent's secrets. */
-export async function stateAt(archive: Archive, id: string, query: StateQuery): Promise<IncidentState> {
+export async function stateAt(archive: Archive, id: string, query: StateQuery): Promise<StateAtEntry> {
   const { incident, seq } = await requireSeq(archive, id, query.seq);
   const state = await states.get(archive, [id, seq, query.plan ?? ''], () =>
     describe(archive, incident, seq, query.plan),
@@ -31,7 +31,7 @@ async function describe(
   incident: StoredIncident,
   seq: number,
   planHash: string | undefined,
-): Promise<Omit<IncidentState, 'lastSeq'>> {
+): Promise<Omit<StateAtEntry, 'lastSeq'>> {
   const { id } = incident;
   const marks = await roundsUpTo(archive, id, seq);
   const rounds = await readRounds(archive, id, marks.slice(-ROUNDS_SHOWN), seq);
@@ -109,7 +109,7 @@ function cardsOf(
 function headlineOf(
   ledger: OpenedLedger,
   current: RoundReading | undefined,
-  blockers: IncidentState['blockers'],
+  blockers: StateAtEntry['blockers'],
 ): string {
   const { head, escalations, opening } = ledger;
   const plan = planInForce(ledger);

@@ -16,12 +16,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     .columns(['incident_id', 'pending'])
     .where(sql.ref('pending'), 'is not', null)
     .execute();
-  await table(
-    db,
-    'workers',
-    { id: 'text' },
-    { home: 'text', abilities: 'text', incident_id: 'text?', seen_at: 'text' },
-  ).execute();
+  await table(db, 'workers', { id: 'text' }, { home: 'text', abilities: 'text', seen_at: 'text' }).execute();
 
   // Evidence and controls were acknowledged before they had a result, so those without one are still owed it. Their
   // order of arrival was not kept. A decision without a result was refused, or never answered.

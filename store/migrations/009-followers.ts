@@ -3,13 +3,14 @@ import { table } from './table.ts';
 
 export async function up(db: Kysely<unknown>): Promise<void> {
   await table(db, 'cursors', { follower: 'text', incident_id: 'text' }, { seq: 'integer', memo: 'text' }).execute();
-  // These tables were written with each append, so they are level with the records.
-  for (const follower of ['memory', 'backlog', 'advisories', 'webhook']) {
+  // These tables were written with each append, so they are level with the records. The webhook's was not.
+  for (const follower of ['memory', 'backlog', 'advisories']) {
     await sql`insert into cursors select ${sql.lit(follower)}, id, seq, 'null' from incidents`.execute(db);
   }
   await sql`insert into cursors select 'counters', id, seq, head from incidents`.execute(db);
   await sql`insert into cursors select 'plan-mentions', id, indexed_seq, 'null' from incidents`.execute(db);
   await db.schema.alterTable('incidents').dropColumn('indexed_seq').execute();
+  await db.schema.alterTable('workers').addColumn('incident_id', 'text').execute();
   await db.schema.createIndex('incidents_by_update').on('incidents').column('updated_at').execute();
   await db.schema
     .alterTable('attempts')

@@ -74,3 +74,16 @@ test.each([
     ),
   ).toEqual(readers);
 });
+
+test("no limit on messages binds a baseline's plan", async () => {
+  const plan = { numbers: Array.from({ length: 20_000 }, (_, index) => index) };
+  const domain = {
+    ...wildfire,
+    normalise: (_view, given) => given,
+    forecast: () => ({ violations: [], metrics: {}, targets: [] }),
+    commit: (world, committed) => ({ ...world, committed }),
+  };
+  const baseline = { ...ruleOf(wildfire), plan: () => plan };
+  const scenario = preset(wildfire, 'normal', { script: [] });
+  expect((await runPlanner({ domain, scenario, seed: 1, baseline })).committed).toEqual(plan);
+});

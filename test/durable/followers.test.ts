@@ -3,6 +3,7 @@ import { expect, it, vi } from 'vitest';
 import { advisoriesFollower } from '../../features/advisories/follower.ts';
 import { backlogFollower } from '../../features/evaluation/store/backlog.ts';
 import { countersFollower } from '../../features/health/follower.ts';
+import { Memories } from '../../features/memory/memories.ts';
 import { memoryFollower } from '../../features/memory/rows.ts';
 import { webhookFollower } from '../../features/webhook/events.ts';
 import { planMentionsFollower } from '../../store/plan-mentions.ts';
@@ -33,6 +34,7 @@ it('with every follower throwing, incidents run and verify, and the followers th
       throw new Error('Broken.');
     });
   });
+  const search = vi.spyOn(Memories.prototype, 'search').mockRejectedValue(new Error('Broken.'));
   const posted = [];
   const port = await listen(
     createServer((request, response) => response.end(void posted.push(request.headers['webhook-id']))),
@@ -67,7 +69,7 @@ it('with every follower throwing, incidents run and verify, and the followers th
   const behind = await followed();
   expect(behind).toMatchObject({ memories: [], advisories: [], mentions: 0, deliveries: 0 });
   expect(Object.values(behind.counts).filter(Boolean)).toEqual([]);
-  for (const spy of broken) expect(spy).toHaveBeenCalled();
+  for (const spy of [...broken, search]) expect(spy).toHaveBeenCalled();
 
   for (const spy of broken) spy.mockRestore();
   await api.until('/webhook', { deliveries: [{ status: 'delivered', incidentId: 'wings' }] });

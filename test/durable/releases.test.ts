@@ -1,11 +1,15 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
 import { describe, expect, it } from 'vitest';
 import { verifyFile } from '../../cli/verify-file.ts';
 import { loadPolicy } from '../../features/evaluation/policy.ts';
 import { loadScenario } from '../../service/scenario/load.ts';
 import { openSqlite } from '../../store/sqlite.ts';
 import { scratch } from '../harness/files.ts';
+import { scrape } from '../harness/metrics.ts';
+import { listen } from '../harness/otlp-receiver.ts';
 import { openServer } from '../harness/server.ts';
 import { everyRelease, expectOpensWhole, parseLines } from '../releases/release.ts';
 
@@ -26,6 +30,25 @@ describe.each(everyRelease())('what release %s left behind', (_version, { path, 
     const entries = parseLines(await server.read('/incidents/waiting/record'));
     expect(entries[sqlite.incidents.waiting.seq - 1].hash).toBe(sqlite.incidents.waiting.hash);
     expect(await server.read('/incidents/waiting/verification')).toMatchObject({ error: null, complete: true });
+  });
+
+  it('has its followers go on from where it left them, and sends the webhook that no server had sent', async () => {
+    const MUSTER_DATA = scratch({ 'muster.db': unpack('muster.db') });
+    const port = await listen(createServer((_request, response) => response.end()));
+    const before = new Sqlite(join(MUSTER_DATA, 'muster.db'));
+    before.exec(`delete from deliveries; replace into webhook (id, url, secret, set_by, set_at)
+      values (1, 'http://127.0.0.1:${port}', 'whsec_a2V5', 'ana', '2020-01-01')`);
+    const rounds = before.prepare("select count(*) from entries where type = 'round.ended'").pluck().get();
+    const memories = before.prepare('select count(*) from memories').pluck().get();
+    before.close();
+
+    const server = await openServer({ env: { MUSTER_DATA } });
+    await server.until('/webhook', { deliveries: [{ incidentId: 'waiting', status: 'delivered' }] });
+    const counted = Object.entries(await scrape(server.archive)).filter(([name]) =>
+      name.startsWith('muster_rounds_total'),
+    );
+    expect(counted.reduce((sum, [, value]) => sum + value, 0)).toBe(rounds);
+    expect((await server.read('/memory?limit=100')).memories).toHaveLength(memories);
   });
 
   it.each(Object.entries(sqlite.incidents))('verifies the record of %s under its keys', async (id, { status }) => {

@@ -1,4 +1,5 @@
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
+import { overTheWire } from '../../domains/kit/wire.ts';
 import { levee } from '../simulation/levee.ts';
 import { agreeOn, Story } from './story.ts';
 
@@ -15,4 +16,15 @@ test('what a simulated attacker replays or alters is dropped, and the vote stand
     1.1: a PROPOSE 5, a ACCEPT 5, b ACCEPT 5, b dropped as repeated, b dropped as forged
     commit 5 by a, b
     round 1 committed`);
+});
+
+test('the attacker never reads a message that is past the limits', () => {
+  const { situation } = new Story({}, { domain: { ...levee, tamper: () => ['echo'] } }).record;
+  const place = { incidentId: 'i', round: 1, exchange: 1, stateVersion: 1, heard: '0'.repeat(64) };
+  const plan = Array.from({ length: 4_000 }).reduce((inner) => [inner], []);
+  const deep = {
+    envelope: { ...place, id: 'm', from: 'a', kind: 'PROPOSE', text: '', plan },
+    signature: 'a'.repeat(86),
+  };
+  expect(overTheWire(situation, [{ agent: 'a', messages: [deep] }])[0].arrived).toHaveLength(1);
 });

@@ -41,7 +41,7 @@ const BREAKAGES = {
     caughtAs: 'stale commit',
     append: unguardedCommits,
     reduceIncident(state, input) {
-      const verdict = state.verdict && { ...state.verdict, stateVersion: state.stateVersion };
+      const verdict = state.held && { ...state.held, stateVersion: state.stateVersion };
       return sound.reduceIncident({ ...state, verdict }, input);
     },
   },

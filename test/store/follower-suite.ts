@@ -43,6 +43,15 @@ export function followerSuite(setUp) {
     expect(await seen()).toBe(1406);
   });
 
+  it('that another process began to rebuild are caught up, however old the record', async () => {
+    const { store, open, follower, seen } = await withBatches([5]);
+    await store.db.updateTable('incidents').set({ updated_at: '2020-01-01T00:00:00.000Z' }).execute();
+    await store.cursors.catchUp(follower);
+    await expect((await open()).cursors.rebuild({ ...follower, failsAfter: 0 })).rejects.toThrow('Broken.');
+    await store.cursors.catchUp(follower);
+    expect(await seen()).toBe(6);
+  });
+
   it('that fail count nothing of that page, go on from there, and can be rebuilt', async () => {
     const { store, follower, seen } = await withBatches([1200, 5]);
     follower.failsAfter = 1;

@@ -24,11 +24,11 @@ const NAMES = {
   'unit-type': 'unit type, unit kind, apparatus type, vehicle type',
 };
 
-export type Role = keyof typeof NAMES;
-export const ROLES = Object.keys(NAMES) as Role[];
+export type ColumnRole = keyof typeof NAMES;
+export const ROLES = Object.keys(NAMES) as ColumnRole[];
 /** The user's word on which column has a role. An empty name says that none has. */
-export type ColumnNames = Partial<Record<Role, string>>;
-type Columns = Partial<Record<Role, number>>;
+export type ColumnNames = Partial<Record<ColumnRole, string>>;
+type Columns = Partial<Record<ColumnRole, number>>;
 
 const KEYS = new Map(ROLES.map((role) => [role, NAMES[role].split(',').map(keyOf)]));
 const NAMES_LISTED = 40;
@@ -42,10 +42,10 @@ export function isHeader(names: string[], given: ColumnNames): boolean {
 export function findColumns({ names, rows }: Table, given: ColumnNames): Columns {
   const keys = names.map(keyOf);
   const listing = `Its columns are: ${names.slice(0, NAMES_LISTED).join(', ')}${names.length > NAMES_LISTED ? ', …' : '.'}`;
-  const fits = (role: Role, column: number): boolean =>
+  const fits = (role: ColumnRole, column: number): boolean =>
     rows.some(({ cells: { [column]: cell = '' } }) => (role === 'location' ? placeInCell(cell) : !isBlank(cell)));
 
-  const columnFor = (role: Role): number | undefined => {
+  const columnFor = (role: ColumnRole): number | undefined => {
     const name = given[role];
     if (name === '') return undefined;
     if (name === undefined)

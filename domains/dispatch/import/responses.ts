@@ -10,7 +10,7 @@ import {
 } from '../../kit/import/table.ts';
 import { metresBetween, type Place, project } from '../geometry.ts';
 import type { UnitKind } from '../kinds.ts';
-import { type ColumnNames, findColumns, type Role } from './columns.ts';
+import { type ColumnNames, type ColumnRole, findColumns } from './columns.ts';
 import { Calendar, type Moment, type TimeOptions } from './times.ts';
 import { type Meanings, unitKindOf } from './vocabulary.ts';
 
@@ -43,7 +43,7 @@ export function readResponses(
   options: RowOptions,
 ): { responses: Response[]; skipped: Skipped[]; notes: string[] } {
   const columns = findColumns(table, options.columns);
-  const cellOf = ({ cells }: Row, role: Role): string => {
+  const cellOf = ({ cells }: Row, role: ColumnRole): string => {
     const cell = cells[columns[role] ?? -1]?.normalize('NFKC') ?? '';
     return isBlank(cell) ? '' : cell;
   };
@@ -78,7 +78,7 @@ function faultOf({ line, lastLine, cells, problem }: Row, { names }: Table): str
 /** Gives the reason if the row cannot be used. */
 function responseOf(
   line: number,
-  cell: (role: Role) => string,
+  cell: (role: ColumnRole) => string,
   calendar: Calendar,
   { unitTypes, day }: RowOptions,
 ): Response | string {
@@ -95,7 +95,7 @@ function responseOf(
   if (name !== '' && !kind)
     return `the kind of unit ${quoted(unitType)} is not known; give it with --unit-type NAME=KIND`;
 
-  const after = (role: Role): number | null => calendar.secondsAfter(received, cell(role));
+  const after = (role: ColumnRole): number | null => calendar.secondsAfter(received, cell(role));
   return {
     ...{ line, id, received, at, type: cell('type'), severity: cell('severity') },
     unit: name !== '' && kind ? { name, kind } : null,

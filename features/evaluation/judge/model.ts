@@ -8,7 +8,7 @@ import type { Criterion } from './policy.ts';
 const EXPLANATION_LENGTH = 1_000;
 const KEPT_REPLY_LENGTH = 100_000;
 
-export interface Question {
+export interface JudgeQuestion {
   system: string;
   user: string;
   /** The shape that the reply must have. */
@@ -16,7 +16,7 @@ export interface Question {
   signal: AbortSignal | undefined;
 }
 
-export interface Answer {
+export interface JudgeAnswer {
   text: string | null;
   /** Why the reply is not a whole answer, such as a refusal or a cut-off, or null if it is one. */
   problem: string | null;
@@ -24,7 +24,7 @@ export interface Answer {
 }
 
 /** One call to a model. It throws `JudgeUnavailable` if the model could not be asked. */
-export type Ask = (question: Question) => Promise<Answer>;
+export type Ask = (question: JudgeQuestion) => Promise<JudgeAnswer>;
 
 const verdictSchema = z.object({
   criterion: z.string(),

@@ -85,14 +85,14 @@ function applyFinding(t: Transition, asked: Check, finding: Finding): void {
     case 'gate': {
       const end = state.round?.end;
       if (end?.outcome !== 'agreed') break;
-      state.verdict = { on: 'agreement', stateVersion, verdict: finding, acceptedBy: end.acceptedBy };
+      state.held = { on: 'agreement', stateVersion, verdict: finding, acceptedBy: end.acceptedBy };
       break;
     }
     case 'decision':
       if (asked.type !== 'decision') break;
       // An answer was assessed on the world as it is now, so no evidence may come between.
       if (finding.result === 'answer') applyDecision(t, asked.decision, finding);
-      else state.verdict = { on: 'decision', stateVersion, finding, decision: asked.decision };
+      else state.held = { on: 'decision', stateVersion, finding, decision: asked.decision };
       break;
     case 'escalation':
       state.failure = null;

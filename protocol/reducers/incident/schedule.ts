@@ -8,7 +8,7 @@ import type { Transition } from './transition.ts';
 
 /** Starts the most pressing action, unless one is in flight. */
 export function schedule(t: Transition): void {
-  // Each pass starts a action, uses up a verdict, a decision or a round's end, or finds nothing to do.
+  // Each pass starts an action, uses up a verdict, a decision or a round's end, or finds nothing to do.
   while (!t.state.action && doNext(t));
 }
 
@@ -18,7 +18,7 @@ function doNext(t: Transition): boolean {
   if (state.historyOverflowing) stopFollowUp(t);
   sendSideEffects(t);
   if (state.failure) return check(t, { type: 'escalation', failure: state.failure });
-  if (state.historyFull && !state.round && !state.verdict && !state.followingUp && state.decisions.length === 0) {
+  if (state.historyFull && !state.round && !state.held && !state.followingUp && state.decisions.length === 0) {
     return remind(t);
   }
   if (state.historyOverflowing && state.round?.end === null) {
@@ -26,7 +26,7 @@ function doNext(t: Transition): boolean {
     return true;
   }
   // Reading the inbox first would queue evidence against which the plan has not been gated.
-  if (state.verdict && state.round?.protected) return settle(t, state.verdict);
+  if (state.held && state.round?.protected) return settle(t, state.held);
 
   if (state.inbox.length > 0 && !state.justTookIn) return takeIn(t);
   state.justTookIn = false;
@@ -35,7 +35,7 @@ function doNext(t: Transition): boolean {
 
 function doOwnWork(t: Transition): boolean {
   const { state } = t;
-  if (state.verdict) return settle(t, state.verdict);
+  if (state.held) return settle(t, state.held);
 
   const [decision] = state.decisions;
   const refusal = decision ? refusalOf(state, decision) : null;
@@ -54,7 +54,7 @@ function doOwnWork(t: Transition): boolean {
 
 /** The one place where a verdict takes effect: only if no bump has come since the gate was asked. */
 function settle(t: Transition, held: HeldFinding): boolean {
-  t.state.verdict = null;
+  t.state.held = null;
   if (held.on === 'decision') applyDecision(t, held.decision, held.finding);
   else if (held.stateVersion === t.state.stateVersion && t.state.phase === 'open') {
     applyGateVerdict(t, held.verdict, held.acceptedBy);

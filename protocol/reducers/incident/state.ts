@@ -101,7 +101,7 @@ export interface ReducerState {
   roundsRunning: number[];
   /** The state version whose commit features are following up. */
   followingUp?: number | undefined;
-  verdict: HeldFinding | null;
+  held: HeldFinding | null;
   failure: RoundFailure | null;
   escalations: EscalationFact[];
   causedBy: string[];
@@ -133,7 +133,7 @@ export function startIncident(setup: IncidentSetup): ReducerState {
     justTookIn: false,
     round: null,
     roundsRunning: [],
-    verdict: null,
+    held: null,
     failure: null,
     escalations: [],
     causedBy: [],
@@ -148,7 +148,7 @@ export function startIncident(setup: IncidentSetup): ReducerState {
 }
 
 function isQuiet(state: ReducerState): boolean {
-  const busy = state.action || state.round || state.verdict || state.followingUp;
+  const busy = state.action || state.round || state.held || state.followingUp;
   return !busy && state.roundsRunning.length + state.decisions.length === 0;
 }
 

@@ -30,7 +30,7 @@ export function RecordTab(): ReactNode {
       <Columns>
         <Panel title="The record" hint="signed and hash-chained">
           <Stack>
-            <Loaded query={check}>{(result) => <Verdict result={result} />}</Loaded>
+            <Loaded query={check}>{(result) => <VerificationResult result={result} />}</Loaded>
             <Row>
               <LinkButton
                 variant="primary"
@@ -78,7 +78,7 @@ export function RecordTab(): ReactNode {
   );
 }
 
-function Verdict({ result }: { result: Verification }): ReactNode {
+function VerificationResult({ result }: { result: Verification }): ReactNode {
   const { lastSeq } = useIncident();
   const { valid, error, entries, complete, keysPinned, forecasts, unchecked } = result;
   if (!valid) {
