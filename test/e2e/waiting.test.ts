@@ -12,7 +12,7 @@ test.skipIf(lacksChromium)('an incident says what it waits for, until that comes
     .getByRole('link', { name: /Clinic/ })
     .first()
     .click();
-  await sees(page, 'It waits for a worker that has ANTHROPIC_API_KEY.');
+  await sees(page, 'This incident is held up. It waits for a worker that has ANTHROPIC_API_KEY.');
   await expectAccessible(page);
 
   await openMuster({ env: { ...api.env, ...(await modelServer()).env } });
