@@ -41,8 +41,8 @@ const BREAKAGES = {
     caughtAs: 'stale commit',
     append: unguardedCommits,
     reduceIncident(state, input) {
-      const verdict = state.held && { ...state.held, stateVersion: state.stateVersion };
-      return sound.reduceIncident({ ...state, verdict }, input);
+      const held = state.held && { ...state.held, stateVersion: state.stateVersion };
+      return sound.reduceIncident({ ...state, held }, input);
     },
   },
   'a gate that passes anything': {
