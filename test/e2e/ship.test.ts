@@ -42,6 +42,8 @@ describe.skipIf(lacksChromium)('the crisis room', () => {
     await api.post('/incidents/i/evidence', { id: 'alarm', kind: 'sensor', sensor: 'bilge', compartment: 'hold' });
     const flooding = page.getByRole('article', { name: 'Flooding · Hold' });
     await sees(flooding, 'Bilge sensor');
+    // The agents send a team, and it finds the leak. A denial before that would call for another plan.
+    await sees(flooding, 'Finds flooding in hold');
     await page.getByLabel('What is reported').fill('There is no water in the hold');
     await soon(() => page.getByLabel('Claim').inputValue()).toBe('false');
     await page.getByLabel('Who reports it').fill('Steward');
@@ -49,8 +51,6 @@ describe.skipIf(lacksChromium)('the crisis room', () => {
     await sees(flooding, 'denies');
     await expectAccessible(page);
 
-    // The agents send a team to look, and it finds the leak.
-    await sees(flooding, 'Finds flooding in hold');
     await sees(flooding, 'Corroborated');
     await api.until('/incidents/i/state', {
       status: 'agreed',
