@@ -3,7 +3,7 @@ import pMap from 'p-map';
 import { describeOpening } from '../protocol/record/opening.ts';
 import { FIRST_POSITION } from '../protocol/record/writer.ts';
 import { reduceIncident } from '../protocol/reducers/incident/reduce.ts';
-import type { IncidentState } from '../protocol/reducers/incident/state.ts';
+import type { ReducerState } from '../protocol/reducers/incident/state.ts';
 import { type IncidentInput, startIncident as initialState } from '../protocol/reducers/incident/state.ts';
 import type { RoundResult, RoundSetup } from '../protocol/reducers/round.ts';
 import { startIncident } from '../service/incidents/start.ts';
@@ -34,7 +34,7 @@ async function openRound({ muster: { store, simulators } }: Rig, incidentId: str
   await store.incidents.create({ opening, name: incidentId, fingerprint: '', setup });
   // No keeper may take it for an incident that has lost its workflow.
   const epoch = (await store.epochs.begin(incidentId, FIRST_POSITION.epoch, ELSEWHERE)) ?? '';
-  let state: IncidentState = { ...initialState(setup), writer: { epoch, after: null } };
+  let state: ReducerState = { ...initialState(setup), writer: { epoch, after: null } };
   for (const inputs: IncidentInput[] = [{ type: 'started' }]; inputs[0]; inputs.shift()) {
     const next = reduceIncident(state, inputs[0]);
     state = next.state;
