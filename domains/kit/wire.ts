@@ -1,9 +1,8 @@
-import type { SentTurn } from '../../protocol/checks/admit.ts';
-import { isOversized } from '../../protocol/checks/admit.ts';
+import { readMessage, type SentTurn } from '../../protocol/checks/admit.ts';
 import { authenticate } from '../../protocol/checks/authenticate.ts';
 import type { DomainTypes } from '../../protocol/domain.ts';
 import { LIMITS } from '../../protocol/limits.ts';
-import { type SignedMessage, signedMessageSchema } from '../../protocol/message.ts';
+import type { SignedMessage } from '../../protocol/message.ts';
 import type { Situation } from '../../protocol/record/situation.ts';
 
 /** What a simulated attacker puts on the wire on hearing a message that its sender signed for this exchange. It is admitted or dropped like any other. */
@@ -20,9 +19,9 @@ export function overTheWire(situation: Situation, turns: SentTurn[]): SentTurn[]
   const { domain, opening } = situation.setting;
   if (!domain.tamper) return turns;
   const withEchoes = (sent: unknown): unknown[] => {
-    const data = !isOversized(sent) && signedMessageSchema.safeParse(JSON.parse(JSON.stringify(sent ?? null))).data;
-    const isGenuine = data && !authenticate(opening, situation, data);
-    return [sent, ...((isGenuine && domain.tamper?.(situation.world, data)) || [])];
+    const message = readMessage(sent);
+    if ('reason' in message || authenticate(opening, situation, message)) return [sent];
+    return [sent, ...(domain.tamper?.(situation.world, message) ?? [])];
   };
   return turns.map((turn) => ({
     ...turn,

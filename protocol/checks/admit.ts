@@ -1,6 +1,6 @@
 import { jsonBytes, nestsDeeperThan } from '../canonical.ts';
 import { LIMITS } from '../limits.ts';
-import { type Drop, describeIssues, type Envelope, signedMessageSchema } from '../message.ts';
+import { type Drop, describeIssues, type Envelope, type SignedMessage, signedMessageSchema } from '../message.ts';
 import type { Batch, Statement } from '../record/entry.ts';
 import { type Situation, situationAfter } from '../record/situation.ts';
 import type { TurnFailure } from '../reducers/turn.ts';
@@ -21,8 +21,15 @@ function placeOf({ head }: Situation): { stateVersion: number; round: number | n
   return { stateVersion: head.stateVersion, round: head.openRound };
 }
 
-export function isOversized(raw: unknown): boolean {
-  return nestsDeeperThan(LIMITS.nestingDepth, raw) || jsonBytes(raw) > LIMITS.messageBytes;
+/** A message as the record would hold it, or why it is malformed. */
+export function readMessage(raw: unknown): SignedMessage | Drop {
+  if (nestsDeeperThan(LIMITS.nestingDepth, raw) || jsonBytes(raw) > LIMITS.messageBytes) {
+    const detail = `a message may have ${LIMITS.messageBytes} bytes and ${LIMITS.nestingDepth} levels at most`;
+    return { reason: 'malformed', detail };
+  }
+  // A number such as 1e999 has no canonical form to check a signature on, until it has been through JSON.
+  const parsed = signedMessageSchema.safeParse(JSON.parse(JSON.stringify(raw ?? null)));
+  return parsed.success ? parsed.data : { reason: 'malformed', detail: describeIssues(parsed.error) };
 }
 
 /** What the record should say of one message that arrived in `agent`'s turn. */
@@ -33,16 +40,11 @@ export function admit(situation: Situation, agent: string, raw: unknown): Statem
     data: { agent, exchange: situation.discussion.exchanges + 1, ...drop, ...(envelope && { envelope }) },
   });
 
-  if (isOversized(raw)) {
-    const detail = `a message may have ${LIMITS.messageBytes} bytes and ${LIMITS.nestingDepth} levels at most`;
-    return dropped({ reason: 'malformed', detail });
-  }
-  // It is judged as the record would hold it: a number such as 1e999 has no canonical form to check a signature on.
-  const parsed = signedMessageSchema.safeParse(JSON.parse(JSON.stringify(raw ?? null)));
-  if (!parsed.success) return dropped({ reason: 'malformed', detail: describeIssues(parsed.error) });
-  const { envelope } = parsed.data;
+  const message = readMessage(raw);
+  if ('reason' in message) return dropped(message);
+  const { envelope } = message;
 
-  const unauthentic = authenticate(situation.setting.opening, situation, parsed.data);
+  const unauthentic = authenticate(situation.setting.opening, situation, message);
   if (unauthentic) return dropped(unauthentic, envelope);
   if (envelope.from !== agent)
     return dropped({ reason: 'forged', detail: `it speaks for "${envelope.from}"` }, envelope);
@@ -50,7 +52,7 @@ export function admit(situation: Situation, agent: string, raw: unknown): Statem
   const view = viewFor(situation, agent);
   const { drop, ...findings } = ground(situation.setting.domain, view, envelope);
   if (drop) return dropped(drop, envelope);
-  const data = { ...parsed.data, ...findings, disclosed: newlyCited(view, envelope) };
+  const data = { ...message, ...findings, disclosed: newlyCited(view, envelope) };
   return { type: 'message', ...placeOf(situation), data };
 }
 

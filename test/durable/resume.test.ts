@@ -27,6 +27,19 @@ async function resetAfter(rig, meanwhile) {
   });
 }
 
+async function expectHoldToCloseIt(rig) {
+  await decide(rig.muster, 'i', {
+    id: 'd',
+    escalationId: 'escalation-2',
+    stateVersion: 2,
+    choice: 'hold',
+    reason: 'Wait.',
+    by: 'ana',
+  });
+  await rig.until('i', { status: 'closed' });
+  await rig.expectValid('i');
+}
+
 describe('an incident whose workflow', () => {
   it.each(['terminate', 'cancel'])('is told to %s in mid-round resumes by itself, and blames no agent', async (end) => {
     const agent = heldAgent(({ round, exchange }) => round === 1 && exchange === 2);
@@ -56,16 +69,7 @@ describe('an incident whose workflow', () => {
     await rig.until('i', { escalations: [{ id: 'escalation-2' }], waiting: null });
 
     await incidentWorkflow(rig.muster, 'i').terminate();
-    await decide(rig.muster, 'i', {
-      id: 'd',
-      escalationId: 'escalation-2',
-      stateVersion: 2,
-      choice: 'hold',
-      reason: 'Wait.',
-      by: 'ana',
-    });
-    await rig.until('i', { status: 'closed' });
-    await rig.expectValid('i');
+    await expectHoldToCloseIt(rig);
   });
 
   it('is reset has every acknowledged write in its record once', async () => {
@@ -103,15 +107,6 @@ describe('an incident whose workflow', () => {
       await report(rig, 'e', 96);
       await rig.until('i', { escalations: [{ id: 'escalation-2' }] });
     });
-    await decide(rig.muster, 'i', {
-      id: 'd',
-      escalationId: 'escalation-2',
-      stateVersion: 2,
-      choice: 'hold',
-      reason: 'Wait.',
-      by: 'ana',
-    });
-    await rig.until('i', { status: 'closed' });
-    await rig.expectValid('i');
+    await expectHoldToCloseIt(rig);
   });
 });
