@@ -45,6 +45,9 @@ export class Runs {
   async overview(query: RunQuery, only: 'all' | 'blind' = 'all'): Promise<EvaluationOverview> {
     const { tallies, labels } = evaluationOf(this.#store);
     const { scope, criteria } = await this.#open(query);
+    // Scores keep arriving between these reads. With coverage read first, the rates hold at least all that it calls
+    // judged, so "nothing is pending" never stands beside rates that lack a verdict.
+    const coverage = await tallies.coverage(scope);
     const verdicts = await tallies.verdicts(scope);
     const standing = standingLabels((await labels.of(scope)).filter(({ kind }) => only === 'all' || kind !== 'review'));
     const compared = (await tallies.labelled(scope)).map((score) => ({
@@ -56,7 +59,7 @@ export class Runs {
       groupsOf(verdicts, facet).map(([name, rows]) => ({ name, rates: criteria.map(({ id }) => rateOf(id, rows)) }));
     return {
       run: { source, policy, judge, judgeKind: kindOfJudge(judge) },
-      coverage: await tallies.coverage(scope),
+      coverage,
       criteria: criterionResults(criteria, verdicts, compared),
       by: { agent: by('agent'), model: by('model'), prompt: by('prompt') },
     };
