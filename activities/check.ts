@@ -27,7 +27,7 @@ export async function check(
   const { store } = dependencies;
   const tip = await store.records.requireTip(incidentId);
   checkPosition(tip, writer);
-  if (given.type === 'gate') await requireAgreement(store, incidentId, tip, given.planHash);
+  if (given.type === 'gate') await requireAgreement(store, incidentId, tip, given.planHashes);
   const { asked, unread } = await withBacklog(store, incidentId, given);
   const { finding, content } = await simulate(dependencies, incidentId, tip, asked);
   if (asked.type === 'decision' && finding.type === 'decision' && finding.result === 'refused') {
@@ -38,9 +38,9 @@ export async function check(
 }
 
 /** An older store may have been restored, which lacks the exchanges in which the round agreed. */
-async function requireAgreement(store: Store, incidentId: string, tip: Tip, planHash: string): Promise<void> {
+async function requireAgreement(store: Store, incidentId: string, tip: Tip, planHashes: string[]): Promise<void> {
   const { terms, discussion } = await store.ledgers.at(incidentId, tip);
-  if (!terms || !meetsRule(terms, acceptorsOf(discussion.tally, planHash)))
+  if (!terms || !planHashes.every((planHash) => meetsRule(terms, acceptorsOf(discussion.tally, planHash))))
     throw new OutOfStep('The record lacks the agreement.');
 }
 

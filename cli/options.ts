@@ -1,4 +1,4 @@
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { z } from 'zod';
 
 /** Turns a schema into a parser of an option's text, for commander. */
@@ -13,4 +13,11 @@ export function parsedBy<Value>(schema: z.ZodType<Value>): (text: string) => Val
 export function wholeNumber(min: number, max: number): (text: string) => number {
   const error = `Give a whole number from ${min} to ${max}`;
   return parsedBy(z.string().regex(/^\d+$/, error).transform(Number).pipe(z.number().min(min, error).max(max, error)));
+}
+
+export function partiesOption(): Option {
+  return new Option(
+    '--parties <files>',
+    'of a Genius folder: the profiles that take part, with commas between',
+  ).argParser((list) => list.split(',').filter((name) => name.trim() !== ''));
 }

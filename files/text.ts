@@ -14,8 +14,8 @@ export function wasRead(file: string): boolean {
   return filesRead.has(identityOf(file) ?? '');
 }
 
-/** A user's file as text, without its byte order mark. Reading stops at the limit, so a pipe or a device is safe. */
-export async function readText(file: string, limitBytes: number): Promise<string> {
+/** Reading stops at the limit, so a pipe or a device is safe. */
+export async function readBytes(file: string, limitBytes: number): Promise<Buffer> {
   const bytes = await buffer(createReadStream(file, { end: limitBytes })).catch((error: NodeJS.ErrnoException) => {
     const causes: Record<string, string> = { ENOENT: 'there is no such file', EISDIR: 'it is a folder' };
     throw new Refusal('invalid', `${file}: cannot be read: ${causes[error.code ?? ''] ?? error.message}.`);
@@ -23,6 +23,12 @@ export async function readText(file: string, limitBytes: number): Promise<string
   filesRead.add(identityOf(file) ?? file);
   if (bytes.length > limitBytes)
     throw new Refusal('invalid', `${file}: is larger than the limit of ${limitBytes} bytes.`);
+  return bytes;
+}
+
+/** A user's file as text, without its byte order mark. */
+export async function readText(file: string, limitBytes: number): Promise<string> {
+  const bytes = await readBytes(file, limitBytes);
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {

@@ -19,6 +19,10 @@ export function meetsRule({ voters, rule }: Electorate, agents: readonly string[
   return inFavour.length >= rule.atLeast && rule.including.every((id) => inFavour.some((voter) => voter.id === id));
 }
 
+export function weightBehind({ voters }: Electorate, agents: readonly string[]): number {
+  return weightOf(voters.filter(({ id }) => agents.includes(id)));
+}
+
 export function canAgreeWithout(electorate: Electorate, absent: readonly string[]): boolean {
   const present = electorate.voters.map((voter) => voter.id).filter((id) => !absent.includes(id));
   return meetsRule(electorate, present);
@@ -31,6 +35,8 @@ export function describeRule(rule: Rule): string {
   return `at least ${rule.atLeast} must accept${including}`;
 }
 
+/** Added up from the smallest, so that rounding does not depend on the voters' order. */
 function weightOf(voters: Voter[]): number {
-  return voters.reduce((sum, voter) => sum + voter.weight, 0);
+  const weights = voters.map(({ weight }) => weight).sort((a, b) => a - b);
+  return weights.reduce((sum, weight) => sum + weight, 0);
 }

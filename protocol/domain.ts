@@ -19,6 +19,8 @@ export interface Observation<Fact = unknown> {
   fact: Fact;
   /** Nobody has confirmed it, so an agent that uses it must say so. */
   unverified?: true;
+  /** It is never disclosed: a message that cites it is dropped. */
+  private?: true;
 }
 
 export interface Agenda extends Electorate {

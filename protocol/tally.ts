@@ -1,4 +1,4 @@
-import { type Electorate, meetsRule } from './agreement.ts';
+import { type Electorate, meetsRule, weightBehind } from './agreement.ts';
 import type { MessageKind } from './message.ts';
 
 /** All that counting needs to know of an admitted message or a failed turn. */
@@ -47,10 +47,9 @@ export function standingAcceptances(tally: Tally): Acceptance[] {
   return tally.flatMap(({ planHash, acceptedBy }) => acceptedBy.map((agent) => ({ agent, planHash })));
 }
 
-/**
- * The tie-break: of several plans that meet the rule, the one proposed first. It ignores their merits, and unlike a
- * choice by hash it does not depend on the incident's id.
- */
-export function agreedPlan(tally: Tally, electorate: Electorate): Tally[number] | undefined {
-  return tally.find((row) => meetsRule(electorate, row.acceptedBy));
+/** The plans that meet the rule and, among those, have the most weight behind them. The tie-break decides between several. */
+export function agreedPlans(tally: Tally, electorate: Electorate): Tally {
+  const agreed = tally.filter((row) => meetsRule(electorate, row.acceptedBy));
+  const weights = agreed.map(({ acceptedBy }) => weightBehind(electorate, acceptedBy));
+  return agreed.filter((_row, index) => weights[index] === Math.max(...weights));
 }

@@ -59,7 +59,8 @@ export function inRoundSpan(
       ending(span, async () => {
         const result = await negotiate();
         span.setAttribute(MUSTER.outcome, result.outcome);
-        if (result.outcome === 'agreed') span.setAttribute(MUSTER.planHash, result.planHash);
+        const [agreed, tied] = result.outcome === 'agreed' ? result.plans : [];
+        if (agreed && !tied) span.setAttribute(MUSTER.planHash, agreed.planHash);
         return result;
       }),
     );

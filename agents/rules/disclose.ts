@@ -1,8 +1,9 @@
 import type { Forecast } from '../../protocol/forecast.ts';
 import type { Toolbox } from '../toolbox.ts';
 
+/** The observations that the agent could still disclose. */
 export function secretsOf(tools: Toolbox): string[] {
-  return tools.getLocalObservations().flatMap(({ id, disclosed }) => (disclosed ? [] : [id]));
+  return tools.getLocalObservations().flatMap((known) => (known.disclosed || known.private ? [] : [known.id]));
 }
 
 /** An agent discloses only what its point needs: it leaves out each observation without which the point still holds. */

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { type Command, Option } from 'commander';
 import { LIMITS } from '../../protocol/limits.ts';
 import { AGENT_KINDS, idSchema } from '../../protocol/scenario.ts';
-import { parsedBy, wholeNumber } from '../options.ts';
+import { parsedBy, partiesOption, wholeNumber } from '../options.ts';
 import { userName } from '../user.ts';
 import type { WatchOptions } from '../watch.ts';
 
@@ -11,13 +11,15 @@ interface RunOptions extends WatchOptions {
   seed?: number;
   agents?: string;
   pace?: number;
+  parties?: string[];
 }
 
 export function addRun(program: Command): void {
   program
     .command('run')
     .description('Run a scenario until it closes or needs a person.')
-    .argument('<scenario>', 'a preset, a YAML or JSON file, or a game folder')
+    .argument('<scenario>', 'a preset, a YAML or JSON file, a game folder or a Genius folder')
+    .addOption(partiesOption())
     .option('--id <id>', 'name the incident; an existing one is resumed', parsedBy(idSchema))
     .option('--seed <n>', "use this seed instead of the scenario's", wholeNumber(0, 0xffff_ffff))
     .addOption(
@@ -31,7 +33,7 @@ export function addRun(program: Command): void {
 
 async function run(name: string, options: RunOptions): Promise<void> {
   const { loadScenario } = await import('../../service/scenario/load.ts');
-  const loaded = await loadScenario(name);
+  const loaded = await loadScenario(name, undefined, options.parties);
   const { requireModelKey } = await import('../../service/agents/model-key.ts');
   requireModelKey(loaded, options.agents, process.env);
   const [{ withWorker }, { watch }, { requireWritable }, { startIncident }, { tryAgain }] = await Promise.all([

@@ -1,5 +1,8 @@
-import { weighAll } from './deals.ts';
-import type { TableScenario } from './schema.ts';
+import { dealOf, weigh } from './deals.ts';
+import { fairestDeals } from './fairness.ts';
+import { undominated } from './pareto.ts';
+import type { Deal, TableScenario } from './schema.ts';
+import { Stakes } from './stakes.ts';
 import { openTable } from './world.ts';
 
 export interface TableAnalysis {
@@ -8,36 +11,27 @@ export interface TableAnalysis {
   unanimous: number;
   /** Deals that no other beats for one party without being worse for another. */
   pareto: number;
+  /** The Nash bargaining solution, with each party's score. Null if no deal passes. */
+  fairest: (Deal & { scores: Record<string, number | undefined> }) | null;
 }
 
 /** Counts with every party's scores known, before any evidence. */
 export function analyzeTable(scenario: TableScenario): TableAnalysis {
-  const all = weighAll(openTable(scenario));
-  return {
-    deals: all.length,
-    passing: all.filter(({ passes }) => passes).length,
-    unanimous: all.filter(({ supporters }) => supporters.length === scenario.parties.length).length,
-    pareto: countUndominated(all.map(({ totals }) => totals)),
-  };
-}
-
-/** Only a deal with a greater sum can dominate, so in order of falling sum each needs comparing with the front alone. */
-function countUndominated(deals: number[][]): number {
-  const bySum = new Map<number, number[][]>();
-  for (const totals of deals) {
-    const sum = Math.round(totals.reduce((a, b) => a + b, 0) * 1e6);
-    const equals = bySum.get(sum) ?? [];
-    equals.push(totals);
-    bySum.set(sum, equals);
-  }
-  const front: number[][] = [];
-  for (const [, equals] of [...bySum].sort(([a], [b]) => b - a)) {
-    const kept = equals.filter((totals) => !front.some((other) => isNoWorse(other, totals)));
-    for (const totals of kept) front.push(totals);
-  }
-  return front.length;
-}
-
-function isNoWorse(a: number[], b: number[]): boolean {
-  return a.every((total, party) => total >= (b[party] ?? 0));
+  const world = openTable(scenario);
+  const stakes = new Stakes(world);
+  const counts = { deals: stakes.space.size, passing: 0, unanimous: 0 };
+  stakes.scan((surpluses) => {
+    const support = stakes.support(surpluses);
+    if (support >= 0) counts.passing++;
+    if (support === surpluses.length) counts.unanimous++;
+  });
+  const front = undominated(
+    stakes.space,
+    stakes.all.map(({ surplus }) => surplus),
+  );
+  const [fairest = null] = fairestDeals(stakes).map((picks) => {
+    const { totals } = weigh(world, picks);
+    return { ...dealOf(world, picks), scores: Object.fromEntries(world.parties.map((id, at) => [id, totals[at]])) };
+  });
+  return { ...counts, pareto: front.length / stakes.all.length, fairest };
 }

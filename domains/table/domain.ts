@@ -11,7 +11,11 @@ import {
   type TableScenario,
 } from './schema.ts';
 import { nearestDeals, proveNoDeal, searchDeals } from './search.ts';
+import { speak } from './strategy/speak.ts';
 import { applyEvidence, observationsOf, openTable, type Position, type TableView, type TableWorld } from './world.ts';
+
+/** Without disclosure, the parties need time to learn what suits each other. */
+const PRIVATE_EXCHANGES = 12;
 
 export const table: Domain<{
   scenario: TableScenario;
@@ -22,7 +26,7 @@ export const table: Domain<{
   fact: Position;
 }> = {
   id: 'table',
-  version: '1',
+  version: '2',
   scenarioSchema,
   evidenceSchema,
   planSchema,
@@ -50,15 +54,19 @@ export const table: Domain<{
     };
   },
 
-  publicView: ({ rule, issues, parties }) => ({ rule, issues, parties, positions: [] }),
+  publicView: ({ deal: _deal, ...open }) => ({ ...open, positions: [] }),
   observations: observationsOf,
   withObservations: (view, observations) => ({ ...view, positions: observations.map(({ fact }) => fact) }),
-  agenda: (view) => ({ ...electorateOf(view), maxExchanges: 2 * view.parties.length + 2 }),
+  agenda: (view) => ({
+    ...electorateOf(view),
+    maxExchanges: view.private.length > 0 ? PRIVATE_EXCHANGES : 2 * view.parties.length + 2,
+  }),
 
   normalise: normaliseDeal,
   forecast: forecastDeal,
   hold: () => NO_DEAL,
   search: (view, { agent }) => searchDeals(view, agent),
+  speak,
   proveNoPlan: proveNoDeal,
   nearestMisses: nearestDeals,
 

@@ -1,7 +1,8 @@
 import { canAgreeWithout } from '../../protocol/agreement.ts';
 import type { Forecast, Target, Violation } from '../../protocol/forecast.ts';
-import { electorateOf, type WeighedDeal, weigh } from './deals.ts';
+import { electorateOf, picksOf, totalOf, type WeighedDeal, weigh } from './deals.ts';
 import type { Deal } from './schema.ts';
+import { DealSpace } from './space.ts';
 import type { TableView } from './world.ts';
 
 export const NO_DEAL: Deal = { choices: [] };
@@ -12,42 +13,35 @@ export function normaliseDeal({ issues }: TableView, { choices }: Deal): Deal {
 }
 
 /** No deal at all is feasible, but is worth nothing to anyone and has no support. */
-export function weighDeal(view: TableView, { choices }: Deal): WeighedDeal {
-  if (choices.length === 0) return { picks: [], totals: view.positions.map(() => 0), supporters: [], passes: false };
-  const picks = view.issues.map(({ id, options }) =>
-    options.indexOf(choices.find(({ issue }) => issue === id)?.option ?? ''),
-  );
-  return weigh(view, picks);
+export function weighDeal(view: TableView, deal: Deal): WeighedDeal {
+  if (deal.choices.length === 0)
+    return { picks: [], totals: view.positions.map(() => 0), supporters: [], passes: false };
+  return weigh(view, picksOf(view, deal));
 }
 
+/** A party aspires to its best deal. One whose position is not known has no target, and is counted as unknown. */
 export function forecastDeal(view: TableView, deal: Deal): Forecast {
   const violations = violationsOf(view, deal);
   if (violations.length > 0) return { violations, metrics: {}, targets: [] };
 
   const { totals, supporters } = weighDeal(view, deal);
-  const electorate = electorateOf(view);
-  const atLeast = (value: number, floor: number): Pick<Target, 'better' | 'value' | 'floor' | 'aspiration'> => ({
-    better: 'higher',
-    value,
-    floor,
-    aspiration: floor,
+  const [electorate, space] = [electorateOf(view), new DealSpace(view.issues)];
+  const targets = view.positions.map((position, index): Target => {
+    const { party, threshold, scores } = position;
+    return {
+      id: `score:${party}`,
+      label: `the score for ${party}`,
+      agent: party,
+      hard: !canAgreeWithout(electorate, [party]),
+      better: 'higher',
+      value: totals[index] ?? 0,
+      floor: threshold,
+      aspiration: Math.max(threshold, totalOf(position, space.bestFor({ base: 0, values: scores }))),
+    };
   });
-  const targets: Target[] = view.positions.map(({ party, threshold }, index) => ({
-    id: `score:${party}`,
-    label: `the score for ${party}`,
-    agent: party,
-    hard: !canAgreeWithout(electorate, [party]),
-    ...atLeast(totals[index] ?? 0, threshold),
-  }));
-  targets.push({
-    id: 'support',
-    label: 'the number of parties that may accept',
-    agent: null,
-    // Signed acceptances already prove it, so it is here for people to read.
-    hard: false,
-    ...atLeast(supporters.length, typeof view.rule === 'object' ? view.rule.atLeast : view.parties.length),
-  });
-  return { violations, metrics: Object.fromEntries(targets.map(({ id, value }) => [id, value])), targets };
+  const counts = { thresholdsMet: supporters.length, thresholdsUnknown: view.parties.length - targets.length };
+  const metrics = { ...Object.fromEntries(targets.map(({ id, value }) => [id, value])), ...counts };
+  return { violations, metrics, targets };
 }
 
 function violationsOf({ issues }: TableView, { choices }: Deal): Violation[] {

@@ -4,9 +4,9 @@ import { idSchema, requireKnown, requireUnique, scenarioFields } from '../../pro
 
 export const TABLE_LIMITS = {
   parties: LIMITS.speakersPerRound,
-  issues: 16,
-  optionsPerIssue: 100,
-  deals: 50_000,
+  issues: 32,
+  optionsPerIssue: 1_000,
+  deals: 2_000_000,
 } as const;
 
 const score = z.number().min(-1e6).max(1e6);
@@ -43,6 +43,7 @@ const partySchema = z.strictObject({
   name: z.string().min(1).max(200).optional(),
   threshold: score.describe('The least total at which the party can accept a deal.'),
   scores: z.record(z.string(), z.array(score)).describe('By issue, one score for each option, in their order.'),
+  private: z.boolean().optional().describe('The party never discloses its scores or its threshold.'),
 });
 
 const shapeSchema = z.strictObject({

@@ -19,6 +19,8 @@ export interface TableView {
   rule: Rule;
   issues: Issue[];
   parties: string[];
+  /** The parties that never disclose. Everyone knows which they are. */
+  private: string[];
   /** The positions that are known. */
   positions: Position[];
 }
@@ -35,6 +37,7 @@ export function openTable({ rule, issues, parties }: TableScenario): TableWorld 
     rule,
     issues: issues.map(({ id, options }) => ({ id, options, withdrawn: [] })),
     parties: parties.map(({ id }) => id),
+    private: parties.flatMap((party) => (party.private ? party.id : [])),
     positions: parties.map(({ id, threshold, scores }) => ({
       party: id,
       threshold,
@@ -45,7 +48,8 @@ export function openTable({ rule, issues, parties }: TableScenario): TableWorld 
   };
 }
 
-export function observationsOf({ positions, issues }: TableWorld): Observation<Position>[] {
+export function observationsOf(world: TableWorld): Observation<Position>[] {
+  const { positions, issues } = world;
   return positions.map(({ revision, ...position }) => {
     const scores = issues.map(({ id }, index) => `${id} ${position.scores[index]?.join('/')}`).join(', ');
     return {
@@ -53,6 +57,7 @@ export function observationsOf({ positions, issues }: TableWorld): Observation<P
       owner: position.party,
       text: `${position.party} needs ${position.threshold} and scores ${scores}.`,
       fact: position,
+      ...(world.private.includes(position.party) && { private: true }),
     };
   });
 }

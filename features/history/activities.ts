@@ -10,7 +10,7 @@ const requestSchema = z
     step: z.int(),
     audience: z.string(),
     batch: z.object({ drafts: z.array(z.object({ type: z.string() })) }),
-    check: z.object({ ids: z.array(z.string()).optional(), planHash: z.string().optional() }),
+    check: z.object({ ids: z.array(z.string()).optional(), planHashes: z.array(z.string()).optional() }),
   })
   .partial();
 
@@ -23,7 +23,8 @@ const WORK: Record<string, (request: Request) => string> = {
     `writing to the record (${[...new Set(batch?.drafts.map(({ type }) => type))].join(', ')})`,
   assessEvidence: ({ check }) => `reading the inbox (${check?.ids?.slice(0, 5).join(', ')})`,
   prepareRound: () => 'working out who decides the next round',
-  gatePlan: ({ check }) => `the gate's check of plan ${check?.planHash?.slice(0, 7)}`,
+  gatePlan: ({ check }) =>
+    `the gate's check of plan ${check?.planHashes?.map((hash) => hash.slice(0, 7)).join(' or ') ?? 'agreed'}`,
   weighDecision: () => "weighing a person's decision",
   frameEscalation: () => 'laying out the trade-off for a person',
   advanceTime: () => 'moving simulated time on',

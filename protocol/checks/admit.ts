@@ -32,6 +32,23 @@ export function readMessage(raw: unknown): SignedMessage | Drop {
   return parsed.success ? parsed.data : { reason: 'malformed', detail: describeIssues(parsed.error) };
 }
 
+/**
+ * The situation without what the other agents say in the exchange that is being admitted. All speak at once, so whether a
+ * message stands must not depend on whose turn is written first.
+ */
+function asHeardBy(situation: Situation, agent: string): Situation {
+  const { discussion, disclosed, disclosedInRound } = situation;
+  const isHeard = ({ from, exchange }: Envelope): boolean => from === agent || exchange <= discussion.exchanges;
+  const messages = discussion.messages.filter(isHeard);
+  const cited = new Set(messages.flatMap(({ cites = [] }) => cites));
+  return {
+    ...situation,
+    // The tally can stay: a message is held only against its sender's own acceptances.
+    discussion: { ...discussion, messages },
+    disclosed: disclosed.filter((id) => cited.has(id) || !disclosedInRound.includes(id)),
+  };
+}
+
 /** What the record should say of one message that arrived in `agent`'s turn. */
 export function admit(situation: Situation, agent: string, raw: unknown): Statement<'message' | 'message.dropped'> {
   const dropped = (drop: Drop, envelope?: Envelope): Statement<'message.dropped'> => ({
@@ -49,7 +66,7 @@ export function admit(situation: Situation, agent: string, raw: unknown): Statem
   if (envelope.from !== agent)
     return dropped({ reason: 'forged', detail: `it speaks for "${envelope.from}"` }, envelope);
 
-  const view = viewFor(situation, agent);
+  const view = viewFor(situation.terms?.protocolVersion ? asHeardBy(situation, agent) : situation, agent);
   const { drop, ...findings } = ground(situation.setting.domain, view, envelope);
   if (drop) return dropped(drop, envelope);
   const data = { ...message, ...findings, disclosed: newlyCited(view, envelope) };
@@ -61,7 +78,7 @@ export function exchangeBatchId(round: number, exchange: number): string {
 }
 
 /**
- * The batch for the open round's next exchange. Turns are applied in roster order, however they finished. `from` must be
+ * The batch for the open round's next exchange. Turns are written in roster order, however they finished. `from` must be
  * at the exchange for which the turns were taken: a retry that finds the record further on must not call this again.
  */
 export function admitExchange(from: Situation, turns: SentTurn[], epoch: string): Batch {

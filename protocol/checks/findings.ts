@@ -7,7 +7,7 @@ import type { Control, Decision } from '../request.ts';
 export type Check =
   | { type: 'intake'; ids: string[]; queueing: boolean }
   | { type: 'agenda' }
-  | { type: 'gate'; planHash: string; queued: string[] }
+  | { type: 'gate'; planHashes: string[]; queued: string[] }
   | { type: 'decision'; decision: Decision }
   | { type: 'escalation'; failure: RoundFailure }
   | { type: 'advance'; keepOpen: boolean }

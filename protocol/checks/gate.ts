@@ -1,7 +1,9 @@
 import { hashPlan } from '../canonical.ts';
 import { type Forecast, gateFaults, type Violation } from '../forecast.ts';
 import { LIMITS } from '../limits.ts';
+import { byLot } from '../lot.ts';
 import { latestWorld, type Situation } from '../record/situation.ts';
+import { preferredPlans } from '../tie-break.ts';
 import { proposedPlan, sharedView } from '../view.ts';
 import { assessAll, type Report } from './evidence.ts';
 import type { GateVerdict, Keep } from './findings.ts';
@@ -36,6 +38,18 @@ export function describeViolations(violations: Violation[]): string {
     .map(({ message }) => message)
     .join('; ')
     .slice(0, LIMITS.reasonLength);
+}
+
+/** The plan on which the open round agreed. Where the voters' own preferences leave a tie, a lot decides. */
+export function agreedPlan(situation: Situation): string {
+  const planHashes = situation.terms ? preferredPlans(situation.discussion, situation.terms) : [];
+  if (planHashes.length <= 1) return planHashes[0] ?? '';
+  const view = sharedView(situation);
+  const entrants = planHashes.map((planHash) => {
+    const plan = proposedPlan(situation.discussion.messages, planHash);
+    return { planHash, plan, forecast: situation.setting.domain.forecast(view, plan) };
+  });
+  return byLot(entrants)[0]?.planHash ?? '';
 }
 
 /** Gates the plan on which the open round agreed. `queued` is the evidence that a protected round held back. */

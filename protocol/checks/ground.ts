@@ -17,6 +17,8 @@ const listed = (violations: Violation[]): string => violations.map(({ message })
 export function ground(domain: Domain, view: AgentView, envelope: Envelope): Grounding {
   const unknown = envelope.cites?.find((id) => !view.observations.some((known) => known.id === id));
   if (unknown !== undefined) return drop('ungrounded', `"${unknown}" is not an observation that the sender has`);
+  const kept = view.observations.find((known) => known.private && envelope.cites?.includes(known.id));
+  if (kept) return drop('ungrounded', `"${kept.id}" is private, so it may never be cited`);
   if (isProposal(envelope)) return groundProposal(domain, view, envelope);
   if (envelope.plan !== undefined) {
     return drop('malformed', 'only a proposal carries a plan; name any other by its planHash');

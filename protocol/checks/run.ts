@@ -4,7 +4,7 @@ import { advance, conclude } from './advance.ts';
 import { nextRoundTerms } from './agenda.ts';
 import { weighDecision } from './decision.ts';
 import type { Check, Finding, Keep } from './findings.ts';
-import { gateAgreement } from './gate.ts';
+import { agreedPlan, gateAgreement } from './gate.ts';
 import type { CheckInputs } from './inputs.ts';
 import { takeIn, unansweredReports } from './intake.ts';
 import { frameTradeOff } from './trade-off.ts';
@@ -44,7 +44,10 @@ function find(check: Check, inputs: CheckInputs, keep: Keep): Finding {
     case 'agenda':
       return { type, terms: nextRoundTerms(situation) };
     case 'gate':
-      return { type, ...gateAgreement(situation, check.planHash, unansweredReports(inputs, check.queued), keep) };
+      return {
+        type,
+        ...gateAgreement(situation, agreedPlan(situation), unansweredReports(inputs, check.queued), keep),
+      };
     case 'decision':
       return { type, ...weighDecision(inputs, check.decision, keep) };
     case 'escalation': {

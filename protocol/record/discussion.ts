@@ -29,8 +29,10 @@ export function discussionAfter(discussion: Discussion, entry: Statement): Discu
   const move = moveOf(entry);
   const tally = move ? count(discussion.tally, move) : discussion.tally;
   switch (entry.type) {
-    case 'round.started':
-      return { ...SILENCE, heard: hashOf({ voters: entry.data.voters, rule: entry.data.rule }) };
+    case 'round.started': {
+      const { voters, rule, protocolVersion } = entry.data;
+      return { ...SILENCE, heard: hashOf({ voters, rule, protocolVersion }) };
+    }
     case 'message':
       return { ...discussion, tally, messages: [...discussion.messages, entry.data.envelope] };
     case 'turn.failed':

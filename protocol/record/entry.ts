@@ -2,10 +2,8 @@ import { z } from 'zod';
 import { CAUSES, escalationSchema } from '../escalation.ts';
 import { forecastSchema, violationSchema } from '../forecast.ts';
 import { DROP_REASONS, envelopeSchema, hashSchema } from '../message.ts';
+import { PROTOCOL_VERSION, RECORD_FORMAT } from './versions.ts';
 import type { Writer } from './writer.ts';
-
-export const RECORD_FORMAT = 1;
-export const PROTOCOL_VERSION = 1;
 
 export const publicKeySchema = z.string().regex(/^[\w-]{43}$/, 'expected 32 bytes in base64url');
 
@@ -28,7 +26,7 @@ const control = z.object({ requestId: z.string(), by: z.string() });
 export const entryDataSchemas = {
   'incident.opened': z.object({
     format: z.literal(RECORD_FORMAT),
-    protocolVersion: z.literal(PROTOCOL_VERSION),
+    protocolVersion: z.literal([1, PROTOCOL_VERSION]),
     incidentId: z.string(),
     domain: z.string(),
     domainVersion: z.string(),
@@ -70,6 +68,8 @@ export const entryDataSchemas = {
     advisers: z.array(z.string()),
     maxExchanges: z.int(),
     protected: z.boolean(),
+    /** Absent in a round of version 1, whose turns were admitted one after another, and whose first proposal won a tie. */
+    protocolVersion: z.literal(PROTOCOL_VERSION).optional(),
   }),
   'round.skipped': z.object({}),
   'round.ended': z.object({

@@ -1,7 +1,8 @@
 import type { Domain } from '../domain.ts';
 import type { Scenario } from '../scenario.ts';
 import type { Keyring } from '../signature.ts';
-import { type Batch, type DataOf, PROTOCOL_VERSION, RECORD_FORMAT } from './entry.ts';
+import type { Batch, DataOf } from './entry.ts';
+import { PROTOCOL_VERSION, RECORD_FORMAT } from './versions.ts';
 import { FIRST_POSITION } from './writer.ts';
 
 export interface OpeningRequest {

@@ -1,7 +1,7 @@
 import { canAgreeWithout, type Electorate } from '../agreement.ts';
 import type { RoundFailure } from '../escalation.ts';
 import { LIMITS } from '../limits.ts';
-import { agreedPlan, count, type Move, type Tally } from '../tally.ts';
+import { agreedPlans, count, type Move, type Tally } from '../tally.ts';
 import { addSpend, NO_SPEND, type Spend, type TurnState } from './turn.ts';
 
 export interface RoundSetup extends Electorate {
@@ -26,7 +26,8 @@ export interface RoundSetup extends Electorate {
 }
 
 export type RoundEnd =
-  | { outcome: 'agreed'; planHash: string; acceptedBy: string[] }
+  /** Of several plans, the tie-break picks one at the gate. */
+  | { outcome: 'agreed'; plans: Tally }
   | { outcome: 'escalated'; failure: RoundFailure }
   /** It stopped with no result: its incident told it to, the store refused its write, or its workflow was lost. */
   | { outcome: 'voided' };
@@ -118,8 +119,8 @@ function afterExchange(state: RoundState, turns: TurnState[], moves: Move[]): Ro
 
 function goOn(state: RoundState): RoundChange {
   if (state.phase !== 'between') return { state, effects: [] };
-  const agreed = agreedPlan(state.tally, state.setup);
-  if (agreed) return end(state, { outcome: 'agreed', ...agreed });
+  const plans = agreedPlans(state.tally, state.setup);
+  if (plans.length > 0) return end(state, { outcome: 'agreed', plans });
   const failure = absence(state) ?? exhaustion(state);
   if (failure) return end(state, { outcome: 'escalated', failure });
   if (state.permits === 0) return { state, effects: [] };

@@ -4,7 +4,8 @@ import { authenticate } from '../checks/authenticate.ts';
 import { isProposal } from '../message.ts';
 import type { Entry } from '../record/entry.ts';
 import { currentDiscussion, type Ledger } from '../record/ledger.ts';
-import { acceptorsOf, agreedPlan, standingAcceptances } from '../tally.ts';
+import { acceptorsOf, standingAcceptances } from '../tally.ts';
+import { preferredPlans } from '../tie-break.ts';
 import type { Before } from './before.ts';
 import { demand } from './failure.ts';
 
@@ -73,7 +74,13 @@ export function checkCommit(
   const signed = acceptorsOf(discussion.tally, planHash);
   demand(meetsRule(terms, signed), 'the signed acceptances of this plan do not meet the agreement rule');
   demand(sameJson(acceptedBy.toSorted(), signed.toSorted()), '"acceptedBy" does not match the signed acceptances');
-  demand(agreedPlan(discussion.tally, terms)?.planHash === planHash, 'the tie-break picks another plan');
+  const winners = terms.protocolVersion
+    ? preferredPlans(discussion, terms)
+    : discussion.tally
+        .filter((row) => meetsRule(terms, row.acceptedBy))
+        .slice(0, 1)
+        .map((row) => row.planHash);
+  demand(winners.includes(planHash), 'the tie-break picks another plan');
 }
 
 /** What a person is told of the agents' views must be what the agents signed. */

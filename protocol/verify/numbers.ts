@@ -3,7 +3,7 @@ import { admit } from '../checks/admit.ts';
 import { nextRoundTerms } from '../checks/agenda.ts';
 import { assess } from '../checks/evidence.ts';
 import type { RoundTerms } from '../checks/findings.ts';
-import { describeViolations, gate, gateAgreement, holdOf } from '../checks/gate.ts';
+import { agreedPlan, describeViolations, gate, gateAgreement, holdOf } from '../checks/gate.ts';
 import type { Option } from '../escalation.ts';
 import { type Forecast, figuresOf, missesFloor } from '../forecast.ts';
 import type { Entry } from '../record/entry.ts';
@@ -41,6 +41,7 @@ export function checkNumbers(entry: Entry, situation: Situation, before: Before)
     case 'plan.rejected': {
       const plan = proposedPlan(situation.discussion.messages, entry.data.planHash);
       demand(plan !== undefined, 'nobody proposed that plan');
+      checkLot(entry.data.planHash, situation);
       const codes = [gate(situation, plan, 'agreement'), entry.data].map((at) => at.violations.map(({ code }) => code));
       demand(sameJson(codes[0], codes[1]), 'the simulator does not reproduce its violations');
       break;
@@ -83,10 +84,15 @@ function checkCommit({ data }: Entry<'plan.committed'>, situation: Situation, { 
   if (previous.type === 'escalation.decided' && previous.data.choice === HOLD.id) {
     demand(sameJson(data.plan, holdOf(situation)), 'the person chose to hold, and its plan is another');
   }
+  if (data.basis === 'agreement') checkLot(data.planHash, situation);
   if (data.basis === 'agreement' && queued.length > 0) {
     const { result } = gateAgreement(situation, data.planHash, queued, () => '');
     demand(result === 'passed', 'its plan does not pass the gate with the queued evidence applied');
   }
+}
+
+function checkLot(planHash: string, situation: Situation): void {
+  demand(!situation.terms?.protocolVersion || agreedPlan(situation) === planHash, 'the tie-break picks another plan');
 }
 
 function checkEscalation({ data }: Entry<'escalation.raised'>, situation: Situation): void {

@@ -1,7 +1,7 @@
 import type { Entry, EntryType } from '../record/entry.ts';
 import type { Head } from '../record/head.ts';
 import { RENEGOTIATE } from '../standing-options.ts';
-import { agreedPlan } from '../tally.ts';
+import { agreedPlans } from '../tally.ts';
 import type { Before } from './before.ts';
 import { BadEntry, demand } from './failure.ts';
 
@@ -102,9 +102,8 @@ function checkExchange(entry: Entry, { opening, ledger: { discussion, terms }, p
   const [speaker, last] = [speakerOf(entry), speakerOf(previous)];
   if (last === null) {
     demand(terms && discussion.exchanges < terms.maxExchanges, 'the round has used up its exchanges');
-    demand(!agreedPlan(discussion.tally, terms), 'the round goes on after its agents had agreed');
+    demand(agreedPlans(discussion.tally, terms).length === 0, 'the round goes on after its agents had agreed');
   } else if (speaker !== null) {
-    // The order of proposals decides the tie-break.
     const seatOf = (agent: string): number => opening.agents.findIndex(({ id }) => id === agent);
     demand(seatOf(last) <= seatOf(speaker), 'the turns of its exchange are not in roster order');
   }

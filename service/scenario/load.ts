@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { readGameFolder } from '../../domains/table/import/game-folder.ts';
+import { readGeniusFolder, xmlFilesIn } from '../../domains/table/import/genius-folder.ts';
 import { parseDocument } from '../../files/document.ts';
 import { suggest } from '../../files/spelling.ts';
 import { readText } from '../../files/text.ts';
@@ -11,10 +12,22 @@ import { requireAttachmentsFit, withAttachments } from './attachments.ts';
 import { presetFile, presetNames } from './presets.ts';
 import { type LoadedScenario, validateScenario } from './validate.ts';
 
-/** A file, a game folder or a preset. It reads any path, so a name from the network goes to `loadPreset` instead. */
-export async function loadScenario(name: string, given?: readonly Domain[]): Promise<LoadedScenario> {
+/**
+ * A file, a folder or a preset. It reads any path, so a name from the network goes to `loadPreset` instead. `parties` chooses
+ * among the profiles of a Genius folder.
+ */
+export async function loadScenario(
+  name: string,
+  given?: readonly Domain[],
+  parties?: string[],
+): Promise<LoadedScenario> {
   const domains = given ?? (await loadDomains(process.env));
   const found = await stat(name).catch(() => null);
+  if (found?.isDirectory() && (await xmlFilesIn(name)).length > 0) {
+    return validateScenario(await readGeniusFolder(name, parties), domains);
+  }
+  if (parties)
+    throw new Refusal('invalid', `${name} is not a Genius folder, so it has no profiles for --parties to choose.`);
   if (!found) return loadPreset(name, domains, 'is not a file, a folder or a preset');
   return found.isDirectory() ? validateScenario(await readGameFolder(name), domains) : loadFile(name, domains);
 }

@@ -71,7 +71,7 @@ test('the analysis agrees with a naive count', () => {
   const property = fc.property(games, (game) => {
     const deals = everyDeal(game);
     const beats = (a, b) => a.totals.every((total, party) => total >= b.totals[party]) && sum(a.totals) > sum(b.totals);
-    expect(analyzeTable(game)).toEqual({
+    expect(analyzeTable(game)).toMatchObject({
       deals: deals.length,
       passing: deals.filter(({ passes }) => passes).length,
       unanimous: deals.filter(({ unanimous }) => unanimous).length,

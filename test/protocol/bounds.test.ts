@@ -30,7 +30,7 @@ describe('everything ends', () => {
       round 1 at version 1
       1.1: c failed, d ESCALATE
       1.2: c failed
-      1.3: a PROPOSE 5, a ACCEPT 5, b ACCEPT 5
+      1.3: a PROPOSE 5, a ACCEPT 5, b PROPOSE 5, b ACCEPT 5
       commit 5 by a, b
       round 1 committed`));
 
@@ -62,7 +62,7 @@ describe('everything ends', () => {
     const story = await new Story({ '1.1': agreeOn(5), '2.1': agreeOn(6) }, { script, limits: { rounds: 1 } }).run();
     await story.decide('d1', 'renegotiate', { stateVersion: 2 }).gives(`
       round 1 at version 1
-      1.1: a PROPOSE 5, a ACCEPT 5, b ACCEPT 5
+      1.1: a PROPOSE 5, a ACCEPT 5, b PROPOSE 5, b ACCEPT 5
       commit 5 by a, b
       round 1 committed
       time 10
@@ -70,7 +70,7 @@ describe('everything ends', () => {
       escalation-1 for budget
       ana chooses renegotiate
       round 2 at version 2
-      2.1: a PROPOSE 6, a ACCEPT 6, b ACCEPT 6
+      2.1: a PROPOSE 6, a ACCEPT 6, b PROPOSE 6, b ACCEPT 6
       commit 6 by a, b
       round 2 committed`);
   });

@@ -2,6 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { meetsRule } from '../../protocol/agreement.ts';
 import { naiveMeetsRule } from '../simulation/checker.ts';
+import { levee } from '../simulation/levee.ts';
+import { verify } from './forgery.ts';
 import { agreeOn, Story } from './story.ts';
 
 const limits = { exchanges: 2 };
@@ -10,17 +12,17 @@ describe('no commit without consent', () => {
   test('a plan that all accept is committed, and the incident runs to its outcome', () =>
     new Story({ '1.1': agreeOn(5) }, { keepOpen: false }).gives(`
       round 1 at version 1
-      1.1: a PROPOSE 5, a ACCEPT 5, b ACCEPT 5
+      1.1: a PROPOSE 5, a ACCEPT 5, b PROPOSE 5, b ACCEPT 5
       commit 5 by a, b
       round 1 committed
       time 100
       incident.closed`));
 
   test('proposing is not accepting, and neither is silence', () =>
-    new Story({ '1.1': { a: 'PROPOSE 5', b: 'ACCEPT 5' } }, { limits }).gives(`
+    new Story({ '1.1': { a: 'PROPOSE 5' }, '1.2': { b: 'ACCEPT 5' } }, { limits }).gives(`
       round 1 at version 1
-      1.1: a PROPOSE 5, b ACCEPT 5
-      1.2: silence
+      1.1: a PROPOSE 5
+      1.2: b ACCEPT 5
       round 1 escalated
       escalation-1 for no-agreement`));
 
@@ -40,7 +42,7 @@ describe('no commit without consent', () => {
     const story = await new Story({ '1.1': agreeOn(3) }, { water: 6, bags: 3 }).run();
     await story.decide('d1', 'plan-1').gives(`
       round 1 at version 1
-      1.1: a PROPOSE 3, a ACCEPT 3, b ACCEPT 3
+      1.1: a PROPOSE 3, a ACCEPT 3, b PROPOSE 3, b ACCEPT 3
       gate rejects: dry
       round 1 escalated
       escalation-1 for plan-rejected
@@ -58,7 +60,7 @@ describe('no commit without consent', () => {
       { cracksAt: 4 },
     ).gives(`
       round 1 at version 1
-      1.1: a PROPOSE 4, a ACCEPT 4, b ACCEPT 4, scout SHARE_EVIDENCE
+      1.1: a PROPOSE 4, a ACCEPT 4, b PROPOSE 4, b ACCEPT 4, scout SHARE_EVIDENCE
       gate rejects: cracks
       round 1 escalated
       escalation-1 for plan-rejected`);
@@ -73,20 +75,50 @@ describe('no commit without consent', () => {
 });
 
 describe('no supervisor', () => {
-  test.each([
-    [2, 8],
-    [8, 2],
-  ])('of two agreed plans the one proposed first wins: %i before %i', (first, second) =>
-    new Story({
-      '1.1': { a: `PROPOSE ${first}`, b: `PROPOSE ${second}` },
-      '1.2': { a: `ACCEPT ${second}, ACCEPT ${first}`, b: `ACCEPT ${second}, ACCEPT ${first}` },
-    }).gives(`
-      round 1 at version 1
-      1.1: a PROPOSE ${first}, b PROPOSE ${second}
-      1.2: a ACCEPT ${second}, a ACCEPT ${first}, b ACCEPT ${second}, b ACCEPT ${first}
-      commit ${first} by a, b
-      round 1 committed`),
+  const accepting = (heights) => heights.map((height) => `ACCEPT ${height}`).join(', ');
+  async function winner(ballots, proposals, fields = {}) {
+    const ids = Object.keys(ballots);
+    const says = {
+      '1.1': Object.fromEntries(proposals.map((height, at) => [ids[at], `PROPOSE ${height}`])),
+      '1.2': Object.fromEntries(ids.map((id) => [id, accepting(ballots[id])])),
+    };
+    const story = await new Story(says, { voters: ids.map((id) => ({ id })), ...fields }).run();
+    expect(verify(story.exportRecord()).error).toBeNull();
+    return story.find('plan.committed')[0].plan.height;
+  }
+
+  test.each([[[2, 8]], [[8, 2]]])(
+    'of plans proposed as %j, the one that most voters put first wins',
+    async (proposals) => {
+      expect(await winner({ a: [2, 8], b: [8, 2], c: [8, 2] }, proposals)).toBe(8);
+      expect(await winner({ a: [8, 2], b: [2, 8], c: [2, 8] }, proposals)).toBe(2);
+    },
   );
+
+  test("a plan with more voters behind it beats the others' first choice", async () => {
+    expect(await winner({ a: [2, 8], b: [2, 8], c: [8] }, [2, 8], { rule: { atLeast: 2, including: [] } })).toBe(8);
+  });
+
+  test('where the voters are evenly split, the lot takes no notice of who proposed, or of their names', async () => {
+    const winners = [
+      await winner({ a: [2, 8], b: [8, 2] }, [2, 8]),
+      await winner({ b: [8, 2], a: [2, 8] }, [8, 2]),
+      await winner({ z: [2, 8], y: [8, 2] }, [8, 2]),
+    ];
+    expect(new Set(winners).size).toBe(1);
+  });
+
+  test.each([
+    ['a', 'b'],
+    ['b', 'a'],
+  ])('with %s listed before %s, no message is held against what another says at the same time', async (...ids) => {
+    const says = { '1.1': { a: 'PROPOSE 5', b: 'ACCEPT 5', scout: 'SHARE_EVIDENCE scout:1' } };
+    const scoutFirst = { ...levee, roster: (scenario) => levee.roster(scenario).toReversed() };
+    for (const domain of [levee, scoutFirst]) {
+      const story = await new Story(says, { domain, voters: ids.map((id) => ({ id })), cracksAt: 5 }).run();
+      expect(story.find('message.dropped')).toMatchObject([{ agent: 'b', reason: 'ungrounded' }]);
+    }
+  });
 });
 
 describe('agreement rules', () => {

@@ -64,14 +64,14 @@ describe('a message is dropped, with the reason in the record', () => {
 
 describe('no invented numbers', () => {
   test('a challenge discloses what it rests on, and a plan exactly at the floor may be accepted', async () => {
-    const says = { '1.1': { ...opening, b: 'CHALLENGE 3 need:b b:1, ACCEPT 4' }, '1.2': { a: 'ACCEPT 4' } };
+    const says = { '1.1': opening, '1.2': { a: 'ACCEPT 4', b: 'CHALLENGE 3 need:b b:1, ACCEPT 4' } };
     const story = await new Story(says, world).gives(`
       round 1 at version 1
-      1.1: a PROPOSE 3, a PROPOSE 4, a PROPOSE 7, b CHALLENGE 3, b ACCEPT 4
-      1.2: a ACCEPT 4
-      commit 4 by b, a
+      1.1: a PROPOSE 3, a PROPOSE 4, a PROPOSE 7
+      1.2: a ACCEPT 4, b CHALLENGE 3, b ACCEPT 4
+      commit 4 by a, b
       round 1 committed`);
-    expect(story.find('message')[3]).toMatchObject({
+    expect(story.find('message')[4]).toMatchObject({
       disclosed: [{ id: 'b:1', text: 'b needs 4.' }],
       summary: 'need:b is 3; the floor is at least 4',
     });
@@ -84,7 +84,7 @@ describe('agents keep their secrets', () => {
   const seenBy = (story, id) => story.views.filter(({ self }) => self.id === id);
 
   test("a dropped message's reason and citations reach its sender alone", async () => {
-    const story = await new Story({ '1.1': { ...opening, b: 'ACCEPT 3 b:1' } }, secretive).run();
+    const story = await new Story({ '1.1': { ...opening, b: 'PROPOSE 3, ACCEPT 3 b:1' } }, secretive).run();
     expect(seenBy(story, 'b')[1].dropped[0].detail).toContain(SECRET);
     expect(JSON.stringify(seenBy(story, 'a'))).not.toContain(SECRET);
   });
@@ -98,6 +98,14 @@ describe('agents keep their secrets', () => {
       return [seenBy(story, 'a'), guess, tools.evaluatePlan({ height: 7 }, ['b:1', 'scout:1']), tools.shortlist(1)];
     };
     expect(await received(SECRET, 7)).toEqual(await received(1, 2));
+  });
+
+  test('a private observation cannot be disclosed, even by its owner', async () => {
+    const observations = (state) => levee.observations(state).map((known) => ({ ...known, private: true }));
+    const says = { '1.1': { b: 'SHARE_EVIDENCE b:1, PROPOSE 3 b:1' } };
+    const story = await new Story(says, { ...secretive, domain: { ...levee, observations } }).run();
+    expect(story.find('message.dropped')).toMatchObject(Array(2).fill({ detail: expect.stringContaining('private') }));
+    expect(JSON.stringify(seenBy(story, 'a'))).not.toContain(SECRET);
   });
 
   test('an error does not tell a real secret from an id that does not exist', async () => {

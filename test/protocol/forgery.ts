@@ -12,7 +12,7 @@ export const PINS = {
 /** A record with a withdrawal, a voided round, an agreed commit, a rejected plan, a proof and a person's commit. */
 export async function eventfulRecord() {
   const says = {
-    '1.1': { a: 'PROPOSE 2, ACCEPT 2', b: 'CHALLENGE 2 need:b b:1' },
+    '1.1': { a: 'PROPOSE 2, ACCEPT 2', b: 'PROPOSE 2, CHALLENGE 2 need:b b:1' },
     '2.1': { a: 'PROPOSE 5, ACCEPT 5', b: 'PROPOSE 6' },
     '2.2': { a: 'WITHDRAW 5' },
     '2.3': { a: 'ACCEPT 6', b: 'ACCEPT 5, ACCEPT 6' },

@@ -3,14 +3,14 @@ import { agreeOn, Story } from './story.ts';
 
 const ROUND_TWO = `
   round 2 at version 2
-  2.1: a PROPOSE 6, a ACCEPT 6, b ACCEPT 6
+  2.1: a PROPOSE 6, a ACCEPT 6, b PROPOSE 6, b ACCEPT 6
   commit 6 by a, b
   round 2 committed`;
 const agreeTwice = { '1.1': agreeOn(5), '2.1': agreeOn(6) };
 const flood = { id: 'flood', kind: 'water', value: 6 };
 const VOIDED_AFTER_AGREEING = `
   round 1 at version 1
-  1.1: a PROPOSE 5, a ACCEPT 5, b ACCEPT 5
+  1.1: a PROPOSE 5, a ACCEPT 5, b PROPOSE 5, b ACCEPT 5
   flood bumps to version 2
   void: a 5, b 5
   round 1 voided ${ROUND_TWO}`;
@@ -25,7 +25,7 @@ describe('1: the store orders every write', () => {
     let attempts = 0;
     return new Story({ '1.1': agreeOn(5) }, { happens: (asked) => asked === fault && attempts++ % 2 === 0 }).gives(`
       round 1 at version 1
-      1.1: a PROPOSE 5, a ACCEPT 5, b ACCEPT 5
+      1.1: a PROPOSE 5, a ACCEPT 5, b PROPOSE 5, b ACCEPT 5
       commit 5 by a, b
       round 1 committed`);
   });
@@ -122,7 +122,7 @@ describe('5 and 6: nothing is lost, and nothing counts twice', () => {
     await story.report('flood', 'water', 6).run();
     await story.report('flood', 'water', 6).gives(`
       round 1 at version 1
-      1.1: a PROPOSE 5, a ACCEPT 5, b ACCEPT 5
+      1.1: a PROPOSE 5, a ACCEPT 5, b PROPOSE 5, b ACCEPT 5
       commit 5 by a, b
       round 1 committed
       flood bumps to version 2 ${ROUND_TWO}`);
@@ -133,7 +133,7 @@ describe('5 and 6: nothing is lost, and nothing counts twice', () => {
     const story = await new Story(agreeTwice, { keepOpen: false }).run('advance done');
     await story.report('flood', 'water', 6).gives(`
       round 1 at version 1
-      1.1: a PROPOSE 5, a ACCEPT 5, b ACCEPT 5
+      1.1: a PROPOSE 5, a ACCEPT 5, b PROPOSE 5, b ACCEPT 5
       commit 5 by a, b
       round 1 committed
       time 100
@@ -158,7 +158,7 @@ describe('7: evidence without pause cannot void every round', () => {
     void: nothing
     round 1 voided
     round 2 at version 2, protected
-    2.1: a PROPOSE 5, a ACCEPT 5, b ACCEPT 5`;
+    2.1: a PROPOSE 5, a ACCEPT 5, b PROPOSE 5, b ACCEPT 5`;
 
   async function protectedRoundAt(label) {
     const story = await new Story({ '2.1': agreeOn(5), '3.1': agreeOn(8) }, { limits: { protectAfterVoids: 1 } }).run(
@@ -175,7 +175,7 @@ describe('7: evidence without pause cannot void every round', () => {
       round 2 committed
       e2 bumps to version 3
       round 3 at version 3
-      3.1: a PROPOSE 8, a ACCEPT 8, b ACCEPT 8
+      3.1: a PROPOSE 8, a ACCEPT 8, b PROPOSE 8, b ACCEPT 8
       commit 8 by a, b
       round 3 committed`));
 
@@ -186,7 +186,7 @@ describe('7: evidence without pause cannot void every round', () => {
       round 2 voided, stuck
       e2 bumps to version 3
       round 3 at version 3, protected
-      3.1: a PROPOSE 8, a ACCEPT 8, b ACCEPT 8
+      3.1: a PROPOSE 8, a ACCEPT 8, b PROPOSE 8, b ACCEPT 8
       commit 8 by a, b
       round 3 committed`));
 

@@ -27,7 +27,7 @@ describe('an incident that resumes', () => {
       void: nothing
       round 2 voided
       round 3 at version 2
-      3.1: a PROPOSE 3, a ACCEPT 3, b ACCEPT 3
+      3.1: a PROPOSE 3, a ACCEPT 3, b PROPOSE 3, b ACCEPT 3
       commit 3 by a, b
       round 3 committed`);
   });
@@ -75,7 +75,7 @@ describe('an incident that resumes', () => {
       system:simulator:2 bumps to version 2
       escalation-1 withdrawn
       round 2 at version 2
-      2.1: a PROPOSE 3, a ACCEPT 3, b ACCEPT 3
+      2.1: a PROPOSE 3, a ACCEPT 3, b PROPOSE 3, b ACCEPT 3
       commit 3 by a, b
       round 2 committed`);
     expect(story.answers.get('d')).toContain('not open');

@@ -7,7 +7,10 @@ import { levee } from '../simulation/levee.ts';
 const MOST_STEPS = 5_000;
 
 /** Both agents agree on a height in one exchange. */
-export const agreeOn = (height) => ({ a: `PROPOSE ${height}, ACCEPT ${height}`, b: `ACCEPT ${height}` });
+export const agreeOn = (height) => ({
+  a: `PROPOSE ${height}, ACCEPT ${height}`,
+  b: `PROPOSE ${height}, ACCEPT ${height}`,
+});
 
 /** Signs words such as "CHALLENGE 2 need:b b:1": the kind, a levee's height, the grounds, and what is cited. */
 export function say(view, words, index = 0) {

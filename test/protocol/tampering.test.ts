@@ -13,7 +13,7 @@ test('what a simulated attacker replays or alters is dropped, and the vote stand
       : [];
   return new Story({ '1.1': agreeOn(5) }, { domain: { ...levee, tamper } }).gives(`
     round 1 at version 1
-    1.1: a PROPOSE 5, a ACCEPT 5, b ACCEPT 5, b dropped as repeated, b dropped as forged
+    1.1: a PROPOSE 5, a ACCEPT 5, b PROPOSE 5, b dropped as repeated, b dropped as forged, b ACCEPT 5, b dropped as repeated, b dropped as forged
     commit 5 by a, b
     round 1 committed`);
 });

@@ -4,7 +4,7 @@ import { agreeOn, Story } from './story.ts';
 test('time moves between rounds, to the next news, and a round with nothing to decide is skipped', () =>
   new Story({ '1.1': agreeOn(5) }, { crests: [{ atSeconds: 40, value: 0 }], keepOpen: false }).gives(`
     round 1 at version 1
-    1.1: a PROPOSE 5, a ACCEPT 5, b ACCEPT 5
+    1.1: a PROPOSE 5, a ACCEPT 5, b PROPOSE 5, b ACCEPT 5
     commit 5 by a, b
     round 1 committed
     time 40
@@ -19,7 +19,7 @@ test('noted evidence leaves the round its world, and shows from the next', async
     round 1 at version 1
     1.1: silence
     theft evidence.noted
-    1.2: a PROPOSE 5, a ACCEPT 5, b ACCEPT 5
+    1.2: a PROPOSE 5, a ACCEPT 5, b PROPOSE 5, b ACCEPT 5
     commit 5 by a, b
     round 1 committed`);
   await story.report('e1', 'water', 2).run();
@@ -33,14 +33,14 @@ test('a question stays open through a bump and a round, and its answer is eviden
   await story.report('flood', 'water', 6).run();
   await story.decide('d1', 'gate-2').gives(`
     round 1 at version 1
-    1.1: a PROPOSE 5, a ACCEPT 5, b ACCEPT 5
+    1.1: a PROPOSE 5, a ACCEPT 5, b PROPOSE 5, b ACCEPT 5
     commit 5 by a, b
     round 1 committed
     siren evidence.noted
     escalation-1 for question
     flood bumps to version 2
     round 2 at version 2
-    2.1: a PROPOSE 6, a ACCEPT 6, b ACCEPT 6
+    2.1: a PROPOSE 6, a ACCEPT 6, b PROPOSE 6, b ACCEPT 6
     commit 6 by a, b
     round 2 committed
     ana chooses gate-2

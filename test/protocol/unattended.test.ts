@@ -13,7 +13,7 @@ test('an unattended run goes on past a round that escalates, and commits nothing
     time 40
     system:crest-40 bumps to version 2
     round 2 at version 2
-    2.1: a PROPOSE 5, a ACCEPT 5, b ACCEPT 5
+    2.1: a PROPOSE 5, a ACCEPT 5, b PROPOSE 5, b ACCEPT 5
     commit 5 by a, b
     round 2 committed
     time 100

@@ -51,7 +51,7 @@ describe('figures that the simulator does not reproduce', () => {
     ["an option's missed floors", setsOption({ missed: [] }), 'floors'],
     ['a proof', edits('escalation.raised', ({ proof }) => Object.assign(proof.figures, { bags: 1 })), 'proof'],
     ["the gate's violations", sets('plan.rejected', { violations: [] }), 'violations'],
-    ['a disclosure', sets('message', { disclosed: [] }, 3), 'disclose'],
+    ['a disclosure', sets('message', { disclosed: [] }, 4), 'disclose'],
     ['the outcome', sets('incident.closed', { outcome: { wetSeconds: 0, height: 7 } }), 'outcome'],
   ])('%s', (_name, forge, problem) => expectCaught(TEXT, forge, problem));
 });
@@ -95,7 +95,7 @@ describe('commits that are stale or lack consent', () => {
       'other exchanges',
     ],
     [
-      'with the turns reordered to win the tie-break',
+      'with the turns reordered',
       ({ entries, said }) => {
         const [first, last] = [said('2.1.a.1'), said('2.1.b.1')];
         entries.splice(entries.indexOf(first), 0, ...entries.splice(entries.indexOf(last), 1));
@@ -156,7 +156,7 @@ describe('a history that misleads', () => {
       'a round that goes past its scripted evidence',
       ({ get, remove }) => {
         remove(get('state.bumped'), get('round.started', 2));
-        return Object.assign(get('message', 4), {
+        return Object.assign(get('message', 5), {
           type: 'exchange.ended',
           stateVersion: 1,
           round: 1,

@@ -102,9 +102,9 @@ describe('a scenario file', () => {
       'deals',
       CLEAN.replace(
         'issues:\n',
-        `issues:\n${[...'abcdefgh'].map((id) => `  - { id: ${id}, options: [1, 2, 3, 4] }\n`).join('')}`,
+        `issues:\n${[...'abcdefghij'].map((id) => `  - { id: ${id}, options: [1, 2, 3, 4] }\n`).join('')}`,
       ),
-      'make 393216 deals, and the limit is 50000',
+      'make 6291456 deals, and the limit is 2000000',
     ],
     [
       'parties',

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { hashOf } from '../../protocol/canonical.ts';
-import { gate } from '../../protocol/checks/gate.ts';
+import { agreedPlan, gate, gateAgreement } from '../../protocol/checks/gate.ts';
+import { keeping } from '../../protocol/checks/run.ts';
 import { signMessage } from '../../protocol/compose.ts';
 import { OutOfStep } from '../../protocol/record/append-errors.ts';
 import { chain } from '../../protocol/record/chain.ts';
@@ -36,6 +37,11 @@ function unguardedCommits(record, batch) {
   }
 }
 
+function gateThatTrustsTheRound(check, inputs) {
+  if (check.type !== 'gate') return sound.runCheck(check, inputs);
+  return keeping((keep) => ({ type: 'gate', ...gateAgreement(inputs.situation, check.planHashes[0], [], keep) }));
+}
+
 const BREAKAGES = {
   'no version comparison after the gate': {
     caughtAs: 'stale commit',
@@ -49,7 +55,7 @@ const BREAKAGES = {
     caughtAs: 'past the gate',
     runCheck(check, inputs) {
       if (check.type !== 'gate') return sound.runCheck(check, inputs);
-      const { planHash } = check;
+      const planHash = agreedPlan(inputs.situation);
       const { commit } = gate(
         inputs.situation,
         proposedPlan(inputs.situation.discussion.messages, planHash),
@@ -62,6 +68,7 @@ const BREAKAGES = {
   'silence counted as consent': {
     caughtAs: 'no consent',
     append: unguardedCommits,
+    runCheck: gateThatTrustsTheRound,
     reduceRound(state, input) {
       if (!input.moves) return sound.reduceRound(state, input);
       const silent = state.setup.voters.filter(({ id }) => !input.moves.some(({ agent }) => agent === id));

@@ -120,7 +120,21 @@ function checkAgreedCommit({ data, stateVersion }, { round, expect }) {
   const agreed = (planHash) => naiveMeetsRule(voters, rule, (id) => accepted.has(`${id} ${planHash}`));
   expect(agreed(data.planHash), 'no consent: the acceptances do not meet the rule');
   const proposals = ofType(round, 'message').filter(({ data }) => data.envelope.kind.endsWith('PROPOSE'));
-  expect(proposals.map(({ data }) => data.envelope.planHash).find(agreed) === data.planHash, 'wrong tie-break');
+  const passing = [...new Set(proposals.map(({ data }) => data.envelope.planHash))].filter(agreed);
+  const backers = (planHash) => voters.filter(({ id }) => accepted.has(`${id} ${planHash}`));
+  const backing = (planHash) => backers(planHash).reduce((sum, { weight }) => sum + weight, 0);
+  const tied = passing.filter((one) => passing.every((other) => backing(other) <= backing(one)));
+  const said = ofType(round, 'message').map(
+    ({ data: { envelope } }) => `${envelope.kind} ${envelope.from} ${envelope.planHash}`,
+  );
+  const place = (id, planHash) =>
+    accepted.has(`${id} ${planHash}`) ? said.lastIndexOf(`ACCEPT ${id} ${planHash}`) : Infinity;
+  const defeats = (one) =>
+    tied
+      .flatMap((other) => voters.filter(({ id }) => place(id, other) < place(id, one)))
+      .reduce((sum, { weight }) => sum + weight, 0);
+  const wins = tied.includes(data.planHash) && tied.every((other) => defeats(other) >= defeats(data.planHash));
+  expect(wins, 'wrong tie-break');
 }
 
 /** The agreement rules, by counting heads one at a time. Weights must be whole numbers. */

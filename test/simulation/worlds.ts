@@ -48,7 +48,12 @@ function drawTable(random, ids) {
   const fields = {
     rule: random.pick(['unanimous', someOf(random, ids)]),
     issues: ['p', 'q'].map((id) => ({ id, options: OPTIONS })),
-    parties: ids.map((id) => ({ id, threshold: random.int(10, 60), scores: { p: scores(), q: scores() } })),
+    parties: ids.map((id) => ({
+      id,
+      threshold: random.int(10, 60),
+      scores: { p: scores(), q: scores() },
+      private: random.chance(0.3),
+    })),
   };
   const drawEvidence = (id) =>
     random.chance(0.85)

@@ -1,10 +1,11 @@
-import { DOMParser, type Element } from '@xmldom/xmldom';
+import type { Element } from '@xmldom/xmldom';
+import { childrenOf, parseXml } from '../../../files/xml.ts';
 import { hashOf } from '../../../protocol/canonical.ts';
 import { describeIssues } from '../../../protocol/message.ts';
 import { Refusal } from '../../../protocol/refusal.ts';
 import { ALERT_LIMITS, type Alert, alertSchema } from '../alerts.ts';
 
-export const CAP_LIMITS = { fileBytes: 4 * 1024 * 1024, alerts: 500, tags: 100_000, depth: 32 } as const;
+export const CAP_LIMITS = { fileBytes: 4 * 1024 * 1024, alerts: 500, depth: 32 } as const;
 
 /** CAP takes an `info` that names no language for this one. */
 const DEFAULT_LANGUAGE = 'en-US';
@@ -40,34 +41,6 @@ export function importCap(text: string, file: string, language = 'en'): Imported
   const [first] = imported.skipped;
   if (first && imported.evidence.length === 0) throw new Refusal('invalid', `${file}:${first.line}: ${first.reason}`);
   return imported;
-}
-
-/** The parser knows only XML's five built-in entities and fetches nothing. A file that declares others is refused. */
-function parseXml(text: string, file: string): Element {
-  if (text.split('<', CAP_LIMITS.tags + 2).length > CAP_LIMITS.tags + 1) {
-    throw new Refusal('invalid', `${file}: has more than ${CAP_LIMITS.tags} tags. Split it.`);
-  }
-  let problem: string | undefined;
-  const onError = (level: string, message: string, { locator }: { locator?: { lineNumber?: number } }): void => {
-    if (level === 'warning') return;
-    problem ??= `${file}:${locator?.lineNumber || 1}: is not well-formed XML: ${message.split('\n')[0]?.slice(0, 200)}`;
-    throw new Error(problem);
-  };
-  try {
-    const root = new DOMParser({ onError }).parseFromString(text.trimStart(), 'text/xml').documentElement;
-    if (root && !root.ownerDocument?.doctype?.internalSubset) return root;
-  } catch (error) {
-    if (problem === undefined) throw error;
-  }
-  const entities = `${file}: declares XML entities, which are never expanded. Write their text out, and remove the DOCTYPE.`;
-  throw new Refusal('invalid', problem === undefined || text.includes('<!ENTITY') ? entities : problem);
-}
-
-function childrenOf(parent: Element | undefined, name?: string): Element[] {
-  const elements = [...(parent?.childNodes ?? [])].filter(
-    (node): node is Element => node.nodeType === node.ELEMENT_NODE,
-  );
-  return elements.filter(({ localName }) => name === undefined || localName?.toLowerCase() === name.toLowerCase());
 }
 
 function alertsWithin(element: Element, depth: number): Element[] {

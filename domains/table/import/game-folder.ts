@@ -17,7 +17,7 @@ export async function readGameFolder(folder: string): Promise<Source> {
   if (!config || !scoresFolder) {
     throw new Refusal(
       'invalid',
-      `${folder}: a game folder needs config.txt and scores_files/. To run a scenario file, name the file.`,
+      `${folder}: a game folder needs config.txt and scores_files/, and a Genius folder its XML files. To run a scenario file, name the file.`,
     );
   }
   const seats = await readAs(config, readSeats);

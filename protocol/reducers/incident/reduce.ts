@@ -1,4 +1,5 @@
 import type { Check, Finding } from '../../checks/findings.ts';
+import { acceptorsOf } from '../../tally.ts';
 import { applyAdvance, applyChanges, close } from './changes.ts';
 import { answer, applyDecision } from './decisions.ts';
 import { carryOnUnattended, raise, raiseBare } from './escalations.ts';
@@ -85,7 +86,8 @@ function applyFinding(t: Transition, asked: Check, finding: Finding): void {
     case 'gate': {
       const end = state.round?.end;
       if (end?.outcome !== 'agreed') break;
-      state.held = { on: 'agreement', stateVersion, verdict: finding, acceptedBy: end.acceptedBy };
+      const acceptedBy = finding.result === 'passed' ? acceptorsOf(end.plans, finding.planHash) : [];
+      state.held = { on: 'agreement', stateVersion, verdict: finding, acceptedBy };
       break;
     }
     case 'decision':

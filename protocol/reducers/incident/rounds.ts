@@ -2,6 +2,7 @@ import type { GateVerdict, RoundTerms } from '../../checks/findings.ts';
 import type { RoundFailure } from '../../escalation.ts';
 import { LIMITS } from '../../limits.ts';
 import type { DataOf } from '../../record/entry.ts';
+import { PROTOCOL_VERSION } from '../../record/versions.ts';
 import type { RoundResult, RoundSetup } from '../round.ts';
 import { addSpend } from '../turn.ts';
 import { wantAfterCommit } from './follow-ups.ts';
@@ -38,7 +39,14 @@ export function openRound(t: Transition, terms: RoundTerms | null): void {
   const number = state.counters.rounds + 1;
   const isProtected = state.voidedInARow >= state.setup.bounds.protectAfterVoids;
   state.round = { number, protected: isProtected, cues, cued: null, end: null };
-  t.record('round.started', { voters, rule, advisers, maxExchanges, protected: isProtected });
+  t.record('round.started', {
+    voters,
+    rule,
+    advisers,
+    maxExchanges,
+    protected: isProtected,
+    protocolVersion: PROTOCOL_VERSION,
+  });
   state.afterWrite = [...state.afterWrite, { type: 'start-round', setup: setupOf(state, terms, number) }];
   state.counters = { ...state.counters, rounds: number };
   state.spent = { ...state.spent, rounds: state.spent.rounds + 1 };

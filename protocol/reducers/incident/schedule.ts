@@ -65,7 +65,8 @@ function settle(t: Transition, held: HeldFinding): boolean {
 function followRound(t: Transition): boolean {
   const end = t.state.round?.end;
   if (!end) return false;
-  if (end.outcome === 'agreed') return check(t, { type: 'gate', planHash: end.planHash, queued: t.state.queue });
+  if (end.outcome === 'agreed')
+    return check(t, { type: 'gate', planHashes: end.plans.map(({ planHash }) => planHash), queued: t.state.queue });
   if (end.outcome === 'escalated') escalate(t, end.failure);
   else interruptRound(t);
   return true;

@@ -1,0 +1,72 @@
+import { canAgreeWithout } from '../../protocol/agreement.ts';
+import { ENOUGH, electorateOf, surplusOf } from './deals.ts';
+import { DealSpace, type Picks, type Sum, sumAt } from './space.ts';
+import type { Position, TableView } from './world.ts';
+
+export interface Stake {
+  party: string;
+  surplus: Sum;
+  /** Its surplus from the deal that is best for it. A party's gain is its surplus as a share of this. */
+  span: number;
+  /** No deal passes without it. */
+  needed: boolean;
+}
+
+/** What the known parties stand to gain from each deal. Methods take their surpluses, in the order of `all`. */
+export class Stakes {
+  readonly space: DealSpace;
+  /** In an order that their scores decide, so that no sum or product depends on their names or places. */
+  readonly all: Stake[];
+  /** How many of the known parties must accept, if every unknown one does. */
+  readonly #quorum: number;
+
+  /** With `forParty`, a deal counts as passing only if that party can accept it too. */
+  constructor(view: TableView, forParty?: string) {
+    const { rule, parties, positions, issues } = view;
+    const electorate = electorateOf(view);
+    const keyOf = ({ threshold, scores }: Position): string => JSON.stringify([threshold, scores]);
+    this.space = new DealSpace(issues);
+    this.all = positions
+      .toSorted((a, b) => Number(keyOf(a) > keyOf(b)) - Number(keyOf(a) < keyOf(b)))
+      .map((position) => {
+        const surplus = surplusOf(position);
+        const span = Math.max(-ENOUGH, sumAt(surplus, this.space.bestFor(surplus)));
+        return {
+          party: position.party,
+          surplus,
+          span,
+          needed: position.party === forParty || !canAgreeWithout(electorate, [position.party]),
+        };
+      });
+    this.#quorum = (typeof rule === 'object' ? rule.atLeast : parties.length) - (parties.length - positions.length);
+  }
+
+  scan(visit: (surpluses: Float64Array, deal: number) => void): void {
+    this.space.scan(
+      this.all.map(({ surplus }) => surplus),
+      visit,
+    );
+  }
+
+  at(picks: Picks): Float64Array {
+    return Float64Array.from(this.all, ({ surplus }) => sumAt(surplus, picks));
+  }
+
+  /** How many known parties can accept, or -1 if the deal fails whatever the unknown ones do. */
+  support(surpluses: ArrayLike<number>): number {
+    let count = 0;
+    for (let at = 0; at < this.all.length; at++) {
+      if ((surpluses[at] as number) >= ENOUGH) count++;
+      else if ((this.all[at] as Stake).needed) return -1;
+    }
+    return count < this.#quorum ? -1 : count;
+  }
+
+  /** The largest share of its span by which a party falls short. It is negative when all have something to spare. */
+  worstMiss(surpluses: ArrayLike<number>): number {
+    let worst = -Infinity;
+    for (let at = 0; at < this.all.length; at++)
+      worst = Math.max(worst, -(surpluses[at] as number) / (this.all[at] as Stake).span);
+    return worst;
+  }
+}

@@ -1,0 +1,44 @@
+import { isUtf8 } from 'node:buffer';
+import { DOMParser, type Element } from '@xmldom/xmldom';
+import { Refusal } from '../protocol/refusal.ts';
+import { readBytes } from './text.ts';
+
+const XML_TAGS = 100_000;
+
+/** Genius and other programs on Windows write its code page, and do not declare it. */
+export async function readXmlText(file: string, limitBytes: number): Promise<string> {
+  const bytes = await readBytes(file, limitBytes);
+  return new TextDecoder(isUtf8(bytes) ? 'utf-8' : 'windows-1252').decode(bytes, { stream: true });
+}
+
+/**
+ * The root of a user's XML. The parser knows only XML's five built-in entities and fetches nothing, and a file that declares
+ * others is refused. With `bareAmpersands`, an "&" that starts no entity stands for itself.
+ */
+export function parseXml(text: string, file: string, { bareAmpersands = false } = {}): Element {
+  if (text.split('<', XML_TAGS + 2).length > XML_TAGS + 1) {
+    throw new Refusal('invalid', `${file}: has more than ${XML_TAGS} tags. Split it.`);
+  }
+  let problem: string | undefined;
+  const onError = (level: string, message: string, { locator }: { locator?: { lineNumber?: number } }): void => {
+    if (level === 'warning' || (bareAmpersands && /^entity(ref| not found)/i.test(message))) return;
+    problem ??= `${file}:${locator?.lineNumber || 1}: is not well-formed XML: ${message.split('\n')[0]?.slice(0, 200)}`;
+    throw new Error(problem);
+  };
+  try {
+    const root = new DOMParser({ onError }).parseFromString(text.trimStart(), 'text/xml').documentElement;
+    if (root && !root.ownerDocument?.doctype?.internalSubset) return root;
+  } catch (error) {
+    if (problem === undefined) throw error;
+  }
+  const entities = `${file}: declares XML entities, which are never expanded. Write their text out, and remove the DOCTYPE.`;
+  throw new Refusal('invalid', problem === undefined || text.includes('<!ENTITY') ? entities : problem);
+}
+
+/** Names are matched without their namespace, in any letter case. */
+export function childrenOf(parent: Element | undefined, name?: string): Element[] {
+  const elements = [...(parent?.childNodes ?? [])].filter(
+    (node): node is Element => node.nodeType === node.ELEMENT_NODE,
+  );
+  return elements.filter(({ localName }) => name === undefined || localName?.toLowerCase() === name.toLowerCase());
+}
