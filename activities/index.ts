@@ -10,6 +10,7 @@ import { failureOf } from './failures.ts';
 import { HEARTBEAT_MS, STEP_HEARTBEAT_MS, withHeartbeat } from './heartbeat.ts';
 import { type ExchangeRequest, recordExchange } from './record-exchange.ts';
 import { type StepRequest, takeStep } from './take-step.ts';
+import { type DeadlineRequest, type DeadlineState, watchDeadline } from './watch-deadline.ts';
 
 type CheckActivity = (request: CheckRequest) => Promise<Finding>;
 
@@ -24,6 +25,7 @@ export interface Activities {
   concludeIncident: CheckActivity;
   takeStep(request: StepRequest): Promise<StepFact>;
   recordExchange(request: ExchangeRequest): Promise<Move[] | null>;
+  watchDeadline(request: DeadlineRequest): Promise<DeadlineState>;
   /** Gives the hash of the batch's last entry. */
   writeRecord(request: { incidentId: string; batch: Batch }): Promise<string>;
 }
@@ -41,6 +43,7 @@ export function createActivities(dependencies: Dependencies, ofFeatures: object 
     concludeIncident: runCheck,
     takeStep: (request) => withHeartbeat(STEP_HEARTBEAT_MS, () => takeStep(dependencies, request)),
     recordExchange: (request) => withHeartbeat(HEARTBEAT_MS, () => recordExchange(dependencies, request)),
+    watchDeadline: (request) => withHeartbeat(HEARTBEAT_MS, () => watchDeadline(dependencies, request)),
     async writeRecord({ incidentId, batch }) {
       const entries = await withHeartbeat(HEARTBEAT_MS, () => dependencies.store.records.append(incidentId, batch));
       return entries.at(-1)?.hash ?? '';

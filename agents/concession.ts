@@ -3,6 +3,8 @@ import type { AgentView } from '../protocol/view.ts';
 
 /** The exchanges over which demands fall from the aspiration to the floor, when the round has room for them. */
 const CONCESSION_STEPS = 3;
+/** From this exchange on, an agent accepts whatever meets its floors. */
+const HOLD_OUT_EXCHANGES = 7;
 
 /** How far an agent has conceded by this exchange: 0 at first, and 1 with an exchange still left to accept in. */
 export function concessionAt({ exchange, maxExchanges }: AgentView): number {
@@ -12,7 +14,12 @@ export function concessionAt({ exchange, maxExchanges }: AgentView): number {
 
 /** Whether there is still time to wait for a better plan than one that is merely acceptable. */
 export function canHoldOut({ exchange, maxExchanges }: AgentView): boolean {
-  return exchange < Math.min(maxExchanges, CONCESSION_STEPS + 3);
+  return exchange < Math.min(maxExchanges, HOLD_OUT_EXCHANGES);
+}
+
+/** Whether a plan that is proposed now could still be waited for. After that, only the table counts. */
+export function canOutbid(view: AgentView): boolean {
+  return canHoldOut({ ...view, exchange: view.exchange + 1 });
 }
 
 /**
@@ -20,9 +27,10 @@ export function canHoldOut({ exchange, maxExchanges }: AgentView): boolean {
  * square makes one large concession weigh more than two small ones.
  */
 export function sacrificeOf({ targets }: Forecast): number {
-  return targets.reduce((total, target) => {
+  const concessions = targets.map((target) => {
     const span = Math.abs(target.floor - target.aspiration);
-    const conceded = span === 0 ? 0 : shortfall(target, 0) / span;
-    return total + conceded + conceded * conceded;
-  }, 0);
+    return span === 0 ? 0 : shortfall(target, 0) / span;
+  });
+  // Added up from the smallest, so that rounding does not depend on the agents' order.
+  return concessions.sort((a, b) => a - b).reduce((total, conceded) => total + conceded + conceded * conceded, 0);
 }

@@ -4,9 +4,10 @@ import type { Domain, Route } from '../protocol/domain.ts';
 import type { Forecast, Violation } from '../protocol/forecast.ts';
 import type { Job } from '../protocol/job.ts';
 import { LIMITS } from '../protocol/limits.ts';
+import { byLot } from '../protocol/lot.ts';
 import { type Drop, describeIssues, type SignedMessage, speechSchema } from '../protocol/message.ts';
 import type { Signer } from '../protocol/signature.ts';
-import { type AgentView, ownView, viewAfter, viewCiting } from '../protocol/view.ts';
+import { type AgentView, ownView, proposedPlan, viewAfter, viewCiting } from '../protocol/view.ts';
 
 export type ToolName = 'get_local_observations' | 'find_routes' | 'validate_plan' | 'evaluate_plan' | 'submit_message';
 
@@ -104,7 +105,12 @@ export class Toolbox {
   /** The domain's search on the agent's own view and objective. */
   shortlist(concession: number): unknown[] {
     const findRoutes = (from: string, to: string): Route[] => this.findRoutes(from, to);
-    return this.domain.search(this.#own, { agent: this.#view.self.id, concession, findRoutes });
+    const { self, exchange, tally, messages } = this.#view;
+    const proposed = tally.map(({ planHash }) => proposedPlan(messages, planHash));
+    const tabled = byLot(proposed.map((plan) => ({ plan, forecast: this.#forecast(this.#own, plan) }))).map(
+      ({ plan }) => plan,
+    );
+    return this.domain.search(this.#own, { agent: self.id, concession, exchange, tabled, findRoutes });
   }
 
   #forecast(view: unknown, plan: unknown): Forecast {

@@ -1,4 +1,5 @@
 import { describeRule } from '../protocol/agreement.ts';
+import { missesFloor } from '../protocol/forecast.ts';
 import type { MessageKind } from '../protocol/message.ts';
 import type { Entry } from '../protocol/record/entry.ts';
 import { colour, inert } from './output.ts';
@@ -104,8 +105,11 @@ function eventLines(entry: Entry): string[] {
       return voided.length > 0 ? event('Acceptances voided', colour.yellow, voided.join(', ')) : [];
     }
     case 'plan.committed': {
-      const { planHash, basis, acceptedBy, summary } = entry.data;
-      const how = basis === 'human' ? 'by a person' : `accepted by ${acceptedBy.join(', ')}`;
+      const { planHash, basis, acceptedBy, summary, forecast } = entry.data;
+      const overruled = new Set(forecast.targets.filter(missesFloor).flatMap(({ agent }) => agent ?? []));
+      const over = overruled.size > 0 ? `, below the floors of ${[...overruled].join(', ')}` : '';
+      const chosen = `by ${basis === 'human' ? 'a person' : 'the standing instruction'} and not by agreement${over}`;
+      const how = basis === 'agreement' ? `accepted by ${acceptedBy.join(', ')}` : chosen;
       return event('Committed', colour.green, `${shortHash(planHash)}, ${how}: ${summary}`);
     }
     case 'plan.rejected':

@@ -41,10 +41,14 @@ export interface Route {
   seconds: number;
 }
 
-export interface SearchRequest {
+export interface SearchRequest<Plan = unknown> {
   agent: string;
   /** How far the others' demands have fallen, from their aspirations (0) to their floors (1). */
   concession: number;
+  /** The exchange of the round. A search that draws at random can look somewhere new in each. */
+  exchange?: number;
+  /** The plans that have been proposed in this round, in an order that does not depend on who proposed them. */
+  tabled?: Plan[];
   /** The `find_routes` tool, on the same view. */
   findRoutes(from: string, to: string): Route[];
 }
@@ -114,7 +118,7 @@ export interface Simulator<T extends DomainTypes = DomainTypes> {
   /** The plan that orders nothing new. It is feasible on every view. */
   hold(view: T['view']): T['plan'];
   /** A short list of feasible plans, best first by one agent's objective, including any compromise it can find. */
-  search(view: T['view'], request: SearchRequest): T['plan'][];
+  search(view: T['view'], request: SearchRequest<T['plan']>): T['plan'][];
   findRoutes?(view: T['view'], from: string, to: string): Route[];
   /** A proof that no plan passes the gate whatever is still undisclosed, or null if this view gives none. */
   proveNoPlan?(view: T['view']): Proof | null;

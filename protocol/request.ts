@@ -16,6 +16,8 @@ export interface Decision {
   /** The state version that the person saw on the escalation. */
   stateVersion: number;
   choice: string;
+  /** Only of a standing instruction: the record does not take it before this time. */
+  dueAt?: string;
 }
 
 /** Something a named person asks of an incident. It waits in the store, and only its id enters workflow history. */

@@ -35,6 +35,17 @@ const agentSettingsSchema = z
     error: 'a remote agent decides how it takes its turns; keep "remote" or the other settings',
   });
 
+export const STANDING_CHOICES = ['hold', 'least-bad'] as const;
+
+export const standingInstructionSchema = z
+  .strictObject({
+    afterSeconds: z.number().min(0).max(604_800).describe('How much real time a person has to answer.'),
+    choose: z
+      .enum(STANDING_CHOICES)
+      .describe('Order nothing new, or the option whose worst miss of a floor is smallest.'),
+  })
+  .describe('What to do, in the name of whoever starts the incident, about an escalation that nobody answers.');
+
 const bound = (min: number, max: number, fallback: number, text: string): z.ZodDefault<z.ZodInt> =>
   z.int().min(min).max(max).default(fallback).describe(text);
 
@@ -58,8 +69,13 @@ const boundsSchema = z.strictObject({
     .boolean()
     .optional()
     .describe('Never wait for a person: let questions lapse, and go on past a round that escalates.'),
+  recallOwnScenario: z
+    .boolean()
+    .optional()
+    .describe('Let agents recall other runs of this same scenario, and so read what is to come.'),
 });
 
+export type StandingInstruction = z.infer<typeof standingInstructionSchema>;
 export type Bounds = z.infer<typeof boundsSchema>;
 export type AgentSettings = z.infer<typeof agentSettingsSchema>;
 
@@ -82,6 +98,7 @@ export interface Scenario<E extends Evidence = Evidence> {
   seed: number;
   agents: Record<string, AgentSettings>;
   limits: Bounds;
+  unanswered?: StandingInstruction | undefined;
   script: ScriptItem<E>[];
 }
 
@@ -110,6 +127,7 @@ function scriptSchema<E extends Evidence>(evidence: z.ZodType<E>): z.ZodType<Scr
 
 type ScenarioFields<E extends Evidence> = { [Field in keyof Scenario<E>]-?: z.ZodType<Scenario<E>[Field]> } & {
   description: z.ZodOptional<z.ZodString>;
+  unanswered: z.ZodOptional<typeof standingInstructionSchema>;
 };
 
 /** The fields that a domain spreads into its own scenario schema. */
@@ -121,6 +139,7 @@ export function scenarioFields<E extends Evidence>(domain: string, evidence: z.Z
     seed: seedSchema.default(1).describe('Seeds every random draw.'),
     agents: z.record(idSchema, agentSettingsSchema).default({}).describe('Settings by agent id.'),
     limits: boundsSchema.prefault({}),
+    unanswered: standingInstructionSchema.optional(),
     script: scriptSchema(evidence),
   };
 }

@@ -8,6 +8,7 @@ import { up as remoteAgents } from './migrations/006-remote-agents.ts';
 import { up as memory } from './migrations/007-memory.ts';
 import { up as authority } from './migrations/008-authority.ts';
 import { up as followers } from './migrations/009-followers.ts';
+import { up as memoryTraits } from './migrations/010-memory-traits.ts';
 import type { Database } from './tables.ts';
 
 /** Add to the end. A released migration never changes. */
@@ -21,6 +22,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '007-memory': { up: memory },
   '008-authority': { up: authority },
   '009-followers': { up: followers },
+  '010-memory-traits': { up: memoryTraits },
 };
 
 /** The caller holds a lock, and has begun a transaction. */

@@ -18,6 +18,7 @@ import {
 } from '../protocol/reducers/incident/state.ts';
 import type { Decision } from '../protocol/request.ts';
 import { activities, runCheck } from './activities.ts';
+import { awaitDeadline, instructedEscalation } from './deadline.ts';
 import { GaveUp, isOutOfStep } from './failure.ts';
 import { FollowUps, type WorkflowHooks } from './follow-ups.ts';
 import { controlSignal, cueSignal, decideUpdate, evidenceSignal, progressQuery } from './messages.ts';
@@ -48,6 +49,20 @@ export async function runIncident(carried: ReducerState, hooks: Record<string, W
     effects.push(...next.effects);
     const warning = historyWarning(state);
     if (warning) feed(warning);
+    watchDeadline();
+  }
+
+  let watched: string | undefined;
+  function watchDeadline(): void {
+    const escalationId = instructedEscalation(state);
+    if (!escalationId || escalationId === watched) return;
+    watched = escalationId;
+    const take = (decisions: Decision[]): void => {
+      for (const decision of decisions) feed({ type: 'decided', decision });
+    };
+    void awaitDeadline(escalationId, () => state)
+      .then(take)
+      .catch(stop);
   }
 
   async function decide(decision: Decision): Promise<void> {

@@ -26,8 +26,7 @@ export const rulesJob = defineJob(
       return tools.submitted;
     }
     const stance = takeStock(tools);
-    // The newest plans come first, in case the turn runs out of messages.
-    for (const tabled of stance.tabled.toReversed()) respond(tools, tabled, stance);
+    for (const tabled of stance.tabled) respond(tools, tabled, stance);
     for (const { plan } of stance.tabled) correctFigures(tools, plan);
     const proposed = propose(tools, stance);
     if (!proposed && stance.untried.length === 0)

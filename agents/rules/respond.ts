@@ -10,7 +10,7 @@ import { acceptorsOf } from '../../protocol/tally.ts';
 import { canHoldOut, sacrificeOf } from '../concession.ts';
 import type { Toolbox } from '../toolbox.ts';
 import { fewestCites } from './disclose.ts';
-import type { Candidate, Stocktaking, Tabled } from './stance.ts';
+import { type Candidate, type Stocktaking, type Tabled, TOLERANCE } from './stance.ts';
 
 /** Why this agent will not take a plan now (a violation's code or a target's id), or null if it will. */
 export function objectionTo(tools: Toolbox, { plan, forecast }: Candidate, concession: number): string | null {
@@ -30,12 +30,18 @@ function isSecret(tools: Toolbox, plan: unknown, code: string): boolean {
 }
 
 /** Accepts, or withdraws from and challenges, one plan on the table. */
-export function respond(tools: Toolbox, tabled: Tabled, { concession, mostSacrifice }: Stocktaking): void {
+export function respond(
+  tools: Toolbox,
+  tabled: Tabled,
+  { concession, fairestTabled, mostSacrifice }: Stocktaking,
+): void {
   const { self, tally, voters } = tools.view;
   const { plan, planHash, forecast, misread } = tabled;
   const accepted = acceptorsOf(tally, planHash).includes(self.id);
   const grounds = objectionTo(tools, tabled, concession);
   if (grounds === null) {
+    if (accepted && sacrificeOf(forecast) > fairestTabled + TOLERANCE && canHoldOut(tools.view))
+      tools.submitMessage({ kind: 'WITHDRAW', planHash, text: 'A fairer plan is on the table now.' });
     if (accepted || !voters.some(({ id }) => id === self.id)) return;
     // The others get an exchange to see the true figures, before this acceptance can bind them.
     if (misread && canHoldOut(tools.view)) return;

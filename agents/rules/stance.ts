@@ -1,7 +1,8 @@
 import { sameJson } from '../../protocol/canonical.ts';
 import { acceptanceFaults, type Forecast, gateFaults, missesFloor } from '../../protocol/forecast.ts';
+import { byLot } from '../../protocol/lot.ts';
 import { proposedPlan } from '../../protocol/view.ts';
-import { canHoldOut, concessionAt, sacrificeOf } from '../concession.ts';
+import { canHoldOut, canOutbid, concessionAt, sacrificeOf } from '../concession.ts';
 import type { Toolbox } from '../toolbox.ts';
 import { figuresDiffer } from './disclose.ts';
 
@@ -23,6 +24,7 @@ export interface Tabled extends Candidate {
 /** Where an agent stands as its turn begins. */
 export interface Stocktaking {
   concession: number;
+  /** Fairest first, which is the order in which it accepts them. Every agent with the same view has the same order. */
   tabled: Tabled[];
   /** The viable plans of its own search that nobody has proposed, best first by its own objective. */
   untried: Candidate[];
@@ -37,11 +39,12 @@ export interface Stocktaking {
 export function takeStock(tools: Toolbox): Stocktaking {
   const { view, domain } = tools;
   const concession = concessionAt(view);
-  const tabled = view.tally.map(({ planHash }): Tabled => {
+  const proposed = view.tally.map(({ planHash }): Tabled => {
     const plan = proposedPlan(view.messages, planHash);
     const forecast = tools.evaluatePlan(plan);
     return { planHash, plan, forecast, misread: figuresDiffer(forecast, tools.evaluatePlan(plan, [])) };
   });
+  const tabled = byLot(proposed).sort((a, b) => sacrificeOf(a.forecast) - sacrificeOf(b.forecast));
   const isViable = ({ forecast }: Candidate): boolean =>
     gateFaults(forecast).length === 0 && acceptanceFaults(forecast, view.self.id).length === 0;
   const found = tools
@@ -53,7 +56,7 @@ export function takeStock(tools: Toolbox): Stocktaking {
   const fairest = (plans: Candidate[]): number => Math.min(...plans.map(({ forecast }) => sacrificeOf(forecast)));
   const fairestTabled = fairest(tabled.filter(isViable));
   // In the end only the table counts. All see the same table, so they then hold out for the same plan.
-  const fairestKnown = concession < 1 ? Math.min(fairestTabled, fairest(found)) : fairestTabled;
+  const fairestKnown = canOutbid(view) ? Math.min(fairestTabled, fairest(found)) : fairestTabled;
   return {
     concession,
     tabled,

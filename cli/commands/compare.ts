@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { AGENT_KINDS } from '../../protocol/scenario.ts';
+import { AGENT_KINDS, STANDING_CHOICES } from '../../protocol/scenario.ts';
 import { COMPARE_LIMITS } from '../compare/limits.ts';
 import type { CompareFlags } from '../compare/run.ts';
-import { wholeNumber } from '../options.ts';
+import { partiesOption, wholeNumber } from '../options.ts';
 
 export function addCompare(program: Command): void {
   const { seeds, defaultSeeds, defaultModelSeeds } = COMPARE_LIMITS;
@@ -11,7 +11,7 @@ export function addCompare(program: Command): void {
     .description('Run Muster beside its baselines on the same seeds, in this process.')
     .argument(
       '<scenarios...>',
-      'presets, YAML or JSON files, or wildfire/generated or ship/generated for a new one with each seed',
+      'presets, files, folders, or a family such as wildfire/generated, which has a new scenario for each seed',
     )
     .option(
       '--seeds <n>',
@@ -22,6 +22,8 @@ export function addCompare(program: Command): void {
     .addOption(
       new Option('--agents <kind>', 'the kind of every agent for which the scenario names none').choices(AGENT_KINDS),
     )
+    .addOption(partiesOption())
+    .addOption(new Option('--unanswered <choice>', 'what to take when the agents escalate').choices(STANDING_CHOICES))
     .option('--plot <file>', 'draw the losses in this SVG file', svgFile)
     .option('--json', 'print the means, the intervals and every run as JSON, and nothing else')
     .action(async (names: string[], flags: CompareFlags) => (await import('../compare/run.ts')).compare(names, flags));

@@ -3,6 +3,7 @@ import { closedByDomain, compareScenario, type ScenarioComparison } from '../../
 import { loadSubject } from '../../features/compare/subject.ts';
 import { readSettings } from '../../features/index.ts';
 import { Refusal } from '../../protocol/refusal.ts';
+import type { StandingInstruction } from '../../protocol/scenario.ts';
 import { claudeFor } from '../../service/agents/claude.ts';
 import { needsModel, requireModelKey } from '../../service/agents/model-key.ts';
 import { loadDomains } from '../../service/process/config.ts';
@@ -18,6 +19,8 @@ export interface CompareFlags {
   seeds?: number;
   from?: number;
   agents?: string;
+  parties?: string[];
+  unanswered?: StandingInstruction['choose'];
   plot?: string;
   json?: boolean;
 }
@@ -28,12 +31,13 @@ export async function compare(names: string[], flags: CompareFlags): Promise<voi
   }
   // A mistake in the last name should not come to light after minutes of runs.
   const domains = await loadDomains(process.env);
-  const subjects = await Promise.all(names.map((name) => loadSubject(name, domains)));
+  const subjects = await Promise.all(names.map((name) => loadSubject(name, domains, flags.parties)));
   for (const subject of subjects) requireModelKey(subject, flags.agents, process.env);
   await requireWritable(flags.plot, '--plot');
   const paid = subjects.some((subject) => needsModel(subject, flags.agents));
   const agents = { ...(paid && { claude: await claudeFor(readSettings(process.env)) }) };
-  const count = flags.seeds ?? (paid ? COMPARE_LIMITS.defaultModelSeeds : COMPARE_LIMITS.defaultSeeds);
+  const isFixed = subjects.every(({ domain, generate }) => domain.comparison?.unseeded && !generate);
+  const count = flags.seeds ?? (paid ? COMPARE_LIMITS.defaultModelSeeds : isFixed ? 1 : COMPARE_LIMITS.defaultSeeds);
 
   const progress = new ProgressLine(subjects.length * count);
   const scenarios: ScenarioComparison[] = [];
@@ -42,6 +46,7 @@ export async function compare(names: string[], flags: CompareFlags): Promise<voi
       from: flags.from,
       kind: flags.agents,
       agents,
+      unanswered: flags.unanswered,
       onRun: ({ seedsDone, contender }) =>
         progress.show(scenarios.length * count + seedsDone, `${subject.scenario.name}, ${contender}`),
     }).finally(() => progress.clear());

@@ -1,9 +1,9 @@
 import type { ScenarioComparison } from '../../features/compare/compare.ts';
 import type { Difference } from '../../features/compare/score.ts';
 import { colour, inert } from '../output.ts';
-import { describeClosed, describeDifference, describeSeeds, shown } from './wording.ts';
+import { describeClosed, describeDifference, describeGains, describeSeeds, shown } from './wording.ts';
 
-export function tableLines({ name, seeds, figures, contenders, closed }: ScenarioComparison): string[] {
+export function tableLines({ name, seeds, figures, contenders, closed, gains }: ScenarioComparison): string[] {
   const baselines = contenders.slice(1);
   const [loss] = figures;
   const tally = (difference: Difference | undefined): string => {
@@ -27,6 +27,7 @@ export function tableLines({ name, seeds, figures, contenders, closed }: Scenari
     ...means,
     '',
     ...differences,
+    ...(gains && loss ? ['', `  ${inert(describeGains(gains, loss))}`] : []),
     ...(closed ? ['', `  ${describeClosed(closed)}`] : []),
     '',
   ];

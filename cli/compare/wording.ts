@@ -1,4 +1,6 @@
+import type { Figure } from '../../features/compare/capability.ts';
 import type { Interval } from '../../features/compare/paired.ts';
+import type { Gains } from '../../features/compare/score.ts';
 
 /** Whole from 100 up, and to three figures below that. */
 export function shown(value: number | null | undefined, signDisplay: 'negative' | 'exceptZero' = 'negative'): string {
@@ -22,4 +24,9 @@ export function describeClosed({ value, low, high }: Interval): string {
   const range = low === null || high === null ? 'too few seeds to bound it' : `${percent(low)} to ${percent(high)}`;
   const worse = value < 0 ? ' It does worse than the rule.' : '';
   return `Muster closes ${percent(value)} of the distance from the fixed rule to the ceiling (${range}).${worse}`;
+}
+
+export function describeGains(gains: Gains, { label }: Figure): string {
+  const steps = Object.entries(gains).map(([step, gain]) => `${step} ${describeDifference(gain)}`);
+  return `${label}, gained on the fixed rule by: ${steps.join(', ')}.`;
 }

@@ -38,6 +38,11 @@ export class Explorer {
     for (const sketch of [current, ...this.#sketcher.openings()]) this.#try(sketch);
   }
 
+  /** Later climbs can start from these plans. */
+  consider(plans: Plan[]): void {
+    for (const plan of plans) if (!plan.carryOn) this.#try(this.#sketcher.sketchOf(plan));
+  }
+
   climb(cost: Cost, tries: number): void {
     let here = this.#best(cost);
     let price = priceOf(here, cost);
@@ -77,9 +82,15 @@ function priceOf({ forecast, orders }: Trial, cost: Cost): number {
 }
 
 /** A voter's first choice, its offer at this concession, the compromise, and what the others may want. Advisers get none. */
-export function searchPlans(view: ShipView, { agent, concession }: SearchRequest): Plan[] {
-  if (!VOTERS.some((id) => id === agent)) return [];
-  const explorer = new Explorer(view);
+export function searchPlans(
+  view: ShipView,
+  { agent, concession, exchange = 1, tabled = [] }: SearchRequest<Plan>,
+): Plan[] {
+  const seat = (VOTERS as readonly string[]).indexOf(agent);
+  if (seat < 0) return [];
+  // With the same draws, all four voters would get stuck at the same plan. So each tries its own changes to the best so far.
+  const explorer = new Explorer(view, 1 + seat + VOTERS.length * (exchange - 1));
+  explorer.consider(tabled);
   const selfish = costFor(agent, 1);
   explorer.climb(compromise, TRIES.compromise);
   explorer.climb(selfish, TRIES.own);

@@ -105,6 +105,14 @@ export class Sketcher {
     return { jobs, controls };
   }
 
+  /** Somebody's plan, to go on from. `planOf` puts the controls for its hoses back. */
+  sketchOf({ teams, controls }: Plan): Sketch {
+    return {
+      jobs: this.#conditions.view.site.teams.map(({ id }) => teams.find(({ team }) => team === id)?.jobs ?? []),
+      controls: controls.filter(({ action }) => action !== 'isolate' && action !== 'restore'),
+    };
+  }
+
   /** A sketch that differs by one small random change. */
   vary(sketch: Sketch, die: Die): Sketch {
     const move = die(10);

@@ -1,5 +1,7 @@
 import type { Domain } from '../../protocol/domain.ts';
+import { comparison } from './comparison.ts';
 import { electorateOf } from './deals.ts';
+import { fairestDeals, nashShare } from './fairness.ts';
 import { forecastDeal, NO_DEAL, normaliseDeal, weighDeal } from './forecast.ts';
 import { pictureOf } from './picture.ts';
 import {
@@ -11,6 +13,7 @@ import {
   type TableScenario,
 } from './schema.ts';
 import { nearestDeals, proveNoDeal, searchDeals } from './search.ts';
+import { Stakes } from './stakes.ts';
 import { speak } from './strategy/speak.ts';
 import { applyEvidence, observationsOf, openTable, type Position, type TableView, type TableWorld } from './world.ts';
 
@@ -45,10 +48,13 @@ export const table: Domain<{
   // The total score would give away a sum of the parties' secrets.
   recallable: { evidence: ['option-withdrawn'], outcome: false },
   outcome(world) {
-    const { totals, supporters, passes } = weighDeal(world, world.deal ?? NO_DEAL);
+    const { picks, totals, supporters, passes } = weighDeal(world, world.deal ?? NO_DEAL);
+    const stakes = new Stakes(world);
+    const [fairest] = fairestDeals(stakes);
     return {
       passes,
       supporters: supporters.length,
+      nashShare: fairest ? (passes ? Math.round(nashShare(stakes, picks, fairest) * 1e6) / 1e6 : 0) : null,
       totalScore: Math.round(totals.reduce((a, b) => a + b, 0) * 1e6) / 1e6,
       scores: Object.fromEntries(world.parties.map((party, index) => [party, totals[index]])),
     };
@@ -67,6 +73,7 @@ export const table: Domain<{
   hold: () => NO_DEAL,
   search: (view, { agent }) => searchDeals(view, agent),
   speak,
+  comparison,
   proveNoPlan: proveNoDeal,
   nearestMisses: nearestDeals,
 

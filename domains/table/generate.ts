@@ -4,7 +4,7 @@ import { scenarioSchema, type TableScenario } from './schema.ts';
 const POINTS = 100;
 
 /**
- * A table drawn from the seed and never looked at: 2 to 5 parties, 3 to 6 issues, 2 to 6 options. Each party shares 100
+ * A table drawn from the seed, with 2 to 5 parties, 3 to 6 issues, 2 to 6 options. Each party shares 100
  * points among the issues at random, and values their options at random. Half the parties have a threshold, of up to 60.
  */
 export function generateTable(seed: number): TableScenario {
@@ -28,4 +28,8 @@ export function generateTable(seed: number): TableScenario {
 function valuesOf(die: Die, count: number, weight: number): number[] {
   const draws = Array.from({ length: count }, () => 1 + die(100));
   return draws.map((draw) => Math.round((100 * weight * draw) / Math.max(...draws)) / 100);
+}
+
+export function allPrivate(scenario: TableScenario): TableScenario {
+  return { ...scenario, parties: scenario.parties.map((party) => ({ ...party, private: true })) };
 }

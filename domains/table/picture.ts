@@ -50,12 +50,7 @@ export function pictureOf(world: TableWorld, shared: TableView, plan: Deal | nul
 function frontiersOf(stakes: Stakes): Map<string, number[]> {
   const { space, all } = stakes;
   const curves = all.map(({ surplus }) => {
-    const extremes = (pick: typeof Math.min): number =>
-      space.open.reduce(
-        (sum, open, issue) => sum + pick(...open.map((at) => surplus.values[issue]?.[at] ?? 0)),
-        surplus.base,
-      );
-    const [least, most] = [extremes(Math.min), extremes(Math.max)];
+    const [least, most] = space.rangeOf(surplus);
     const others = new Float64Array(FRONTIER_STEPS + 1).fill(-Infinity);
     return { least, perUnit: FRONTIER_STEPS / (most - least || 1), others, deals: new Int32Array(others.length) };
   });

@@ -48,6 +48,16 @@ export class DealSpace {
     });
   }
 
+  /** The lowest and the highest that the sum can be. */
+  rangeOf({ base, values }: Sum): [number, number] {
+    const extreme = (pick: typeof Math.min): number =>
+      this.open.reduce(
+        (total, open, issue) => total + pick(...open.map((option) => values[issue]?.[option] ?? 0)),
+        base,
+      );
+    return [extreme(Math.min), extreme(Math.max)];
+  }
+
   /**
    * Visits each deal in order with its sums, in an array that the next visit overwrites. With `only`, deals whose sum at that
    * index is under `least` are skipped. Each half of the issues is added up once, so a sum costs one addition however many there are.

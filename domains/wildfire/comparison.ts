@@ -1,6 +1,7 @@
 import type { Offer } from '../../protocol/domain.ts';
 import { ceiling, countOverFloors, fixedRule } from '../kit/baselines.ts';
 import { leastLoss } from './ceiling.ts';
+import { contestedScenario } from './contested.ts';
 import { DISRUPTIONS, generateScenario } from './generate.ts';
 import type { Plan } from './schema.ts';
 import { standingOrders } from './standing-orders.ts';
@@ -24,5 +25,6 @@ export const comparison: Offer<'comparison', { world: WildfireWorld; view: Wildf
   ],
   singleAgent: 'evacuation',
   floorsMissed: (world) => countOverFloors(outcomeOf(world), world.known.site.targets),
+  families: { contested: contestedScenario },
   generate: (seed) => generateScenario(seed, DISRUPTIONS[seed % DISRUPTIONS.length]),
 };

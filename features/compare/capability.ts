@@ -29,12 +29,18 @@ export interface Comparison<T extends Types = Types> {
   figures: Figure[];
   /** With one `fixed-rule` and one `ceiling`, a comparison says how much of the distance between them Muster closes. */
   baselines: Baseline<T>[];
-  /** The agent that is also run alone, on its own view and through the same gate. */
-  singleAgent?: string;
+  /** The agent that is also run alone, through the same gate: once on its own view, and once told every observation. */
+  singleAgent?: string | ((scenario: Scenario) => string);
+  /** Figures beside those of the outcome, which are too costly to work out for every incident. */
+  measure?(world: T['world']): Record<string, number | null>;
+  /** Nothing in its worlds is drawn from the seed, so one run of a scenario is enough. */
+  unseeded?: true;
   /** How many floors the realised run missed. */
   floorsMissed?(world: T['world']): number;
   /** A scenario for each seed, which users ask for as `DOMAIN/generated`. */
   generate?(seed: number): Scenario;
+  /** More of the same, by name. Users ask for one as `DOMAIN/NAME`. */
+  families?: Record<string, (seed: number) => Scenario>;
   /** Sets a running incident beside one baseline, which lives through the same evidence. */
   scoreboard?: { baseline: string; score(world: T['world']): object };
 }

@@ -1,10 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Agent } from '../../agents/agent.ts';
 import { rulesAgent } from '../../agents/rules/agent.ts';
+import type { StandingInstruction } from '../../protocol/scenario.ts';
 import type { Figure } from './capability.ts';
 import { CONDUCT, entrantsOf } from './entrants.ts';
 import type { Interval } from './paired.ts';
-import { type Contender, type Figures, scoreContenders, shareClosed } from './score.ts';
+import { type Contender, type Figures, type Gains, gainsOf, scoreContenders, shareClosed } from './score.ts';
 import { type ComparedScenario, comparisonOf } from './subject.ts';
 
 export interface ScenarioComparison {
@@ -17,6 +18,8 @@ export interface ScenarioComparison {
   contenders: Contender[];
   /** The share of the distance from the fixed rule to the ceiling that Muster closes, where there is such a distance. */
   closed: Interval | null;
+  /** Null unless the domain has a fixed rule and a single agent. */
+  gains: Gains | null;
 }
 
 interface CompareOptions {
@@ -26,6 +29,8 @@ interface CompareOptions {
   kind?: string | undefined;
   /** By kind, beside `rules`. */
   agents?: Record<string, Agent>;
+  /** A standing instruction, in place of any that the scenario has. */
+  unanswered?: StandingInstruction['choose'] | undefined;
   /** Called before each run. */
   onRun?(progress: { seedsDone: number; contender: string }): void;
 }
@@ -41,7 +46,7 @@ function figuresIn(outcome: Record<string, unknown> | null, figures: Figure[]): 
 export async function compareScenario(
   subject: ComparedScenario,
   count: number,
-  { from = subject.scenario.seed, kind = 'rules', agents = {}, onRun }: CompareOptions = {},
+  { from = subject.scenario.seed, kind = 'rules', agents = {}, unanswered, onRun }: CompareOptions = {},
 ): Promise<ScenarioComparison> {
   const { domain } = subject;
   const comparison = comparisonOf(domain);
@@ -50,7 +55,8 @@ export async function compareScenario(
   const field = entrantsOf(comparison).map((entrant) => ({ ...entrant, runs: [] as Figures[] }));
 
   for (const [seedsDone, seed] of seeds.entries()) {
-    const scenario = subject.generate?.(seed) ?? subject.scenario;
+    const drawn = subject.generate?.(seed) ?? subject.scenario;
+    const scenario = unanswered ? { ...drawn, unanswered: { afterSeconds: 0, choose: unanswered } } : drawn;
     const agentFor = (id: string): Agent =>
       agentOf({ rules: rulesAgent, ...agents }, scenario.agents[id]?.kind ?? kind);
     for (const { label, run, runs } of field) {
@@ -59,12 +65,14 @@ export async function compareScenario(
       await setImmediate();
       const { world, conduct } = await run({ domain, scenario, seed, agentFor });
       const floorsMissed = comparison.floorsMissed?.(world);
-      runs.push(figuresIn({ ...domain.outcome(world), floorsMissed, ...conduct }, figures));
+      runs.push(
+        figuresIn({ ...domain.outcome(world), ...comparison.measure?.(world), floorsMissed, ...conduct }, figures),
+      );
     }
   }
   const result = { name: subject.scenario.name, domain: domain.id, seeds, figures };
   const contenders = scoreContenders(field, figures);
-  return { ...result, contenders, closed: shareClosed([{ figures, contenders }]) };
+  return { ...result, contenders, closed: shareClosed([{ figures, contenders }]), gains: gainsOf(figures, contenders) };
 }
 
 function agentOf(agents: Record<string, Agent>, kind: string): Agent {

@@ -3,12 +3,15 @@ import type { Domain } from '../../protocol/domain.ts';
 import type { EntryType } from '../../protocol/record/entry.ts';
 import { latestWorld } from '../../protocol/record/situation.ts';
 import type { Scenario } from '../../protocol/scenario.ts';
+import { withOneVoter, withoutSecrets } from './altered-domains.ts';
 import type { Baseline, Comparison, Figure } from './capability.ts';
 import { Meter } from './meter.ts';
 import { runNegotiated } from './negotiated.ts';
 import { runPlanner } from './planner.ts';
 
 export const MUSTER = 'muster';
+export const SINGLE_AGENT = 'single-agent';
+export const INFORMED_AGENT = 'informed-agent';
 
 /** What is counted of every run, whatever its domain. */
 export const CONDUCT: Figure[] = [
@@ -37,7 +40,7 @@ interface Entrant {
 
 export function entrantsOf({ baselines, singleAgent }: Comparison): Entrant[] {
   const muster = { id: MUSTER, label: 'Muster', description: 'The agents negotiate, with no person to ask.' };
-  return [{ ...muster, run: negotiate }, ...(singleAgent ? [alone(singleAgent)] : []), ...baselines.map(planner)];
+  return [{ ...muster, run: negotiate }, ...(singleAgent ? loneEntrants(singleAgent) : []), ...baselines.map(planner)];
 }
 
 function percent(part: number, whole: number): number | null {
@@ -58,23 +61,31 @@ async function negotiate({ agentFor, ...trial }: Trial): ReturnType<Entrant['run
   return { world: latestWorld(situation), conduct };
 }
 
-function alone(agent: string): Entrant {
-  const lonely = (domain: Domain): Domain => ({
-    ...domain,
-    agenda(view) {
-      const agenda = domain.agenda(view);
-      return agenda && { voters: [{ id: agent, weight: 1 }], rule: 'unanimous', maxExchanges: agenda.maxExchanges };
-    },
-  });
-  return {
-    id: 'single-agent',
-    label: 'Single agent',
-    description: `The agent ${agent} decides alone, on its own view and through the same gate.`,
-    async run(trial) {
-      const { world, conduct } = await negotiate({ ...trial, domain: lonely(trial.domain) });
-      return { world, conduct: { ...conduct, disclosedPercent: null } };
-    },
+function loneEntrants(singleAgent: NonNullable<Comparison['singleAgent']>): Entrant[] {
+  const who = typeof singleAgent === 'string' ? `The agent ${singleAgent}` : 'One of the agents';
+  const runAlone = async (
+    trial: Trial,
+    domain: Domain,
+    disclosedPercent: number | null,
+  ): ReturnType<Entrant['run']> => {
+    const agent = typeof singleAgent === 'string' ? singleAgent : singleAgent(trial.scenario);
+    const { world, conduct } = await negotiate({ ...trial, domain: withOneVoter(domain, agent) });
+    return { world, conduct: { ...conduct, disclosedPercent } };
   };
+  return [
+    {
+      id: SINGLE_AGENT,
+      label: 'Single agent',
+      description: `${who} decides alone, on its own view and through the same gate.`,
+      run: (trial) => runAlone(trial, trial.domain, null),
+    },
+    {
+      id: INFORMED_AGENT,
+      label: 'Informed agent',
+      description: `${who} is told every observation, and then decides alone through the same gate.`,
+      run: (trial) => runAlone(trial, withoutSecrets(trial.domain), 100),
+    },
+  ];
 }
 
 function planner(baseline: Baseline): Entrant {

@@ -22,7 +22,11 @@ export async function runPlanner({ domain, scenario, seed, baseline }: PlannerRu
     item.after ? { ...item, after: { ...item.after, exchange: 1 } } : item,
   );
   const limits = { ...scenario.limits, ...UNBOUNDED };
-  const run = { domain: ledBy(baseline, domain), scenario: { ...scenario, script, limits }, seed };
+  const run = {
+    domain: ledBy(baseline, domain),
+    scenario: { ...scenario, script, limits, unanswered: undefined },
+    seed,
+  };
   return latestWorld((await runNegotiated(run)).situation);
 }
 

@@ -12,24 +12,37 @@ export interface ComparedScenario extends LoadedScenario {
 
 export function comparisonOf({ comparison, id }: Domain): Comparison {
   if (comparison?.figures?.length && comparison.baselines) return comparison;
-  const advice =
-    id === 'table'
-      ? 'For a table, "muster analyze" counts the deals that pass, and "muster run" shows the one agreed.'
-      : 'Give its definition a "comparison" with "figures" and "baselines".';
+  const advice = 'Give its definition a "comparison" with "figures" and "baselines".';
   throw new Refusal('invalid', `The domain ${id} has no baselines to compare with. ${advice}`);
 }
 
-/** A preset, a file, or `DOMAIN/generated`. */
-export async function loadSubject(name: string, domains: readonly Domain[]): Promise<ComparedScenario> {
-  const domain = domains.find(({ id }) => `${id}/generated`.toLowerCase() === name.toLowerCase());
-  if (!domain) {
-    const loaded = await loadScenario(name, domains);
-    comparisonOf(loaded.domain);
-    return loaded;
+function familiesOf(domain: Domain): { name: string; domain: Domain; generate(seed: number): Scenario }[] {
+  const { generate: generated, families } = domain.comparison ?? {};
+  return Object.entries({ generated, ...families }).flatMap(([family, generate]) =>
+    generate ? { name: `${domain.id}/${family}`, domain, generate } : [],
+  );
+}
+
+/** A preset, a file, a folder, or a family such as `DOMAIN/generated`. */
+export async function loadSubject(
+  name: string,
+  domains: readonly Domain[],
+  parties?: string[],
+): Promise<ComparedScenario> {
+  const families = domains.flatMap(familiesOf);
+  const family = families.find((known) => known.name.toLowerCase() === name.toLowerCase());
+  if (family && !parties) {
+    const { domain, generate } = family;
+    const kind = family.name.slice(domain.id.length + 1);
+    const title = `${kind.charAt(0).toUpperCase()}${kind.slice(1)} ${domain.id} scenarios`;
+    return { domain, scenario: { ...generate(1), name: title, seed: 1 }, generate };
   }
-  const { generate } = domain.comparison ?? {};
-  if (generate)
-    return { domain, scenario: { ...generate(1), name: `Generated ${domain.id} scenarios`, seed: 1 }, generate };
-  const offered = domains.flatMap(({ id, comparison }) => (comparison?.generate ? [`${id}/generated`] : []));
-  throw new Refusal('invalid', `The domain ${domain.id} generates no scenarios. Try ${offered.join(' or ')}.`);
+  const barren = domains.find(({ id }) => !family && `${id}/generated`.toLowerCase() === name.toLowerCase());
+  if (barren) {
+    const offered = families.map((known) => known.name).join(', ');
+    throw new Refusal('invalid', `The domain ${barren.id} generates no scenarios. Try ${offered}.`);
+  }
+  const loaded = await loadScenario(name, domains, parties);
+  comparisonOf(loaded.domain);
+  return loaded;
 }

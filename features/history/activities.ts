@@ -26,6 +26,7 @@ const WORK: Record<string, (request: Request) => string> = {
   gatePlan: ({ check }) =>
     `the gate's check of plan ${check?.planHashes?.map((hash) => hash.slice(0, 7)).join(' or ') ?? 'agreed'}`,
   weighDecision: () => "weighing a person's decision",
+  watchDeadline: () => 'seeing whether the standing instruction is due',
   frameEscalation: () => 'laying out the trade-off for a person',
   advanceTime: () => 'moving simulated time on',
   draftAdvisory: ({ audience, step }) => `draft ${step} of the advisory for ${audience}`,

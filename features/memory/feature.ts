@@ -6,5 +6,6 @@ import { memoryFollower } from './rows.ts';
 export const memory: Feature = {
   name: 'memory',
   follower: memoryFollower,
+  rebuild: (archive) => memoriesOf(archive).rebuild(),
   recall: (archive, setting, turn) => recall(memoriesOf(archive), setting, turn),
 };

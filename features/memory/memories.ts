@@ -5,6 +5,7 @@ import type { Cursors } from '../../store/followers.ts';
 import type { Store } from '../../store/store.ts';
 import type { Database } from '../../store/tables.ts';
 import { type MemoryRow, type MemoryScope, memoriesIn, memoryFollower } from './rows.ts';
+import { traitsFollower } from './traits.ts';
 import { Vectors } from './vectors.ts';
 import { matchWords } from './words.ts';
 
@@ -43,6 +44,7 @@ export class Memories {
   /** An endpoint that fails leaves the search to the words. */
   async search(text: string, scope: MemoryScope, limit: number): Promise<Found> {
     await this.#cursors.catchUp(memoryFollower);
+    if (scope.traits) await this.#cursors.catchUp(traitsFollower);
     const [words, meaning] = await Promise.all([
       matchWords(this.#db, text, scope, CANDIDATES),
       this.vectors?.near(text, scope, CANDIDATES).catch((error: Error) => error) ?? [],
@@ -53,6 +55,7 @@ export class Memories {
   }
 
   async rebuild(): Promise<{ incidents: number; memories: number }> {
+    await this.#cursors.rebuild(traitsFollower);
     const incidents = await this.#cursors.rebuild(memoryFollower);
     const { count } = await this.#db
       .selectFrom('memories')

@@ -17,7 +17,7 @@ export function memoryOf(incident: { id: string; name: string }, entry: Entry): 
       return isBookkeeping ? null : memory('report', entry.data.summary, `evidence:${entry.data.evidence.kind}`);
     }
     case 'plan.committed':
-      return memory('decision', `${entry.data.basis === 'human' ? 'Chosen' : 'Agreed'}: ${entry.data.summary}`);
+      return memory('decision', `${entry.data.basis === 'agreement' ? 'Agreed' : 'Chosen'}: ${entry.data.summary}`);
     case 'escalation.decided':
       return memory('decision', `${entry.data.by} chose ${entry.data.choice}: ${entry.data.reason}`);
     case 'incident.closed':

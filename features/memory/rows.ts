@@ -29,18 +29,26 @@ export interface MemoryScope {
   topics?: string[] | undefined;
   incidentId?: string | undefined;
   exceptIncidentId?: string | undefined;
+  /** Only of incidents that have the first trait, and none of the others. */
+  traits?: { with: string; without: string[] } | undefined;
 }
 
 export type MemoryRow = Memory & { textHash: string };
 
 export function memoriesIn(db: Database, scope: MemoryScope): SelectQueryBuilder<Tables, 'memories', MemoryRow> {
-  const { domain, kind, topics, incidentId, exceptIncidentId } = scope;
+  const { domain, kind, topics, incidentId, exceptIncidentId, traits } = scope;
+  const having = (some: string[]): SelectQueryBuilder<Tables, 'memory_traits', { incident_id: string }> =>
+    db.selectFrom('memory_traits').select('memory_traits.incident_id').where('trait', 'in', some);
   return db
     .selectFrom('memories')
     .select(['incident_id as incidentId', 'seq', 'at', 'kind', 'topic', 'memories.text', 'text_hash as textHash'])
     .where((where) => where.and({ domain, kind, incident_id: incidentId }))
     .$if(topics !== undefined, (query) => query.where('topic', 'in', topics ?? []))
-    .$if(exceptIncidentId !== undefined, (query) => query.where('incident_id', '!=', exceptIncidentId ?? ''));
+    .$if(exceptIncidentId !== undefined, (query) => query.where('incident_id', '!=', exceptIncidentId ?? ''))
+    .$if(traits !== undefined, (query) => query.where('incident_id', 'in', having([traits?.with ?? ''])))
+    .$if(Boolean(traits?.without.length), (query) =>
+      query.where('incident_id', 'not in', having(traits?.without ?? [])),
+    );
 }
 
 export const memoryFollower: Follower<void> = {

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { reportFault } from '../../otel/faults.ts';
 import type { Archive } from '../../service/process/archive.ts';
 import { StoreUnavailable } from '../../store/outage.ts';
-import { webhookFollower } from './events.ts';
+import { isNeedless, webhookFollower } from './events.ts';
 import type { StoredDelivery } from './store.ts';
 import { outboxOf } from './store.ts';
 
@@ -39,6 +39,8 @@ export async function notifyUntil(archive: Archive, stop: AbortSignal): Promise<
 async function deliver({ store }: Archive, delivery: StoredDelivery): Promise<void> {
   const { url, secret = '' } = (await outboxOf(store).setting()) ?? {};
   if (!url) return outboxOf(store).settle(delivery, { status: 'cancelled', problem: 'The webhook was turned off.' });
+  if (await isNeedless(store, delivery))
+    return outboxOf(store).settle(delivery, { status: 'cancelled', problem: 'The escalation no longer waits.' });
   const problem = await post(url, secret, delivery);
   const waitSeconds = WAITS_SECONDS[delivery.attempts - 1];
   if (problem === null || waitSeconds === undefined) {

@@ -12,7 +12,7 @@ export const webhookBodySchema = z.strictObject({
 
 const deliverySchema = z.object({
   id: z.string(),
-  type: z.enum(['escalation.raised', 'test']),
+  type: z.enum(['escalation.raised', 'escalation.reminder', 'test']),
   incidentId: z.string().nullable(),
   status: z.enum(['pending', 'delivered', 'failed', 'cancelled']),
   attempts: z.int(),

@@ -7,7 +7,7 @@ declare module '../../store/tables.ts' {
     webhook: { id: 1; url: string | null; secret: string; set_by: string; set_at: string };
     deliveries: {
       id: string;
-      type: 'escalation.raised' | 'test';
+      type: 'escalation.raised' | 'escalation.reminder' | 'test';
       incident_id: string | null;
       body: string;
       status: 'pending' | 'delivered' | 'failed' | 'cancelled';
@@ -54,11 +54,18 @@ class WebhookOutbox {
   }
 
   /** Owing the same id again has no effect. */
-  async owe(delivery: Pick<StoredDelivery, 'id' | 'type' | 'incident_id' | 'body'>): Promise<void> {
+  async owe(delivery: Pick<StoredDelivery, 'id' | 'type' | 'incident_id' | 'body'>, dueAt?: string): Promise<void> {
     const now = new Date().toISOString();
     await this.#db
       .insertInto('deliveries')
-      .values({ ...delivery, status: 'pending', attempts: 0, created_at: now, due_at: now, problem: null })
+      .values({
+        ...delivery,
+        status: 'pending',
+        attempts: 0,
+        created_at: now,
+        due_at: dueAt && dueAt > now ? dueAt : now,
+        problem: null,
+      })
       .onConflict((conflict) => conflict.doNothing())
       .execute();
   }

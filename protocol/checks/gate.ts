@@ -2,6 +2,7 @@ import { hashPlan } from '../canonical.ts';
 import { type Forecast, gateFaults, type Violation } from '../forecast.ts';
 import { LIMITS } from '../limits.ts';
 import { byLot } from '../lot.ts';
+import type { DataOf } from '../record/entry.ts';
 import { latestWorld, type Situation } from '../record/situation.ts';
 import { preferredPlans } from '../tie-break.ts';
 import { proposedPlan, sharedView } from '../view.ts';
@@ -15,11 +16,11 @@ interface Gated {
 }
 
 /** The one check that every plan passes before it takes effect. A person may go below a hard target; agents may not. */
-export function gate(situation: Situation, plan: unknown, basis: 'agreement' | 'human'): Gated {
+export function gate(situation: Situation, plan: unknown, basis: DataOf<'plan.committed'>['basis']): Gated {
   const { domain, opening } = situation.setting;
   const view = sharedView(situation);
   const forecast = domain.forecast(view, plan);
-  const violations = basis === 'human' ? forecast.violations : gateFaults(forecast);
+  const violations = basis === 'agreement' ? gateFaults(forecast) : forecast.violations;
   // A commit that makes the simulator throw would leave a record that cannot be read, so it is tried first.
   if (violations.length === 0) domain.commit(latestWorld(situation), plan);
   const planHash = hashPlan({ incidentId: opening.incidentId, stateVersion: situation.head.stateVersion }, plan);

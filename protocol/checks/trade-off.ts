@@ -1,7 +1,9 @@
 import { hashPlan } from '../canonical.ts';
 import type { Escalation, Option, RoundFailure } from '../escalation.ts';
-import { describeMiss, dominates, type Forecast, gateFaults, missesFloor } from '../forecast.ts';
+import { describeMiss, dominates, type Forecast, missesFloor } from '../forecast.ts';
+import { leastBadFirst } from '../least-bad.ts';
 import { LIMITS } from '../limits.ts';
+import { byLot } from '../lot.ts';
 import { isProposal } from '../message.ts';
 import type { Discussion } from '../record/discussion.ts';
 import { currentDiscussion } from '../record/ledger.ts';
@@ -10,7 +12,7 @@ import { HOLD, RENEGOTIATE } from '../standing-options.ts';
 import { acceptorsOf } from '../tally.ts';
 import { sharedView } from '../view.ts';
 
-type Candidate = Omit<Option, 'id' | 'forecast'> & { forecast: Forecast };
+type Candidate = Omit<Option, 'id' | 'forecast'> & { plan: unknown; forecast: Forecast };
 
 /** Lays out what a person can choose from, on the shared view alone. */
 export function frameTradeOff(situation: Situation, failure: RoundFailure): Omit<Escalation, 'escalationId'> {
@@ -28,10 +30,8 @@ export function frameTradeOff(situation: Situation, failure: RoundFailure): Omit
   const feasible = [...distinct.values()].filter(
     ({ planHash, forecast }) => planHash !== hold.planHash && forecast.violations.length === 0,
   );
-  const candidates = feasible
-    .filter(({ forecast }) => !feasible.some((other) => dominates(other.forecast, forecast)))
-    .sort((a, b) => gateFaults(a.forecast).length - gateFaults(b.forecast).length)
-    .slice(0, LIMITS.escalationCandidates);
+  const undominated = feasible.filter(({ forecast }) => !feasible.some((other) => dominates(other.forecast, forecast)));
+  const candidates = leastBadFirst(byLot(undominated)).slice(0, LIMITS.escalationCandidates);
 
   const proof = domain.proveNoPlan?.(view) ?? null;
   const deadlocked = ['no-agreement', 'agents-escalated', 'plan-rejected'].includes(failure.cause);

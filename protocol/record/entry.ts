@@ -110,7 +110,7 @@ export const entryDataSchemas = {
   'plan.committed': z.object({
     plan: z.unknown(),
     planHash: hashSchema,
-    basis: z.enum(['agreement', 'human']),
+    basis: z.enum(['agreement', 'human', 'standing-instruction']),
     acceptedBy: z.array(z.string()),
     decisionId: z.string().optional(),
     forecast: forecastSchema,
@@ -124,6 +124,8 @@ export const entryDataSchemas = {
     decisionId: z.string(),
     choice: z.string(),
     by: z.string().min(1),
+    /** Nobody answered, and this is the instruction that `by` left when opening the incident. */
+    standing: z.literal(true).optional(),
     reason: z.string(),
   }),
   'escalation.withdrawn': z.object({ escalationId: z.string(), reason: z.string() }),

@@ -91,7 +91,8 @@ function isBacked(entry: Entry, previous: Entry | undefined, pending: AppendFact
   if (type === 'escalation.decided') {
     const request = pending.get(data.decisionId);
     if (request?.kind !== 'decision') return false;
-    const { escalationId, choice } = request.decision;
+    const { escalationId, choice, dueAt } = request.decision;
+    if (Boolean(dueAt) !== Boolean(data.standing) || (dueAt && entry.at < dueAt)) return false;
     return sameJson([escalationId, choice, request.by], [data.escalationId, data.choice, data.by]);
   }
   if ('evidence' in data) {

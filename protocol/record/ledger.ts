@@ -3,7 +3,8 @@ import { type Discussion, discussionAfter, SILENCE } from './discussion.ts';
 import { type DataOf, isSimulatorChange, type Statement } from './entry.ts';
 import { FIRST_HEAD, type Head, headAfter } from './head.ts';
 
-export type OpenEscalation = Escalation & { stateVersion: number };
+/** A ledger that was followed through statements, and not entries, has no `raisedAt`. */
+export type OpenEscalation = Escalation & { stateVersion: number; raisedAt?: string };
 export type Commit = DataOf<'plan.committed'> & { stateVersion: number; round: number | null };
 
 /** All that the record says so far without a simulator's help. */
@@ -82,8 +83,10 @@ function changesBy(entry: Statement, ledger: Ledger): Partial<Ledger> {
     }
     case 'plan.committed':
       return { commit: { ...entry.data, stateVersion, round } };
-    case 'escalation.raised':
-      return { escalations: [...ledger.escalations, { ...entry.data, stateVersion }] };
+    case 'escalation.raised': {
+      const raised = { ...entry.data, stateVersion, ...('at' in entry && { raisedAt: String(entry.at) }) };
+      return { escalations: [...ledger.escalations, raised] };
+    }
     case 'escalation.decided':
     case 'escalation.withdrawn':
       return { escalations: ledger.escalations.filter((open) => open.escalationId !== entry.data.escalationId) };

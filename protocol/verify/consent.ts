@@ -4,6 +4,7 @@ import { authenticate } from '../checks/authenticate.ts';
 import { isProposal } from '../message.ts';
 import type { Entry } from '../record/entry.ts';
 import { currentDiscussion, type Ledger } from '../record/ledger.ts';
+import { deadlineOf } from '../standing-instruction.ts';
 import { acceptorsOf, standingAcceptances } from '../tally.ts';
 import { preferredPlans } from '../tie-break.ts';
 import type { Before } from './before.ts';
@@ -37,6 +38,7 @@ export function checkConsent(entry: Entry, before: Before): void {
       break;
     case 'escalation.decided':
       checkDecision(entry, ledger);
+      if (entry.data.standing) checkStandingDecision(entry, before);
       break;
   }
 }
@@ -54,12 +56,13 @@ export function checkCommit(
   const at = { incidentId: opening.incidentId, stateVersion: entry.stateVersion };
   demand(planHash === hashPlan(at, plan), 'its plan hash is not the hash of its plan at this state version');
 
-  if (basis === 'human') {
+  if (basis !== 'agreement') {
     demand(
       previous?.type === 'escalation.decided' && previous.data.decisionId === decisionId,
       'no decision by a person comes before it',
     );
-    const { escalationId, choice } = previous.data;
+    const { escalationId, choice, standing = false } = previous.data;
+    demand(standing === (basis === 'standing-instruction'), 'its basis is not that of the decision');
     const escalation = earlier.escalations.find((open) => open.escalationId === escalationId);
     const option = escalation?.options.find(({ id }) => id === choice);
     // An escalation raised while the simulator was failing offers `hold` without spelling it out.
@@ -110,4 +113,13 @@ export function checkDecision({ data, stateVersion }: Entry<'escalation.decided'
     escalation.options.some(({ id }) => id === data.choice),
     `"${data.choice}" was not an option`,
   );
+}
+
+function checkStandingDecision({ data, at }: Entry<'escalation.decided'>, { opening, ledger }: Before): void {
+  const escalation = ledger.escalations.find((open) => open.escalationId === data.escalationId);
+  const deadline = escalation && deadlineOf(opening, escalation);
+  demand(deadline, 'no standing instruction covers this escalation');
+  demand(data.by === deadline.by, `the standing instruction is not that of ${data.by}`);
+  demand(data.choice === deadline.choice, `the standing instruction takes ${deadline.choice}`);
+  demand(Date.parse(at) >= Date.parse(deadline.at), 'a person still had time to answer');
 }

@@ -23,6 +23,7 @@ import { type Spend, startTurn, type TurnState, turnAfter } from '../../protocol
 import type { Request } from '../../protocol/request.ts';
 import type { Scenario } from '../../protocol/scenario.ts';
 import { deriveKeyring } from '../../protocol/signature.ts';
+import { deadlineOf, standingRequest } from '../../protocol/standing-instruction.ts';
 import { factOfStep } from '../../protocol/step.ts';
 import { viewFor } from '../../protocol/view.ts';
 
@@ -46,6 +47,7 @@ export class InProcessIncident {
   readonly #pending: (() => void | Promise<void>)[] = [];
   readonly #refusals = new Map<string, string | null>();
   #state: ReducerState;
+  #skippedMs = 0;
 
   constructor({
     domain,
@@ -56,9 +58,15 @@ export class InProcessIncident {
   }: InProcessOptions) {
     const incidentId = 'in-process';
     const opening = describeOpening({ incidentId, domain, scenario, seed, agentKind: 'rules', by: 'muster' }, KEYS);
-    this.#record = new UnstoredRecord(domain, opening, now());
+    this.#record = new UnstoredRecord(domain, opening, this.#now());
     this.#agentFor = agentFor;
-    this.#state = startIncident({ incidentId, bounds: scenario.limits, keepOpen, paceMs: 0 });
+    this.#state = startIncident({
+      incidentId,
+      bounds: scenario.limits,
+      keepOpen,
+      paceMs: 0,
+      instructed: scenario.unanswered !== undefined,
+    });
     this.#feed({ type: 'started' });
   }
 
@@ -86,9 +94,26 @@ export class InProcessIncident {
     return this.#refusals.get(id) ?? null;
   }
 
+  /** Moves the record's clock on to the deadline of a standing instruction, and runs on. Says whether one took effect. */
+  async leaveUnanswered(): Promise<boolean> {
+    const { setting, escalations } = this.situation;
+    for (const escalation of escalations) {
+      const deadline = deadlineOf(setting.opening, escalation);
+      if (!deadline) continue;
+      this.#skippedMs += Math.max(0, Date.parse(deadline.at) - Date.parse(this.#now()));
+      const request = standingRequest(escalation, deadline);
+      return (await this.request(request.decision.id, request)) === null;
+    }
+    return false;
+  }
+
   exportRecord(): string {
-    const sealed = [...this.entries, seal(this.#record.tip, KEYS.service, now())];
+    const sealed = [...this.entries, seal(this.#record.tip, KEYS.service, this.#now())];
     return sealed.map((entry) => `${JSON.stringify(entry)}\n`).join('');
+  }
+
+  #now(): string {
+    return new Date(Date.now() + this.#skippedMs).toISOString();
   }
 
   #feed(input: IncidentInput): void {
@@ -100,7 +125,7 @@ export class InProcessIncident {
   #carryOut(effect: IncidentEffect): void {
     switch (effect.type) {
       case 'write':
-        this.#feed({ type: 'written', hash: this.#record.append(effect.batch, now()).at(-1)?.hash ?? '' });
+        this.#feed({ type: 'written', hash: this.#record.append(effect.batch, this.#now()).at(-1)?.hash ?? '' });
         break;
       case 'check': {
         const { finding, content } = runCheck(effect.check, this.#record.inputsFor(requestIdsOf(effect.check)));
@@ -151,7 +176,10 @@ export class InProcessIncident {
     const turns = await Promise.all(
       setup.speakers.map(({ id }) => takeTurn(situation, id, this.#agentFor(id), { allowed, budget })),
     );
-    const entries = this.#record.append(admitExchange(situation, overTheWire(situation, turns), setup.epoch), now());
+    const entries = this.#record.append(
+      admitExchange(situation, overTheWire(situation, turns), setup.epoch),
+      this.#now(),
+    );
     this.#feedRound(setup.round, {
       type: 'exchanged',
       turns,
@@ -185,8 +213,4 @@ async function takeTurn(
     turn = { ...turnAfter(turn, factOfStep(step, 0), allowed), messages };
   }
   return turn;
-}
-
-function now(): string {
-  return new Date().toISOString();
 }

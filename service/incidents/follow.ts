@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Entry } from '../../protocol/record/entry.ts';
 import { statusOf } from '../../protocol/record/head.ts';
+import { deadlineOf, standingRequest } from '../../protocol/standing-instruction.ts';
 import type { StoredIncident } from '../../store/incidents.ts';
 import { throughOutages } from '../../store/outage.ts';
 import { requireIncident } from '../process/archive.ts';
@@ -12,8 +13,8 @@ const POLL_MS = 40;
 const POLLS_BEFORE_ASKING_WHY = 50;
 
 /**
- * Yields the entries after `afterSeq` as they are written, until the incident closes or waits on a person. It outlasts
- * any outage, and tells `onWait` what is being waited for.
+ * Yields the entries after `afterSeq` as they are written, until the incident closes or waits on a person with no
+ * standing instruction to come. It outlasts any outage, and tells `onWait` what is being waited for.
  */
 export async function* followToRest(
   muster: Muster,
@@ -31,7 +32,13 @@ export async function* followToRest(
       ++quietPolls % POLLS_BEFORE_ASKING_WHY === 0 &&
       (await waitingReason(muster, incident, await store.workers.alive()));
     if (reason) onWait(reason);
-    return { resting: await isAtRest(muster, incident), entries: await store.records.read(id, { afterSeq: seq }) };
+    const deadline = await describeDeadline(muster, incident);
+    // The entries that lead up to the wait come first.
+    if (deadline && quietPolls > 1) onWait(deadline);
+    return {
+      resting: !deadline && (await isAtRest(muster, incident)),
+      entries: await store.records.read(id, { afterSeq: seq }),
+    };
   };
   for (;;) {
     const { resting, entries } = await throughOutages(poll, signal, ({ message }) => onWait(message));
@@ -43,6 +50,22 @@ export async function* followToRest(
     if (resting) return;
     await sleep(POLL_MS, undefined, { signal });
   }
+}
+
+/** Null unless a standing instruction is still to take effect. A fatal failure is for the caller to report at once. */
+async function describeDeadline({ store }: Muster, { id, tip, setup }: StoredIncident): Promise<string | null> {
+  if (!setup.instructed || tip.head.openEscalations.length === 0) return null;
+  const { opening, escalations } = await store.ledgers.at(id, tip);
+  const escalation = escalations.find(({ subject, fatal }) => subject === null && !fatal);
+  const deadline = escalation && deadlineOf(opening, escalation);
+  if (!deadline) return null;
+  const request = await store.requests.status(id, standingRequest(escalation, deadline).decision.id);
+  if (request?.status === 'refused') return null;
+  return [
+    `Unless somebody answers by ${deadline.at}, the standing instruction "${deadline.choose}" takes ${deadline.choice}.`,
+    ...escalation.options.map((option) => `  ${option.id}  ${option.label}`),
+    `To answer: muster decide ${id} --choose OPTION --reason TEXT`,
+  ].join('\n');
 }
 
 async function isAtRest(muster: Muster, incident: StoredIncident): Promise<boolean> {

@@ -27,7 +27,8 @@ export async function startIncident(muster: Muster, request: StartRequest): Prom
   const { store } = muster;
   const kinds = domain.roster(scenario).map((role) => scenario.agents[role.id]?.kind ?? agents);
   const fingerprint = hashOf({ scenario, seed, keepOpen, kinds });
-  const setup = { incidentId: id, bounds: scenario.limits, keepOpen, paceMs, ...hooksFor(muster, domain) };
+  const instructed = scenario.unanswered !== undefined;
+  const setup = { incidentId: id, bounds: scenario.limits, keepOpen, paceMs, instructed, ...hooksFor(muster, domain) };
   const create = async (): Promise<boolean> => {
     const remotes = await seatRemoteAgents(muster, request);
     const terms = { incidentId: id, domain, scenario, seed, agentKind: agents, remotes, by };

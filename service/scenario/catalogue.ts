@@ -28,7 +28,8 @@ export async function describeCatalogue(domains: readonly Domain[]): Promise<Cat
 
 /** The scenario of a request from the network. Nothing in it is ever taken for a path. */
 export async function receiveScenario(body: StartBody, domains: readonly Domain[]): Promise<LoadedScenario> {
-  const loaded = await scenarioOf(body, domains);
+  const given = await scenarioOf(body, domains);
+  const loaded = body.unanswered ? { ...given, scenario: { ...given.scenario, unanswered: body.unanswered } } : given;
   if (!body.remote) return loaded;
   const seats = Object.fromEntries(Object.entries(body.remote).map(([id, remote]) => [id, { remote }]));
   const value = { ...loaded.scenario, agents: { ...loaded.scenario.agents, ...seats } };

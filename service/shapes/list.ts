@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { deadlineSchema } from '../../protocol/standing-instruction.ts';
 import { cursorSchema, nextSchema, pageSize } from './paging.ts';
 import { standingSchema, waitingSchema } from './summary.ts';
 
@@ -45,6 +46,7 @@ const callSchema = z.object({
   reason: z.string(),
   stateVersion: z.int(),
   raisedAt: z.string(),
+  unanswered: deadlineSchema.nullable(),
 });
 
 export const attentionSchema = z

@@ -26,6 +26,18 @@ const agentCardSchema = z.object({
   stance: stanceSchema.describe('Towards the leading plan.'),
 });
 
+const planDecisionSchema = z.object({
+  by: z.string(),
+  reason: z.string(),
+  standing: z.boolean().describe('Nobody answered, and it was the instruction that this person had left.'),
+  seq: z.int(),
+  notAgreed: z
+    .array(
+      z.object({ agent: z.string(), belowFloor: z.boolean().describe('The plan is known to miss one of its floors.') }),
+    )
+    .describe('The voters that had not accepted the plan.'),
+});
+
 export const incidentStateSchema = standingSchema.extend({
   lastSeq: z.int().describe('The end of the record.'),
   at: z.string().describe('When entry `seq` was written.'),
@@ -38,6 +50,7 @@ export const incidentStateSchema = standingSchema.extend({
     .extend({ stateVersion: z.int(), round: z.int().nullable() })
     .nullable()
     .describe('The plan in force.'),
+  decision: planDecisionSchema.nullable().describe('Who chose the plan in force. Null if the agents agreed on it.'),
   roundCount: z.int(),
   rounds: z.array(boardSchema).describe('The latest three, oldest first.'),
   leadingPlanHash: z.string().nullable().describe('The plan with most acceptances at this state version.'),
@@ -53,6 +66,7 @@ export const incidentStateSchema = standingSchema.extend({
 });
 
 export type StateQuery = z.infer<typeof stateQuerySchema>;
+export type PlanDecision = z.infer<typeof planDecisionSchema>;
 export type Stance = z.infer<typeof stanceSchema>;
 export type AgentCard = z.infer<typeof agentCardSchema>;
 export type StateAtEntry = z.infer<typeof incidentStateSchema>;

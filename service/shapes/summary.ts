@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { escalationSchema } from '../../protocol/escalation.ts';
 import { STATUSES } from '../../protocol/record/head.ts';
+import { deadlineSchema } from '../../protocol/standing-instruction.ts';
 
 export const usageSchema = z.object({ modelCalls: z.int(), inputTokens: z.int(), outputTokens: z.int() });
 
@@ -13,7 +14,7 @@ export const roundSummarySchema = z.object({
 
 export const openEscalationSchema = escalationSchema
   .omit({ escalationId: true })
-  .extend({ id: z.string(), stateVersion: z.int() })
+  .extend({ id: z.string(), stateVersion: z.int(), unanswered: deadlineSchema.nullable() })
   .meta({ id: 'Escalation' });
 
 /** What every view of an incident starts with. */

@@ -1,6 +1,12 @@
 import { z } from 'zod';
 import { LIMITS } from '../../protocol/limits.ts';
-import { AGENT_KINDS, idSchema, remoteChoiceSchema, seedSchema } from '../../protocol/scenario.ts';
+import {
+  AGENT_KINDS,
+  idSchema,
+  remoteChoiceSchema,
+  seedSchema,
+  standingInstructionSchema,
+} from '../../protocol/scenario.ts';
 
 const reasonSchema = z.string().trim().min(1).max(LIMITS.textLength);
 
@@ -20,6 +26,7 @@ export const startBodySchema = z.strictObject({
     .record(idSchema, remoteChoiceSchema)
     .optional()
     .describe('By the id of an agent, the registered remote agent that takes its seat, whatever the scenario says.'),
+  unanswered: standingInstructionSchema.optional().describe("A standing instruction, in place of the scenario's."),
   paceMs: z.int().min(0).max(LIMITS.paceMs).optional(),
   keepOpen: z.boolean().optional().describe('Wait for outside evidence after the script ends.'),
 });

@@ -1,4 +1,5 @@
 import type { Entry } from '../../protocol/record/entry.ts';
+import { deadlineOf } from '../../protocol/standing-instruction.ts';
 import type { StoredIncident } from '../../store/incidents.ts';
 import type { Archive } from '../process/archive.ts';
 import type { Attention, Call } from '../shapes/list.ts';
@@ -26,19 +27,26 @@ function callsOf(archive: Archive, { id, name, tip }: StoredIncident): Promise<C
   const open = tip.head.openEscalations;
   return cachedCalls.get(archive, [id, ...open], async () => {
     const calls: Call[] = [];
+    const [opened] = await archive.store.records.read(id, { toSeq: 1 });
     const scan = { after: 0, before: tip.seq + 1, order: 'desc', types: ['escalation.raised'], limit: 1 } as const;
     for (let before: number = scan.before; calls.length < open.length; ) {
       const [entry] = await archive.store.lookups.entries(id, { ...scan, before });
       if (entry?.type !== 'escalation.raised') break;
       before = entry.seq;
-      if (open.includes(entry.data.escalationId)) calls.push(callOf({ id, name }, entry));
+      if (open.includes(entry.data.escalationId)) calls.push(callOf({ id, name }, entry, opened));
     }
     return calls;
   });
 }
 
-export function callOf({ id, name }: { id: string; name: string }, entry: Entry<'escalation.raised'>): Call {
+/** `opened` is the record's first entry. */
+export function callOf(
+  { id, name }: { id: string; name: string },
+  entry: Entry<'escalation.raised'>,
+  opened: Entry | undefined,
+): Call {
   const { escalationId, subject, cause, reason } = entry.data;
   const raised = { stateVersion: entry.stateVersion, raisedAt: entry.at };
-  return { incidentId: id, name, escalationId, subject, cause, reason, ...raised };
+  const unanswered = opened?.type === 'incident.opened' ? deadlineOf(opened.data, { ...entry.data, ...raised }) : null;
+  return { incidentId: id, name, escalationId, subject, cause, reason, ...raised, unanswered };
 }

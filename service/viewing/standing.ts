@@ -1,6 +1,7 @@
 import { type Head, statusOf } from '../../protocol/record/head.ts';
-import type { Ledger } from '../../protocol/record/ledger.ts';
+import { deadlineOf } from '../../protocol/standing-instruction.ts';
 import type { StoredIncident } from '../../store/incidents.ts';
+import type { OpenedLedger } from '../../store/ledgers.ts';
 import type { OpenEscalation, Standing } from '../shapes/summary.ts';
 
 export function standingOf({ id, domain, name }: StoredIncident, seq: number, head: Head): Standing {
@@ -8,6 +9,9 @@ export function standingOf({ id, domain, name }: StoredIncident, seq: number, he
   return { id, domain, name, status: statusOf(head), stateVersion, seq, paused, stuck };
 }
 
-export function openEscalations({ escalations }: Ledger): OpenEscalation[] {
-  return escalations.map(({ escalationId, ...escalation }) => ({ id: escalationId, ...escalation }));
+export function openEscalations({ opening, escalations }: OpenedLedger): OpenEscalation[] {
+  return escalations.map((open) => {
+    const { escalationId: id, raisedAt: _raisedAt, ...escalation } = open;
+    return { id, ...escalation, unanswered: deadlineOf(opening, open) };
+  });
 }

@@ -4,9 +4,10 @@ import type { Scenario } from '../../protocol/scenario.ts';
 import type { StoredIncident } from '../../store/incidents.ts';
 import type { OpenedLedger } from '../../store/ledgers.ts';
 import type { Archive } from '../process/archive.ts';
-import type { AgentCard, StateAtEntry, StateQuery } from '../shapes/state.ts';
+import type { AgentCard, PlanDecision, StateAtEntry, StateQuery } from '../shapes/state.ts';
 import { evidenceIn, type RoundReading, readRounds } from './board.ts';
 import { RecordCache } from './cache.ts';
+import { decisionBehind } from './decision.ts';
 import { type WorldShown, worldJob } from './jobs.ts';
 import { roundsUpTo } from './rounds.ts';
 import { requireSeq } from './seq.ts';
@@ -43,6 +44,7 @@ async function describe(
   const current = counts ? latest : undefined;
   const blockers = blockersOf(ledger, current);
   const plan = planInForce(ledger);
+  const decision = await decisionBehind(archive, id, plan);
   const pictured = planHash === undefined ? plan : await findPlan(archive, id, seq, ledger, planHash);
   const options = { at: { seq }, lane: 'reading' } as const;
   const { observations, ...world } = await archive.simulators.run(worldJob, id, pictured?.plan ?? null, options);
@@ -53,8 +55,9 @@ async function describe(
     seed: opening.seed,
     description: (opening.scenario as Scenario).description ?? null,
     keepOpen: incident.setup.keepOpen,
-    headline: headlineOf(ledger, current, blockers),
+    headline: headlineOf(ledger, current, blockers, decision),
     plan,
+    decision,
     roundCount: marks.length,
     rounds: rounds.map(({ board }) => board),
     leadingPlanHash: (current && leadingPlan(current.board)?.planHash) ?? null,
@@ -110,18 +113,24 @@ function headlineOf(
   ledger: OpenedLedger,
   current: RoundReading | undefined,
   blockers: StateAtEntry['blockers'],
+  decision: PlanDecision | null,
 ): string {
   const { head, escalations, opening } = ledger;
   const plan = planInForce(ledger);
+  const namesOf = (some: { agent: string }[]): string =>
+    new Intl.ListFormat('en-GB').format(
+      some.map(({ agent }) => opening.agents.find(({ id }) => id === agent)?.name ?? agent),
+    );
   if (head.closed) return 'The incident is closed.';
   if (escalations[0]) return `A person must decide. ${escalations[0].reason}`;
   if (head.settled) {
     if (!plan) return 'There is nothing to decide at present.';
-    return plan.basis === 'human' ? 'A person chose the plan in force.' : 'The agents agreed on the plan in force.';
+    if (!decision) return 'The agents agreed on the plan in force.';
+    const dissent = decision.notAgreed.length > 0 ? ` ${namesOf(decision.notAgreed)} did not agree to it.` : '';
+    return `${decision.standing ? `The standing instruction of ${decision.by}` : decision.by} chose the plan in force.${dissent}`;
   }
   if (head.openRound === null || !current) return `A round at state version ${head.stateVersion} comes next.`;
   if (current.board.proposals.length === 0) return `Round ${head.openRound} waits for the first proposals.`;
   if (blockers.length === 0) return `Round ${head.openRound} has agreed, and the plan goes to the gate.`;
-  const names = blockers.map(({ agent }) => opening.agents.find(({ id }) => id === agent)?.name ?? agent);
-  return `Round ${head.openRound} waits for ${new Intl.ListFormat('en-GB').format(names)} to accept the leading plan.`;
+  return `Round ${head.openRound} waits for ${namesOf(blockers)} to accept the leading plan.`;
 }

@@ -65,7 +65,7 @@ describe('a damaged record fails at its first bad entry', () => {
     ['cut, with its old seal re-hashed', rechain(parse(TEXT).toSpliced(-3, 2)), COUNT - 2, 're-hashed'],
     ['sealed under another key', rechain(edited(), STRANGER.service), COUNT, 'seal'],
     ['continued after its seal', TEXT + TEXT, COUNT + 1, 'after the seal'],
-    ['given a field twice', TEXT.replace('"basis":', '"basis":"human","basis":'), 21, 'twice'],
+    ['given a field twice', TEXT.replace('"basis":', '"basis":"human","basis":'), 22, 'twice'],
     ['given a field that parsers hide', TEXT.replace('{"seq":2,', '{"__proto__":1,"seq":2,'), 2, ''],
     ['given an endless number for null', TEXT.replace('"round":null', '"round":1e999'), 1, 'not JSON'],
     ['nested without end', `${'['.repeat(100_000)}${']'.repeat(100_000)}`, 1, ''],

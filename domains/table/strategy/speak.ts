@@ -3,7 +3,7 @@ import { describeMiss, missesFloor } from '../../../protocol/forecast.ts';
 import { LIMITS } from '../../../protocol/limits.ts';
 import type { Speech } from '../../../protocol/message.ts';
 import type { AgentView } from '../../../protocol/view.ts';
-import { dealOf, electorateOf } from '../deals.ts';
+import { dealOf } from '../deals.ts';
 import { forecastDeal } from '../forecast.ts';
 import { DealSpace } from '../space.ts';
 import type { TableView } from '../world.ts';
@@ -20,7 +20,7 @@ export function speak(own: TableView, turn: AgentView): Speech[] {
   const disclosed = turn.observations.filter((known) => known.disclosed).map(({ owner }) => owner);
   const bargain = disclosed.length === own.parties.length ? bargainInTheOpen : bargainInTheDark;
   const offers = bargain(own, turn, tabled);
-  const awaited = own.parties.filter((party) => !disclosed.includes(party) && !own.private.includes(party));
+  const awaited = turn.roster.filter(({ id }) => !disclosed.includes(id) && !own.private.includes(id));
   // A person gets a proof only from what is disclosed, so the others have an exchange to do that in.
   const givesUp = !offers && (awaited.length === 0 || turn.exchange > 3) && !hasSaid(turn, 'ESCALATE');
   const speeches: Speech[] = [
@@ -73,7 +73,7 @@ function bids(
     }),
   );
   // Parties that open alike could otherwise settle over the head of one that has not been heard.
-  const couldExclude = own.parties.some((party) => canAgreeWithout(electorateOf(own), [party]));
+  const couldExclude = turn.voters.some(({ id }) => canAgreeWithout(turn, [id]));
   const waits = couldExclude && turn.exchange === 1 && turn.maxExchanges > 1;
   if (waits || !turn.voters.some(({ id }) => id === turn.self.id)) return proposals;
   const acceptances = offers.accept

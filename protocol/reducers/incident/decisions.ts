@@ -38,14 +38,22 @@ export function applyDecision(t: Transition, decision: Decision, finding: Decisi
     answer(t, decision.id, refusal ?? (finding.result === 'refused' ? finding.detail : null));
     return;
   }
-  const { id: decisionId, escalationId, choice } = decision;
-  t.record('escalation.decided', { escalationId, decisionId, choice }, finding.content);
+  const { id: decisionId, escalationId, choice, dueAt } = decision;
+  t.record(
+    'escalation.decided',
+    { escalationId, decisionId, choice, ...(dueAt && { standing: true }) },
+    finding.content,
+  );
   state.escalations = state.escalations.filter(({ id }) => id !== escalationId);
   answer(t, decisionId, null);
 
   switch (finding.result) {
     case 'commit':
-      t.record('plan.committed', { basis: 'human', acceptedBy: [], decisionId }, finding.commit);
+      t.record(
+        'plan.committed',
+        { basis: dueAt ? 'standing-instruction' : 'human', acceptedBy: [], decisionId },
+        finding.commit,
+      );
       state.want = wantAfterCommit(state);
       break;
     case 'renegotiate':

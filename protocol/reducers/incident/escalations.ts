@@ -32,9 +32,10 @@ export function withdraw(t: Transition, reason: string, which: (open: Escalation
   t.state.escalations = t.state.escalations.filter((open) => !which(open));
 }
 
-/** With nobody to answer, nothing is committed and time goes on. A fault or a fatal failure still waits, since it would only recur. */
+/** With nobody to answer and no standing instruction, nothing is committed and time goes on. A fault or a fatal failure still waits, since it would only recur. */
 export function carryOnUnattended(t: Transition, failure: Omit<RoundFailure, 'detail'>): void {
-  if (!t.state.setup.bounds.unattended || failure.cause === 'fault' || failure.fatal) return;
+  const { bounds, instructed } = t.state.setup;
+  if (!bounds.unattended || instructed || failure.cause === 'fault' || failure.fatal) return;
   withdraw(t, 'The run is unattended, so it goes on with nothing new ordered.', (open) => open.subject === null);
   t.state.want = 'time';
 }

@@ -13,6 +13,8 @@ export interface IncidentSetup {
   /** Wait for outside evidence once the script has ended, instead of closing. */
   keepOpen: boolean;
   paceMs: number;
+  /** The scenario has a standing instruction. The reducer hears of it as a decision like any other. */
+  instructed?: boolean;
   /** By the name of a feature, what it is given after each round. The incident does not wait for that work. */
   afterRound?: Record<string, unknown>;
   /** The same after each commit. Simulated time waits for that work, and a bump stops it. */
