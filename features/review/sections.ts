@@ -94,7 +94,10 @@ export async function plan({ ledger, setting, latest }: Sources): Promise<Statem
     say(`The plan in force is: ${summary}`, commit),
     basis === 'agreement'
       ? say(`It was accepted by ${and(acceptedBy.map(nameOf))}`, commit)
-      : say(`${chosen?.data.by} chose it: ${chosen?.data.reason}`, chosen),
+      : say(
+          `${basis === 'human' ? '' : 'The standing instruction of '}${chosen?.data.by} chose it: ${chosen?.data.reason}`,
+          chosen,
+        ),
     ...misses.map((target) => say(`In its forecast, ${describeMiss(target)}`, commit)),
   ];
 }

@@ -19,6 +19,7 @@ const proposalSchema = z.object({
   plan: z.unknown(),
   summary: z.string(),
   proposedBy: z.string(),
+  proposers: z.array(z.object({ agent: z.string(), exchange: z.int() })).describe('All who proposed it, and when.'),
   seq: z.int(),
   forecast: forecastSchema.describe('All plans of a round are forecast on the shared view after its last exchange.'),
   missed: z.array(violationSchema).describe('Why the gate would reject it.'),

@@ -109,6 +109,9 @@ function proposalsIn(entries: Entry[], weighed: Weighed[]): Proposal[] {
         missed: gateFaults(forecast),
       }),
       proposedBy: from,
+      proposers: proposals.flatMap(({ data: { envelope: same } }) =>
+        same.planHash === planHash ? { agent: same.from, exchange: same.exchange } : [],
+      ),
       seq,
       committed: entries.some((entry) => entry.type === 'plan.committed' && entry.data.planHash === planHash),
       cells: cellsFor(planHash, entries),

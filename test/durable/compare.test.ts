@@ -57,12 +57,14 @@ describe('muster compare', () => {
     const folder = ownFolder({ name: '<script>&\u001b[2J' });
     const { code, stdout, stderr } = await muster(['compare', 'talks.json', '--plot', 'a.svg'], {}, folder);
     expect([code, stderr]).toEqual([0, expect.stringContaining('0 of 20 seeds done')]);
-    expect(stdout).toMatch(/Mean +Muster +Single agent +Idle\n +Undecided +0 +0 +1\n/);
-    expect(stdout).toMatch(/Undecided +0 ± 0 +-1 ± 0\n +Seeds won \/ tied \/ lost +0 \/ 20 \/ 0 +20 \/ 0 \/ 0/);
+    expect(stdout).toMatch(/Mean +Muster +Single agent +Informed agent +Idle\n +Undecided +0 +0 +0 +1\n/);
+    expect(stdout).toMatch(
+      /Undecided( +0 ± 0){2} +-1 ± 0\n +Seeds won \/ tied \/ lost( +0 \/ 20 \/ 0){2} +20 \/ 0 \/ 0/,
+    );
 
     const plot = readFileSync(join(folder, 'a.svg'), 'utf8');
     expect(plot).toContain('>&lt;script&gt;&amp; [2J<');
-    expect(plot.match(/<circle/g)).toHaveLength(3 * 20 + 2);
+    expect(plot.match(/<circle/g)).toHaveLength(4 * 20 + 3);
     expect(plot).not.toMatch(/NaN|href|url\(/);
     expect(stdout + stderr + plot).not.toContain('\u001b');
   });
@@ -73,13 +75,13 @@ describe('muster compare', () => {
     const [{ seeds, contenders }] = JSON.parse((await muster(args, model.env, ownFolder())).stdout).scenarios;
     const calls = contenders.map(({ runs }) => runs.reduce((sum, run) => sum + run.modelCalls, 0));
     expect(seeds).toEqual([7, 8, 9]);
-    expect(calls.map((count) => count > 0)).toEqual([true, true, false]);
-    expect(calls[0] + calls[1]).toBe(model.requests.length);
+    expect(calls.map((count) => count > 0)).toEqual([true, true, true, false]);
+    expect(calls[0] + calls[1] + calls[2]).toBe(model.requests.length);
   });
 
   it.each([
-    [['wildfire/normal', 'table/clinic'], 'muster analyze'],
-    [['dispatch/generated'], 'Try wildfire/generated'],
+    [['wildfire/normal', 'table/clinik'], 'table/clinic'],
+    [['dispatch/generated'], 'wildfire/generated'],
     [['wildfire/normal', '--agents', 'claude'], 'Claude agents need a key'],
     [['wildfire/normal', '--plot', 'a.png'], 'ends in .svg'],
     [['wildfire/normal', '--plot', 'nowhere/a.svg'], 'cannot be written'],

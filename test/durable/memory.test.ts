@@ -1,8 +1,11 @@
 import { expect, it } from 'vitest';
+import { table } from '../../domains/table/domain.ts';
+import { presetFields } from '../domains/incidents.ts';
 import { muster } from '../harness/command.ts';
 import { gust, HAMLET } from '../harness/hamlet.ts';
 import { embeddings } from '../harness/loopback.ts';
 import { fail, modelServer } from '../harness/model-server.ts';
+import { CLINIC } from '../harness/scenarios.ts';
 import { section, speakerOf } from '../harness/sensible-model.ts';
 import { openServer } from '../harness/server.ts';
 
@@ -20,7 +23,7 @@ it('a model recalls what was public in other incidents, and what it recalled is 
   expect(found).toMatchObject({ method: 'full-text', embeddings: null, memories: [{ recallable: false }] });
 
   model.script.push(fail(500));
-  await api.start('later', scripted(gust(20)), CLOSED, { agents: 'claude' });
+  await api.start('later', { ...scripted(gust(20)), name: `${HAMLET.name} again` }, CLOSED, { agents: 'claude' });
   const turn = await api.read('/incidents/later/turns/2/1/evacuation');
   expect(turn.recalled.map(({ incidentId, topic }) => `${incidentId} ${topic}`)).toEqual([
     'earlier evidence:wind-shift',
@@ -43,8 +46,28 @@ it("no agent recalls a person's reason, a party's threshold or a table's scores"
   await api.until('/incidents/first', CLOSED);
   expect(textsOf(await api.read('/memory?q=7919'))).toEqual([`admin chose hold: ${name}: one needs 7919`]);
 
-  await api.start('second', 'table/deadlock', { status: 'awaiting-human' }, { agents: 'claude' });
+  await api.start(
+    'second',
+    { ...presetFields(table, 'deadlock'), limits: { recallOwnScenario: true } },
+    { status: 'awaiting-human' },
+    { agents: 'claude' },
+  );
+  expect(JSON.stringify(model.requests.map(({ body }) => body))).toContain('Chosen: no deal');
   expect(JSON.stringify(model.requests.map(({ body }) => body))).not.toMatch(/7919|Total score/);
+});
+
+it('no agent recalls another run of its own scenario, whatever its seed or name', async () => {
+  const api = await openServer({ env: (await modelServer()).env });
+  const recalledIn = async (id, scenario) => {
+    await api.start(id, scenario, CLOSED, { agents: 'claude' });
+    return (await api.read(`/incidents/${id}/turns/1/1/health`)).recalled.map(({ incidentId }) => incidentId);
+  };
+  const other = { ...CLINIC, parties: CLINIC.parties.map((party) => ({ ...party, threshold: 50 })) };
+  await api.start('first', { ...CLINIC, name: 'Site and hours' }, CLOSED);
+  expect(await recalledIn('renamed', { ...CLINIC, name: 'Site', seed: 9 })).toEqual([]);
+  await api.start('namesake', { ...other, name: 'Hours' }, CLOSED);
+  expect(await recalledIn('edited', { ...CLINIC, name: 'Hours' })).toEqual([]);
+  expect(await recalledIn('stranger', { ...CLINIC, name: 'Site plan' })).toEqual(['namesake']);
 });
 
 it('search is fused with vectors when an endpoint is configured, and falls back when it fails', async () => {

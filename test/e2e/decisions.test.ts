@@ -39,7 +39,7 @@ describe.skipIf(lacksChromium)('decisions', () => {
 
     await page.getByRole('radio', { name: 'Plan 1' }).check();
     await press(page, 'Decide: Plan 1');
-    await sees(page, 'Decided by a person');
+    await sees(page, 'Decided by admin');
     await sees(viewer, 'admin decided this while you were reading');
     expect((await api.read('/incidents/a/entries?type=escalation.decided')).entries).toMatchObject([
       { stateVersion: 2, data: { by: 'admin', choice: 'plan-1', reason: 'The least harm.' } },

@@ -27,7 +27,7 @@ describe.skipIf(lacksChromium)('the list of incidents', () => {
       'Waiting for me': 'stalled',
       Retrying: 'shaky',
       Negotiating: 'talking',
-      Agreed: 'settled',
+      Settled: 'settled',
       Closed: 'over',
     };
     for (const [name, id] of Object.entries(needs)) await sees(page.getByRole('region', { name }), id);

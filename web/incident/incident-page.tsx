@@ -68,7 +68,7 @@ function OpenIncident({ first }: { first: IncidentState }): ReactNode {
 
   const status = (
     <>
-      <StatusBadge status={state.status} />
+      <StatusBadge {...state} />
       <Flags {...state} />
     </>
   );

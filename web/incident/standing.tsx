@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
+import { TimeLeft } from '../incidents/deadline.tsx';
 import { list, number } from '../ui/format.ts';
-import { Muted } from '../ui/text.tsx';
+import { Muted, Toned } from '../ui/text.tsx';
 import { AgentName } from './agent.tsx';
 import { useIncident } from './context.ts';
 import { PlanChip } from './plans/plan.tsx';
@@ -34,7 +35,7 @@ export function Standing(): ReactNode {
 
 function PlanInForce(): ReactNode {
   const { state, nameOf } = useIncident();
-  const { plan, stateVersion, leadingPlanHash } = state;
+  const { plan, decision, stateVersion, leadingPlanHash } = state;
   if (!plan) {
     return (
       <>
@@ -47,23 +48,43 @@ function PlanInForce(): ReactNode {
       </>
     );
   }
+  const dissenters = decision?.notAgreed.map(
+    ({ agent, belowFloor }) => `${nameOf(agent)}${belowFloor ? ' (below its floor)' : ''}`,
+  );
+  const dissent = dissenters?.length ? `Not agreed by ${list(dissenters)}` : null;
   return (
     <>
       <dd className={styles.line}>
-        <PlanChip hash={plan.planHash} round={plan.basis === 'human' ? null : plan.round} />{' '}
-        {plan.basis === 'human' ? 'Decided by a person' : `Agreed by ${list(plan.acceptedBy.map(nameOf))}`}
+        <PlanChip hash={plan.planHash} round={decision ? null : plan.round} />{' '}
+        {decision
+          ? `Decided by ${decision.standing ? 'the standing instruction of ' : ''}${decision.by}`
+          : `Agreed by ${list(plan.acceptedBy.map(nameOf))}`}
       </dd>
       <dd className={styles.summary} title={plan.summary}>
         {plan.summary}
       </dd>
+      {dissent && (
+        <dd className={styles.summary} title={dissent}>
+          <Toned tone="warn">{dissent}</Toned>
+        </dd>
+      )}
     </>
   );
 }
 
 function Blockers(): ReactNode {
-  const { blockers, headline, queuedEvidence, escalations } = useIncident().state;
+  const { state, live } = useIncident();
+  const { blockers, headline, queuedEvidence, escalations } = state;
+  const deadline = live && escalations.find(({ unanswered }) => unanswered)?.unanswered;
   return (
     <dd className={styles.blockers} tabIndex={blockers.length > 3 ? 0 : undefined}>
+      {deadline && (
+        <p>
+          <ViewLink to={{ tab: 'decision' }}>
+            <TimeLeft until={deadline.at} /> to decide
+          </ViewLink>
+        </p>
+      )}
       {blockers.length === 0 && <p>{headline}</p>}
       {blockers.map(({ agent, text, seq }) => (
         <p key={agent} className={styles.blocker}>

@@ -1,15 +1,17 @@
 import clsx from 'clsx';
-import { RotateCcw } from 'lucide-react';
+import { RotateCcw, Timer } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { Call, IncidentRow, Need } from '../../api/types.ts';
 import { incidentLink } from '../data/links.ts';
 import { describeKinds } from '../shell/page.tsx';
+import { Badge } from '../ui/badge.tsx';
 import { IconButton } from '../ui/button.tsx';
 import { ago, moment, number } from '../ui/format.ts';
 import { Spacer } from '../ui/layout.tsx';
 import { Muted } from '../ui/text.tsx';
 import { toned } from '../ui/tone.ts';
+import { TimeLeft } from './deadline.tsx';
 import styles from './incident-group.module.css';
 import { Flags, NEEDS } from './needs.tsx';
 
@@ -59,6 +61,11 @@ function Incident({ row, call }: { row: IncidentRow; call: Call | undefined }): 
         <span>
           <strong>{row.name}</strong>
           <Flags {...row} />
+          {call?.unanswered && (
+            <Badge tone="warn" icon={Timer}>
+              <TimeLeft until={call.unanswered.at} />
+            </Badge>
+          )}
         </span>
         {(row.waiting ?? call) && <small>{row.waiting ?? call?.reason}</small>}
       </span>

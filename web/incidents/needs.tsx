@@ -2,6 +2,7 @@ import {
   CircleCheck,
   CircleDashed,
   CircleDot,
+  Gavel,
   Hand,
   type LucideIcon,
   Pause,
@@ -9,7 +10,7 @@ import {
   TriangleAlert,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Need, Standing } from '../../api/types.ts';
+import type { IncidentState, Need, Standing } from '../../api/types.ts';
 import { Badge } from '../ui/badge.tsx';
 import type { Tone } from '../ui/tone.ts';
 
@@ -18,13 +19,24 @@ export const NEEDS: Record<Need, { label: string; tone: Tone; icon: LucideIcon }
   waiting: { label: 'Waiting for a person', tone: 'warn', icon: Hand },
   retrying: { label: 'Retrying', tone: 'bad', icon: RefreshCw },
   negotiating: { label: 'Negotiating', tone: 'accent', icon: CircleDashed },
-  agreed: { label: 'Agreed', tone: 'good', icon: CircleCheck },
+  agreed: { label: 'Settled', tone: 'good', icon: CircleCheck },
   closed: { label: 'Closed', tone: 'neutral', icon: CircleDot },
 };
 
-export function StatusBadge({ status }: Pick<Standing, 'status'>): ReactNode {
+/** The status `agreed` only says that nothing is left to decide, so the plan says whether anyone agreed. */
+export function StatusBadge({
+  status,
+  plan,
+  decision,
+}: Pick<IncidentState, 'status' | 'plan' | 'decision'>): ReactNode {
   const { label, ...look } = NEEDS[status === 'awaiting-human' ? 'waiting' : status];
-  return <Badge {...look}>{label}</Badge>;
+  if (status !== 'agreed' || !plan) return <Badge {...look}>{label}</Badge>;
+  if (!decision) return <Badge {...look}>Agreed</Badge>;
+  return (
+    <Badge tone="warn" icon={Gavel}>
+      {decision.standing ? 'Standing instruction' : `Decided by ${decision.by}`}
+    </Badge>
+  );
 }
 
 export function Flags({ paused, stuck }: Pick<Standing, 'paused' | 'stuck'>): ReactNode {

@@ -23,17 +23,24 @@ const PACES = [
   { value: '15000', label: '15 s a turn' },
 ];
 
+const INSTRUCTIONS = [
+  { value: 'least-bad', label: 'Take the least bad plan, in my name' },
+  { value: 'hold', label: 'Order nothing new, in my name' },
+];
+
 export function StartDialog({ onClose }: { onClose(): void }): ReactNode {
   const catalogue = useCatalogue();
   const router = useRouter();
   const [source, setSource] = useState('wildfire');
   const [chosen, setChosen] = useState<string>();
   const [file, setFile] = useState<StartBody['file']>();
-  const [{ agents, pace, seed, keepOpen }, setOptions] = useState({
+  const [{ agents, pace, seed, keepOpen, choose, minutes }, setOptions] = useState({
     agents: '',
     pace: '1000',
     seed: '',
     keepOpen: true,
+    choose: '' as '' | 'hold' | 'least-bad',
+    minutes: '5',
   });
   const set = (change: object): void => setOptions((old) => ({ ...old, ...change }));
 
@@ -52,6 +59,7 @@ export function StartDialog({ onClose }: { onClose(): void }): ReactNode {
       paceMs: Number(pace),
       seed: seed === '' ? undefined : Number(seed),
       keepOpen,
+      unanswered: choose ? { choose, afterSeconds: Math.round(60 * Number(minutes)) } : undefined,
     });
   const kinds = catalogue.data?.agentKinds.map((value) => ({ value, label: describeKinds([value]) })) ?? [];
 
@@ -103,6 +111,35 @@ export function StartDialog({ onClose }: { onClose(): void }): ReactNode {
             />
           )}
         </Field>
+      </Row>
+      <Row gap={3}>
+        <Field label="If the agents escalate and nobody answers">
+          {(control) => (
+            <Select
+              {...control}
+              blank="As in the scenario"
+              choices={INSTRUCTIONS}
+              value={choose}
+              onChange={(choose) => set({ choose })}
+            />
+          )}
+        </Field>
+        {choose && (
+          <Field label="After this many minutes">
+            {(control) => (
+              <Input
+                {...control}
+                type="number"
+                required
+                min={0}
+                max={10_080}
+                step="any"
+                value={minutes}
+                onChange={(event) => set({ minutes: event.target.value })}
+              />
+            )}
+          </Field>
+        )}
       </Row>
       <Checkbox
         label="Stay open for more evidence after the script ends"

@@ -8,6 +8,7 @@ import { Panel, Row } from '../../ui/layout.tsx';
 import { Table } from '../../ui/table.tsx';
 import { Muted, Unseen } from '../../ui/text.tsx';
 import type { WorldProps } from '../view.ts';
+import { Frontier } from './frontier.tsx';
 import styles from './world.module.css';
 
 const nameOf = ({ choices }: PicturedDeal): string => choices.map(({ option }) => option).join(' · ');
@@ -21,6 +22,7 @@ export function TableWorld(props: WorldProps): ReactNode {
   const nearest = deals.length < dealCount ? `; these are the ${deals.length} nearest` : '';
   return (
     <>
+      <Frontier picture={picture} />
       <Panel
         flush
         title="Deals against each party’s threshold"
@@ -31,12 +33,12 @@ export function TableWorld(props: WorldProps): ReactNode {
             <thead>
               <tr>
                 <th scope="col">{picture.issues.map(({ id }) => id).join(' · ')}</th>
-                {parties.map(({ id, threshold, disclosed }) => (
+                {parties.map(({ id, threshold, disclosed, private: isPrivate }) => (
                   <th key={id} scope="col">
                     <AgentName agent={id} />
                     <p>
                       <Muted>
-                        needs {number(threshold)} · {disclosed ? 'disclosed' : 'private'}
+                        needs {number(threshold)} · {disclosed ? 'disclosed' : isPrivate ? 'private' : 'not disclosed'}
                       </Muted>
                     </p>
                   </th>

@@ -2,9 +2,10 @@ import { type ReactNode, useState } from 'react';
 import type { DecisionBody, OpenEscalation, Option } from '../../../api/types.ts';
 import { incidentPath } from '../../data/request.ts';
 import { useWrite } from '../../data/write.ts';
+import { TimeLeft } from '../../incidents/deadline.tsx';
 import { Badge } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
-import { capital, words } from '../../ui/format.ts';
+import { capital, moment, words } from '../../ui/format.ts';
 import { Panel } from '../../ui/layout.tsx';
 import { ReasonField } from '../../ui/reason-field.tsx';
 import { Callout } from '../../ui/states.tsx';
@@ -36,6 +37,7 @@ export function Question({ escalation, readAtSeq, successor, onReplace, onDone }
     },
   });
   const gone = !state.escalations.some(({ id }) => id === escalation.id) && !decide.isPending;
+  const { unanswered } = escalation;
   const answers = operates && !gone;
   const choice = escalation.options.find(({ id }) => picked.escalationId === escalation.id && id === picked.choice);
 
@@ -85,6 +87,13 @@ export function Question({ escalation, readAtSeq, successor, onReplace, onDone }
       >
         <div className={styles.why}>
           <p>{escalation.reason}</p>
+          {unanswered && !gone && (
+            <Callout tone="warn">
+              <strong>{live ? <TimeLeft until={unanswered.at} /> : `Until ${moment(unanswered.at)}`}.</strong> If nobody
+              answers, the standing instruction of {unanswered.by} takes {words(unanswered.choice)}
+              {unanswered.choose === 'least-bad' && ', whose worst miss of a floor is the smallest'}.
+            </Callout>
+          )}
           {escalation.proof && (
             <p>
               <Badge tone="accent">Proved by {escalation.proof.method}</Badge>{' '}
@@ -92,7 +101,14 @@ export function Question({ escalation, readAtSeq, successor, onReplace, onDone }
             </p>
           )}
         </div>
-        {candidates.length > 0 && <Comparison label="Trade-off" candidates={candidates} chosen={choice?.id} />}
+        {candidates.length > 0 && (
+          <Comparison
+            label="Trade-off"
+            voters={state.rounds.at(-1)?.voters ?? []}
+            candidates={candidates}
+            chosen={choice?.id}
+          />
+        )}
         <div className={styles.answer}>
           {gone && live && (
             <Moved

@@ -20,10 +20,12 @@ export interface Candidate {
 /** Plans as columns, on the simulator's numbers. It marks the best figure in each row and ranks nothing. */
 export function Comparison({
   label,
+  voters,
   candidates,
   chosen,
 }: {
   label: string;
+  voters: string[];
   candidates: Candidate[];
   chosen?: string;
 }): ReactNode {
@@ -44,6 +46,13 @@ export function Comparison({
   const figure = ({ id }: Target, { forecast }: Candidate): ReactNode => {
     const own = forecast.targets.find((target) => target.id === id);
     return own && <TargetValue target={own} best={isBest(own, candidates)} />;
+  };
+  // A voter that has not answered, and has disclosed no target, might accept the plan or might not.
+  const unknownOn = ({ forecast, acceptedBy, objections }: Candidate): Candidate['objections'] => {
+    const known = [...acceptedBy, ...[...objections, ...forecast.targets].map(({ agent }) => agent)];
+    return forecast.violations.length > 0
+      ? []
+      : voters.filter((agent) => !known.includes(agent)).map((agent) => ({ agent, text: '' }));
   };
   return (
     <div className={styles.comparison}>
@@ -81,6 +90,12 @@ export function Comparison({
             'Who objects, and why',
             ({ objections }) => objections.length > 0 && <Voices voices={objections} />,
           )}
+          {candidates.some((candidate) => unknownOn(candidate).length > 0) &&
+            row(
+              'unknown',
+              'Not known',
+              (candidate) => unknownOn(candidate).length > 0 && <Voices voices={unknownOn(candidate)} />,
+            )}
         </tbody>
       </Table>
     </div>

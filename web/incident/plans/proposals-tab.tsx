@@ -12,6 +12,7 @@ import { useIncident } from '../context.ts';
 import { useBoard } from '../state.ts';
 import { toEntry, useView, ViewLink } from '../view.tsx';
 import { type Candidate, Comparison } from './comparison.tsx';
+import { cutNote, mostAccepted } from './most-accepted.ts';
 import { OutcomeBadge, RoundSelect } from './round.tsx';
 import { TargetKey } from './targets.tsx';
 
@@ -22,8 +23,9 @@ export function ProposalsTab(): ReactNode {
   const board = useBoard(Math.min(view.round || roundCount, roundCount));
   if (roundCount === 0) return <Empty icon={ClipboardList} title="No round has started yet" />;
 
-  const names = board?.proposals.map(({ planHash }) => shortHash(planHash)) ?? [];
-  const shown = board?.proposals.filter(({ planHash }) => !hidden.includes(shortHash(planHash))) ?? [];
+  const listed = mostAccepted(board?.proposals ?? []);
+  const names = listed.map(({ planHash }) => shortHash(planHash));
+  const shown = listed.filter(({ planHash }) => !hidden.includes(shortHash(planHash)));
   return (
     <>
       <Toolbar>
@@ -35,7 +37,7 @@ export function ProposalsTab(): ReactNode {
       </Toolbar>
       {names.length > 2 && (
         <Toolbar>
-          <Muted>Compare</Muted>
+          <Muted>Compare{cutNote(listed, board?.proposals ?? [])}</Muted>
           {names.map((name) => (
             <Checkbox
               key={name}
@@ -56,6 +58,7 @@ export function ProposalsTab(): ReactNode {
       {board && shown.length > 0 && (
         <Scroll flush>
           <Comparison
+            voters={board.voters}
             label="Proposals"
             candidates={shown.map((proposal) => candidateOf(proposal, board))}
             chosen={shown.find(({ committed }) => committed)?.planHash}

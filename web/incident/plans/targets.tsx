@@ -6,7 +6,7 @@ import { Unseen } from '../../ui/text.tsx';
 import { useIncident } from '../context.ts';
 import styles from './targets.module.css';
 
-const meets = ({ better, value }: Target, bound: number): boolean =>
+export const meets = ({ better, value }: Target, bound: number): boolean =>
   better === 'lower' ? value <= bound : value >= bound;
 
 export function TargetName({ target }: { target: Target }): ReactNode {

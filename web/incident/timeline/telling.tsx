@@ -23,6 +23,7 @@ import { count, list, number, words } from '../../ui/format.ts';
 import type { Tone } from '../../ui/tone.ts';
 import type { Incident } from '../context.ts';
 import { PlanChip, PlanSummary } from '../plans/plan.tsx';
+import { meets } from '../plans/targets.tsx';
 import { ViewLink } from '../view.tsx';
 import { Message, MessageBody, VoidedBy } from './message.tsx';
 
@@ -144,11 +145,14 @@ export function tell(entry: Entry, { nameOf }: Pick<Incident, 'nameOf'>): Tellin
       };
     }
     case 'plan.committed': {
-      const { planHash, basis, acceptedBy, summary } = entry.data;
-      const why = basis === 'human' ? 'by a person’s decision' : `with the consent of ${list(acceptedBy.map(nameOf))}`;
+      const { planHash, basis, acceptedBy, summary, forecast } = entry.data;
+      const overruled = forecast.targets.flatMap((target) => (meets(target, target.floor) ? [] : (target.agent ?? [])));
+      const over = overruled.length > 0 ? `, below the floors of ${list([...new Set(overruled)].map(nameOf))}` : '';
+      const chosen = `by ${basis === 'human' ? 'a person’s decision' : 'the standing instruction'}${over}`;
+      const why = basis === 'agreement' ? `with the consent of ${list(acceptedBy.map(nameOf))}` : chosen;
       return {
         icon: CircleCheck,
-        tone: 'good',
+        tone: basis === 'agreement' ? 'good' : 'warn',
         title: (
           <>
             <strong>Committed</strong> <PlanChip hash={planHash} round={entry.round} /> {why}
@@ -186,6 +190,7 @@ export function tell(entry: Entry, { nameOf }: Pick<Incident, 'nameOf'>): Tellin
         tone: 'accent',
         title: (
           <>
+            {entry.data.standing && 'The standing instruction of '}
             <strong>{entry.data.by}</strong> chose {entry.data.choice}
           </>
         ),

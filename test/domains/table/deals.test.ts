@@ -1,56 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { analyzeTable } from '../../domains/table/analyze.ts';
-import { table } from '../../domains/table/domain.ts';
-import { sharedView } from '../../protocol/view.ts';
-import { dataOf, messagesOf, run } from './incidents.ts';
-
-const exactly = (length, arbitrary) => fc.array(arbitrary, { minLength: length, maxLength: length });
-const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
-
-const games = fc
-  .tuple(fc.integer({ min: 2, max: 5 }), fc.array(fc.integer({ min: 2, max: 4 }), { minLength: 1, maxLength: 3 }))
-  .chain(([count, sizes]) => {
-    const ids = Array.from({ length: count }, (_party, index) => `p${index}`);
-    const position = fc.tuple(
-      fc.integer({ min: 3 * sizes.length, max: 6 * sizes.length }),
-      fc.tuple(...sizes.map((size) => exactly(size, fc.nat(9)))),
-    );
-    const quorum = fc.record({ atLeast: fc.integer({ min: 1, max: count }), including: fc.subarray(ids) });
-    return fc.tuple(exactly(count, position), fc.oneof(fc.constant('unanimous'), quorum)).map(([positions, rule]) =>
-      table.scenarioSchema.parse({
-        domain: 'table',
-        name: 'A random game',
-        rule,
-        issues: sizes.map((size, issue) => ({ id: `i${issue}`, options: [...'abcd'].slice(0, size) })),
-        parties: positions.map(([threshold, scores], party) => ({
-          id: ids[party],
-          threshold,
-          scores: Object.fromEntries(scores.map((row, issue) => [`i${issue}`, row])),
-        })),
-      }),
-    );
-  });
-
-/** The naive twin: it shares no code with the domain. */
-function everyDeal({ issues, parties, rule }) {
-  const deals = issues.reduce(
-    (some, { options }) => some.flatMap((deal) => options.map((one) => [...deal, one])),
-    [[]],
-  );
-  return deals.map((options) => {
-    const totals = parties.map(({ scores }) =>
-      sum(issues.map((issue, index) => scores[issue.id][issue.options.indexOf(options[index])])),
-    );
-    const content = parties.filter(({ threshold }, index) => totals[index] >= threshold).map(({ id }) => id);
-    const unanimous = content.length === parties.length;
-    const passes =
-      rule === 'unanimous'
-        ? unanimous
-        : content.length >= rule.atLeast && rule.including.every((id) => content.includes(id));
-    return { options, totals, unanimous, passes };
-  });
-}
+import { dieFrom } from '../../../domains/kit/draws.ts';
+import { analyzeTable } from '../../../domains/table/analyze.ts';
+import { table } from '../../../domains/table/domain.ts';
+import { sharedView } from '../../../protocol/view.ts';
+import { dataOf, messagesOf, run, viewOf } from '../incidents.ts';
+import { beats, everyDeal, games } from './games.ts';
 
 test('rule parties commit exactly when a deal passes, and otherwise escalate with a proof', async () => {
   const seen = new Set();
@@ -70,7 +25,6 @@ test('rule parties commit exactly when a deal passes, and otherwise escalate wit
 test('the analysis agrees with a naive count', () => {
   const property = fc.property(games, (game) => {
     const deals = everyDeal(game);
-    const beats = (a, b) => a.totals.every((total, party) => total >= b.totals[party]) && sum(a.totals) > sum(b.totals);
     expect(analyzeTable(game)).toMatchObject({
       deals: deals.length,
       passing: deals.filter(({ passes }) => passes).length,
@@ -110,4 +64,56 @@ test('when a threshold changes, its disclosure lapses', async () => {
   expect(cites(2).filter((id) => id.startsWith('b:'))).toEqual(['b:position:2']);
   expect(sharedView(incident.situation).positions).not.toContainEqual(expect.objectContaining({ threshold: 0.8 }));
   expect(dataOf(incident, 'plan.committed')[0].plan.choices[0].option).toBe('north');
+});
+
+test('the count of undominated deals agrees with a naive one where most deals are undominated', () => {
+  for (const seed of [1, 2, 3]) {
+    const die = dieFrom(seed);
+    const issues = [...'abcd'].map((id) => ({ id, options: [...'12345'] }));
+    const parties = Array.from({ length: 5 * seed }, (_none, at) => ({
+      id: `p${at}`,
+      threshold: 0,
+      scores: Object.fromEntries(issues.map(({ id, options }) => [id, options.map(() => die(6))])),
+    }));
+    const game = table.scenarioSchema.parse({ domain: 'table', name: 'Wide', issues, parties });
+    const deals = everyDeal(game);
+    expect(analyzeTable(game).pareto).toBe(deals.filter((deal) => !deals.some((other) => beats(other, deal))).length);
+  }
+});
+
+test('a table of a million deals is settled at its fairest deal', async () => {
+  const issues = [...'abcdef'].map((id) => ({ id, options: [...'0123456789'] }));
+  const party = (id, worth) => ({
+    id,
+    threshold: 0,
+    scores: Object.fromEntries(issues.map((issue, at) => [issue.id, issue.options.map((digit) => worth(+digit, at))])),
+  });
+  // Each cares most about the issues that the other cares least about, so the fair deal gives each its own three.
+  const parties = [
+    party('high', (digit, at) => digit * (at < 3 ? 2 : 1)),
+    party('low', (digit, at) => (9 - digit) * (at < 3 ? 1 : 2)),
+  ];
+  const game = table.scenarioSchema.parse({ domain: 'table', name: 'Large', issues, parties });
+  expect(analyzeTable(game).deals).toBe(1_000_000);
+  expect(
+    dataOf(await run(table, game), 'plan.committed')[0]
+      .plan.choices.map(({ option }) => option)
+      .join(''),
+  ).toBe('999000');
+});
+
+test('a forecast counts a party that has not disclosed as unknown, and not as accepting', () => {
+  const world = table.open(pair(0.8));
+  const plan = {
+    choices: [
+      { issue: 'site', option: 'south' },
+      { issue: 'hours', option: 'day' },
+    ],
+  };
+  const { metrics, targets } = table.forecast(
+    viewOf(table, world, ({ owner }) => owner === 'a'),
+    plan,
+  );
+  expect(metrics).toEqual({ 'score:a': 0.5, thresholdsMet: 1, thresholdsUnknown: 1 });
+  expect(targets).toMatchObject([{ agent: 'a', aspiration: 0.9, floor: 0.5 }]);
 });
