@@ -8,6 +8,7 @@ import { packagePath } from '../files/package-path.ts';
 const SPEED = [
   'forecast',
   'cold-start',
+  'large-table',
   'model-budget',
   'round',
   'slow-model',

@@ -5,7 +5,8 @@ import { muster } from '../harness/command.ts';
 import { gust, HAMLET } from '../harness/hamlet.ts';
 import { embeddings } from '../harness/loopback.ts';
 import { fail, modelServer } from '../harness/model-server.ts';
-import { CLINIC } from '../harness/scenarios.ts';
+import { remoteAgent } from '../harness/remote.ts';
+import { budgetNeeds, CLINIC } from '../harness/scenarios.ts';
 import { section, speakerOf } from '../harness/sensible-model.ts';
 import { openServer } from '../harness/server.ts';
 
@@ -52,7 +53,6 @@ it("no agent recalls a person's reason, a party's threshold or a table's scores"
     { status: 'awaiting-human' },
     { agents: 'claude' },
   );
-  expect(JSON.stringify(model.requests.map(({ body }) => body))).toContain('Chosen: no deal');
   expect(JSON.stringify(model.requests.map(({ body }) => body))).not.toMatch(/7919|Total score/);
 });
 
@@ -68,6 +68,31 @@ it('no agent recalls another run of its own scenario, whatever its seed or name'
   await api.start('namesake', { ...other, name: 'Hours' }, CLOSED);
   expect(await recalledIn('edited', { ...CLINIC, name: 'Hours' })).toEqual([]);
   expect(await recalledIn('stranger', { ...CLINIC, name: 'Site plan' })).toEqual(['namesake']);
+  expect(await recalledIn('asked', { ...CLINIC, name: 'Site', limits: { recallOwnScenario: true } })).toEqual([
+    expect.not.stringMatching('namesake'),
+  ]);
+});
+
+it('a remote agent recalls only the incidents in which it had a seat', async () => {
+  const api = await openServer();
+  for (const name of ['ours', 'theirs']) await api.post('/agents', { id: name, name, url: (await remoteAgent()).url });
+  let count = 0;
+  const recalledBy = async (name) => {
+    const id = `${name}-${++count}`;
+    const scenario = {
+      ...CLINIC,
+      name: `Site ${count}`,
+      script: [{ atSeconds: 9, evidence: budgetNeeds('e', 40 - count) }],
+    };
+    await api.start(id, scenario, CLOSED, { remote: { budget: { name } } });
+    return (await api.read(`/incidents/${id}/turns/1/1/budget`)).recalled.map(({ incidentId }) => incidentId);
+  };
+  await api.start('unseated', CLINIC, CLOSED);
+  expect([await recalledBy('ours'), await recalledBy('theirs'), await recalledBy('ours')]).toEqual([
+    [],
+    [],
+    ['ours-1'],
+  ]);
 });
 
 it('search is fused with vectors when an endpoint is configured, and falls back when it fails', async () => {

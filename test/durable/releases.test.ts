@@ -22,7 +22,9 @@ describe.each(everyRelease())('what release %s left behind', (_version, { path, 
 
   it('goes on with the incident that was open, though its workflow is gone', async () => {
     const server = await openServer({ env: { MUSTER_DATA: scratch({ 'muster.db': unpack('muster.db') }) } });
-    const [{ id: escalationId, stateVersion }] = (await server.read('/incidents/waiting')).escalations;
+    // It is a table, whose simulator has changed since, so its escalation is raised anew.
+    const raisedAnew = await server.until('/incidents/waiting', { stateVersion: 2, status: 'awaiting-human' });
+    const [{ id: escalationId, stateVersion }] = raisedAnew.escalations;
     const decision = { id: 'd', escalationId, stateVersion, choice: 'hold', reason: 'Wait.' };
     expect(await server.post('/incidents/waiting/decisions', decision)).toMatchObject({ status: 200 });
     await server.until('/incidents/waiting', { status: 'closed' });

@@ -72,7 +72,7 @@ describe("a user's simulator", () => {
       'forecast: (view, plan) => ({ ...table.forecast(view, plan), targets: table.forecast(view, plan).targets.map((one) => ({ ...one, id: "gain", value: 1 / 0 })) })',
       'the target "gain.value" is Infinity',
     ],
-    ['search: () => undefined', 'The search of the domain "own" is not valid'],
+    ['speak: undefined, search: () => undefined', 'The search of the domain "own" is not valid'],
   ])('that gives an invalid result escalates at once, and blames no agent (%#)', async (change, words) => {
     const rig = await openMuster({ env: ownDomain(change) });
     await rig.start('i', asOwn(CLINIC));

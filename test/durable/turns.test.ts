@@ -108,6 +108,7 @@ describe('no commit without consent', () => {
     await rig.until('i', { status: 'closed' });
     expect(await rig.entries('i', 'turn.failed', 'message.dropped')).toMatchObject([
       { data: { agent: 'budget', exchange: 1, reason: 'timeout' } },
+      { data: { agent: 'budget', exchange: 2, reason: 'late', envelope: { kind: 'SHARE_EVIDENCE' } } },
       { data: { agent: 'budget', exchange: 2, reason: 'late', envelope: { kind: 'PROPOSE' } } },
       { data: { agent: 'budget', exchange: 2, reason: 'late', envelope: { kind: 'ACCEPT' } } },
     ]);

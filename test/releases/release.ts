@@ -54,9 +54,26 @@ export async function inventory(server) {
   return found;
 }
 
-/** Migrating loses no row, and the API then serves all that it served when the database was made. */
+/**
+ * Migrating loses no row, and the API then serves all that it served when the database was made. An open incident whose
+ * simulator has changed since keeps every entry, and comes to the same status again at the next state version.
+ */
 export async function expectOpensWhole({ rows, ...served }, db, serve) {
   const now = await countRows(db);
   expect(Object.keys(rows).filter((table) => !(now[table] >= rows[table]))).toEqual([]);
-  expect(await inventory(await serve())).toMatchObject(served);
+  const server = await serve();
+  const incidents = { ...served.incidents };
+  for (const [id, { status, stateVersion, seq, hash, usage }] of Object.entries(served.incidents)) {
+    if (!(await meetsNewSimulator(server, id, status))) continue;
+    incidents[id] = { status, usage, stateVersion: stateVersion + 1 };
+    await server.until(`/incidents/${id}`, incidents[id]);
+    expect(parseLines(await server.read(`/incidents/${id}/record`))[seq - 1].hash).toBe(hash);
+  }
+  expect(await inventory(server)).toMatchObject({ ...served, incidents });
+}
+
+async function meetsNewSimulator(server, id, status) {
+  const [{ data }] = parseLines(await server.read(`/incidents/${id}/record`));
+  const { version } = server.archive.domains.find((domain) => domain.id === data.domain);
+  return status !== 'closed' && version !== data.domainVersion;
 }
