@@ -1,7 +1,7 @@
 import { canAgreeWithout } from '../../../protocol/agreement.ts';
 import type { AgentView } from '../../../protocol/view.ts';
 import { ENOUGH, electorateOf } from '../deals.ts';
-import { Shortlist, type Sum } from '../space.ts';
+import { Shortlist, type Sum, sumAt } from '../space.ts';
 import { type Stake, Stakes } from '../stakes.ts';
 import type { TableView } from '../world.ts';
 import { demandAt } from './demand.ts';
@@ -53,9 +53,14 @@ export function bargainInTheDark(own: TableView, turn: AgentView, tabled: Tabled
 
   const propose = offers.deals.map((deal) => space.picksOf(deal));
   const surplus = (picks: number[]): number => stakes.at(picks)[mine] ?? 0;
+  const worth = (picks: number[]): number =>
+    worthOf(
+      all,
+      Float64Array.from(sums, (sum) => sumAt(sum, picks)),
+    );
   const accept = [...tabled.map(({ picks }) => picks), ...propose]
     .filter((picks) => surplus(picks) >= demand && stakes.support(stakes.at(picks)) >= 0)
-    .sort((a, b) => surplus(b) - surplus(a));
+    .sort((a, b) => worth(b) - worth(a));
   return { propose, accept };
 }
 

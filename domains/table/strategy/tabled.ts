@@ -44,6 +44,6 @@ export function tabledDeals(view: TableView, space: DealSpace, { messages, tally
 export interface Offers {
   /** Deals that are not on the table yet. */
   propose: Picks[];
-  /** Best first. They may be among those. */
+  /** Fairest first, which counts in a tie. They may be among those. */
   accept: Picks[];
 }
