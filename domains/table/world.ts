@@ -48,10 +48,15 @@ export function openTable({ rule, issues, parties }: TableScenario): TableWorld 
   };
 }
 
+/** Utilities that a program worked out have many more digits than a reader needs. */
+function briefly(score: number): number {
+  return Number(Math.abs(score) < 1 ? score.toPrecision(3) : score.toFixed(3));
+}
+
 export function observationsOf(world: TableWorld): Observation<Position>[] {
   const { positions, issues } = world;
   return positions.map(({ revision, ...position }) => {
-    const scores = issues.map(({ id }, index) => `${id} ${position.scores[index]?.join('/')}`).join(', ');
+    const scores = issues.map(({ id }, index) => `${id} ${position.scores[index]?.map(briefly).join('/')}`).join(', ');
     return {
       id: `${position.party}:position:${revision}`,
       owner: position.party,

@@ -30,7 +30,7 @@ export function frameTradeOff(situation: Situation, failure: RoundFailure): Omit
   const feasible = [...distinct.values()].filter(
     ({ planHash, forecast }) => planHash !== hold.planHash && forecast.violations.length === 0,
   );
-  const undominated = feasible.filter(({ forecast }) => !feasible.some((other) => dominates(other.forecast, forecast)));
+  const undominated = feasible.filter((candidate) => !feasible.some((other) => outdoes(other, candidate)));
   const candidates = leastBadFirst(byLot(undominated)).slice(0, LIMITS.escalationCandidates);
 
   const proof = domain.proveNoPlan?.(view) ?? null;
@@ -49,6 +49,12 @@ export function frameTradeOff(situation: Situation, failure: RoundFailure): Omit
       RENEGOTIATE,
     ],
   };
+}
+
+/** An agent that has disclosed no target may prefer the plan that it accepted, whatever the figures say. */
+function outdoes(one: Candidate, other: Candidate): boolean {
+  const unknown = other.acceptedBy?.filter((id) => !other.forecast.targets.some(({ agent }) => agent === id)) ?? [];
+  return dominates(one.forecast, other.forecast) && unknown.every((id) => one.acceptedBy?.includes(id));
 }
 
 function candidateOf({ setting, head }: Situation, view: unknown, discussion: Discussion, plan: unknown): Candidate {

@@ -7,7 +7,7 @@ function initials(name: string): string {
   const [first = '', ...others] = name.split(/[\s._-]+/);
   const last = others.at(-1) ?? '';
   if (/^[A-Z]\d$/.test(last)) return last;
-  return `${[...first][0] ?? ''}${last.match(/^\d{1,2}$/)?.[0] ?? [...last][0] ?? ''}`.toUpperCase();
+  return `${[...first][0] ?? ''}${last.match(/\d{1,2}$/)?.[0] ?? [...last][0] ?? ''}`.toUpperCase();
 }
 
 /** An agent has the same colour and initials everywhere on the page. */

@@ -93,6 +93,15 @@ describe('private parties', () => {
     expect(shares.reduce((a, b) => a + b) / shares.length).toBeGreaterThanOrEqual(0.92);
   });
 
+  test('have their offers put to a person, though the known scores favour other deals', async () => {
+    const [me, you] = crane().parties.map((party) => ({ ...party, threshold: 80 }));
+    const [{ options }] = dataOf(
+      await run(table, crane({ parties: [me, { ...you, private: true }] })),
+      'escalation.raised',
+    );
+    expect(options).toContainEqual(expect.objectContaining({ label: 'crane: yours', acceptedBy: ['you'] }));
+  });
+
   test('escalate without a proof when no deal passes', async () => {
     const game = allPrivate(crane());
     const parties = game.parties.map((party) => ({ ...party, threshold: 80 }));
