@@ -17,13 +17,14 @@ export type Deadline = z.infer<typeof deadlineSchema>;
 type Opening = Pick<DataOf<'incident.opened'>, 'scenario' | 'by'>;
 
 /**
- * What the standing instruction will do about this escalation, if anything. A domain's question has no plan to choose, and a
- * fault of the simulator would only recur, so both wait for a person.
+ * What the standing instruction will do about this escalation, if anything. A domain's question has no plan to choose, a fault
+ * of the simulator would only recur, and after a fatal failure, such as a refused key, the agents have not been heard. So
+ * those wait for a person.
  */
 export function deadlineOf({ scenario, by }: Opening, escalation: OpenEscalation): Deadline | null {
   const { unanswered } = scenario as Scenario;
-  const { subject, cause, options, raisedAt } = escalation;
-  if (!unanswered || !raisedAt || subject !== null || cause === 'fault') return null;
+  const { subject, cause, fatal, options, raisedAt } = escalation;
+  if (!unanswered || !raisedAt || subject !== null || cause === 'fault' || fatal) return null;
   const { afterSeconds, choose } = unanswered;
   const feasible = options.flatMap(({ forecast, ...option }) =>
     forecast?.violations.length === 0 ? { ...option, forecast } : [],

@@ -54,7 +54,7 @@ export function summarise(results: Result[]): Summary {
     if (!picks || !weigh(world, picks).passes) return [];
     const stakes = new Stakes(world);
     const [fairest = picks] = fairestDeals(stakes);
-    return { share: nashShare(stakes, picks, fairest), distance: paretoDistance(world, picks) };
+    return { share: nashShare(stakes, picks, fairest), distance: paretoDistance(world, picks) ?? Number.NaN };
   });
   const agreed = deals.length / results.length;
   return {

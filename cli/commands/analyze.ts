@@ -15,9 +15,11 @@ export function addAnalyze(program: Command): void {
         import('../../domains/table/analyze-scenario.ts'),
       ]);
       const counts = analyze(await loadScenario(name, undefined, options.parties));
-      const { deals, passing, unanimous, pareto, fairest } = counts;
+      const { deals, passing, unanimous, pareto, paretoEstimated, fairest } = counts;
       if (options.json) return printJson(counts);
-      print(`${deals} deals, ${passing} passing, ${unanimous} unanimous, ${pareto} undominated (Pareto)`);
+      print(
+        `${deals} deals, ${passing} passing, ${unanimous} unanimous, ${paretoEstimated ? 'about ' : ''}${pareto} undominated (Pareto)`,
+      );
       if (fairest)
         print(inert(`The fairest is ${fairest.choices.map(({ issue, option }) => `${issue}: ${option}`).join(', ')}`));
     });

@@ -11,6 +11,8 @@ export interface TableAnalysis {
   unanimous: number;
   /** Deals that no other beats for one party without being worse for another. */
   pareto: number;
+  /** There were too many of those to count, so `pareto` is scaled up from a sample. */
+  paretoEstimated: boolean;
   /** The Nash bargaining solution, with each party's score. Null if no deal passes. */
   fairest: (Deal & { scores: Record<string, number | undefined> }) | null;
 }
@@ -25,7 +27,7 @@ export function analyzeTable(scenario: TableScenario): TableAnalysis {
     if (support >= 0) counts.passing++;
     if (support === surpluses.length) counts.unanimous++;
   });
-  const front = undominated(
+  const { rows, stride } = undominated(
     stakes.space,
     stakes.all.map(({ surplus }) => surplus),
   );
@@ -33,5 +35,5 @@ export function analyzeTable(scenario: TableScenario): TableAnalysis {
     const { totals } = weigh(world, picks);
     return { ...dealOf(world, picks), scores: Object.fromEntries(world.parties.map((id, at) => [id, totals[at]])) };
   });
-  return { ...counts, pareto: front.length / stakes.all.length, fairest };
+  return { ...counts, pareto: (stride * rows.length) / stakes.all.length, paretoEstimated: stride > 1, fairest };
 }

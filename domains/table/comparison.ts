@@ -10,13 +10,17 @@ import { DealSpace, type Picks, sumAt } from './space.ts';
 import { Stakes } from './stakes.ts';
 import type { TableView, TableWorld } from './world.ts';
 
-/** The straight line to the nearest undominated deal, with each party's scores scaled from its worst deal (0) to its best (1). */
-export function paretoDistance(view: TableView, picks: Picks): number {
+/**
+ * The straight line to the nearest undominated deal, with each party's scores scaled from its worst deal (0) to its best (1).
+ * Null where there are too many of them to list.
+ */
+export function paretoDistance(view: TableView, picks: Picks): number | null {
   const space = new DealSpace(view.issues);
   const sums = view.positions.map(surplusOf);
   const own = sums.map((sum) => sumAt(sum, picks));
   const ranges = sums.map((sum) => space.rangeOf(sum)).map(([least, most]) => most - least || 1);
-  const front = undominated(space, sums);
+  const { rows: front, stride } = undominated(space, sums);
+  if (stride > 1) return null;
   let nearest = Infinity;
   for (let row = 0; row < front.length; row += sums.length) {
     const gaps = own.map((total, at) => ((front[row + at] as number) - total) / (ranges[at] as number));

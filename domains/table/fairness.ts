@@ -1,6 +1,10 @@
+import { LRUCache } from 'lru-cache';
 import { ENOUGH } from './deals.ts';
 import type { Picks } from './space.ts';
 import type { Stake, Stakes } from './stakes.ts';
+
+/** Every party of a round asks the same question, and on a large table the answer takes a while. */
+const found = new LRUCache<string, number[]>({ max: 8 });
 
 /** How good a bargain a deal is. Each field counts only between deals that are equal in those before it. */
 interface Merit {
@@ -33,6 +37,13 @@ function lead(a: Merit, b: Merit): number {
 
 /** The Nash bargaining solution among the known parties, fairest first, and then the runners-up. Only deals that can pass count. */
 export function fairestDeals(stakes: Stakes, count = 1): Picks[] {
+  const key = `${count} ${stakes.key}`;
+  const deals = found.get(key) ?? findFairest(stakes, count);
+  found.set(key, deals);
+  return deals.map((deal) => stakes.space.picksOf(deal));
+}
+
+function findFairest(stakes: Stakes, count: number): number[] {
   const kept: { deal: number; merit: Merit }[] = [];
   stakes.scan((surpluses, deal) => {
     const support = stakes.support(surpluses);
@@ -43,7 +54,7 @@ export function fairestDeals(stakes: Stakes, count = 1): Picks[] {
     kept.splice(kept.findLastIndex((other) => lead(other.merit, merit) >= 0) + 1, 0, { deal, merit });
     kept.length = Math.min(kept.length, count);
   });
-  return kept.map(({ deal }) => stakes.space.picksOf(deal));
+  return kept.map(({ deal }) => deal);
 }
 
 /** A deal's Nash product as a share of the fairest deal's. It is 0 if fewer parties can accept it, or fewer gain. */

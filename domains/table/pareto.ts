@@ -1,16 +1,38 @@
 import { quickselect } from 'd3-array';
+import { draw } from '../kit/draws.ts';
 import type { DealSpace, Sum } from './space.ts';
 
 const POINTS_PER_LEAF = 8;
+/** With many parties nearly every deal must be proved unbeaten, at a cost that grows faster than their number. This bounds it. */
+const MOST_VISITS = 100_000_000;
+const PROBES = 500;
+
+export interface Front {
+  /** The sums of undominated deals, one set after another. */
+  rows: Float64Array;
+  /** Only one deal in this many was examined. It is 1 unless the work would pass its bound. */
+  stride: number;
+}
 
 /**
- * The sums of the deals that no other beats in one sum without being worse in another, one set after another. A deal that
- * is beaten on its first issues is beaten whatever follows, so the list is cut down after each issue.
+ * The deals that no other beats in one sum without being worse in another. A deal that is beaten on its first issues is
+ * beaten whatever follows, so the list is cut down after each issue.
  */
-export function undominated(space: DealSpace, sums: Sum[]): Float64Array {
-  let rows: Float64Array = Float64Array.from(sums, ({ base }) => base);
-  for (const issue of space.open.keys()) rows = new PointTree(space.extend(rows, sums, issue), sums.length).front();
-  return rows;
+export function undominated(space: DealSpace, sums: Sum[], mostVisits = MOST_VISITS): Front {
+  let front: Front = { rows: Float64Array.from(sums, ({ base }) => base), stride: 1 };
+  let [rows, isCostly] = [front.rows, false];
+  for (const issue of space.open.keys()) {
+    const isLast = issue === space.open.length - 1;
+    rows = space.extend(rows, sums, issue);
+    if (isCostly && !isLast) continue;
+    const tree = new PointTree(rows, sums.length);
+    const stride = Math.max(1, Math.ceil(tree.visitsNeeded() / mostVisits));
+    isCostly = stride > 1;
+    if (isCostly && !isLast) continue;
+    front = { rows: tree.front(stride), stride };
+    rows = front.rows;
+  }
+  return front;
 }
 
 /** A k-d tree, in which each node knows the best value on each axis of the points under it, and their best total. */
@@ -22,6 +44,7 @@ class PointTree {
   readonly #order: Uint32Array;
   /** For each node, `width` values and then the total. The children of node n are 2n and 2n + 1. */
   readonly #best: Float64Array;
+  #visits = 0;
 
   constructor(points: Float64Array, width: number) {
     const count = points.length / width;
@@ -35,13 +58,24 @@ class PointTree {
     this.#build(1, 0, count, 0);
   }
 
-  front(): Float64Array {
-    const width = this.#width;
-    const kept = new Float64Array(this.#points.length);
+  /** About how many nodes `front` would visit for all points. */
+  visitsNeeded(): number {
+    const stride = Math.ceil(this.#order.length / PROBES) || 1;
+    this.#visits = 0;
+    this.front(stride);
+    return this.#visits * stride;
+  }
+
+  /** The unbeaten ones among every `stride`th point. */
+  front(stride: number): Float64Array {
+    const [width, count] = [this.#width, this.#order.length];
+    const kept = new Float64Array(Math.ceil(count / stride) * width);
     let end = 0;
-    for (const point of this.#order) {
+    for (let at = 0; at < count; at += stride) {
+      // A stride that kept to one place in the leaves would favour some points, so each draws its own.
+      const point = this.#order[Math.min(count - 1, at + (draw(0, at, 0) % stride))] as number;
       const values = this.#points.subarray(point * width, (point + 1) * width);
-      if (this.#beats(1, 0, this.#order.length, values, this.#totals[point] as number)) continue;
+      if (this.#beats(1, 0, count, values, this.#totals[point] as number)) continue;
       kept.set(values, end);
       end += width;
     }
@@ -77,6 +111,7 @@ class PointTree {
   /** Whether a point under this node is no worse on any axis, and has a greater total. */
   #beats(node: number, from: number, to: number, values: Float64Array, total: number): boolean {
     const width = this.#width;
+    this.#visits++;
     if ((this.#best[node * (width + 1) + width] as number) <= total) return false;
     if (!reaches(this.#best, node * (width + 1), values)) return false;
     if (to - from > POINTS_PER_LEAF) {

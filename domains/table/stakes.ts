@@ -1,12 +1,15 @@
 import { canAgreeWithout } from '../../protocol/agreement.ts';
-import { ENOUGH, electorateOf, surplusOf } from './deals.ts';
+import { ENOUGH, electorateOf, surplusOf, UNITS_PER_POINT } from './deals.ts';
 import { DealSpace, type Picks, type Sum, sumAt } from './space.ts';
 import type { Position, TableView } from './world.ts';
 
 export interface Stake {
   party: string;
   surplus: Sum;
-  /** Its surplus from the deal that is best for it. A party's gain is its surplus as a share of this. */
+  /**
+   * A party's gain is its surplus as a share of this: the surplus from its best deal or, if no deal gains it anything, the
+   * size of its threshold.
+   */
   span: number;
   /** No deal passes without it. */
   needed: boolean;
@@ -30,7 +33,8 @@ export class Stakes {
       .toSorted((a, b) => Number(keyOf(a) > keyOf(b)) - Number(keyOf(a) < keyOf(b)))
       .map((position) => {
         const surplus = surplusOf(position);
-        const span = Math.max(-ENOUGH, sumAt(surplus, this.space.bestFor(surplus)));
+        const most = sumAt(surplus, this.space.bestFor(surplus));
+        const span = most >= -ENOUGH ? most : Math.abs(surplus.base) || UNITS_PER_POINT;
         return {
           party: position.party,
           surplus,
@@ -39,6 +43,11 @@ export class Stakes {
         };
       });
     this.#quorum = (typeof rule === 'object' ? rule.atLeast : parties.length) - (parties.length - positions.length);
+  }
+
+  /** The same for two tables at which every deal fares the same. */
+  get key(): string {
+    return JSON.stringify([this.space.open, this.#quorum, this.all.map(({ surplus, needed }) => [surplus, needed])]);
   }
 
   scan(visit: (surpluses: Float64Array, deal: number) => void): void {

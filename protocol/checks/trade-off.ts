@@ -7,7 +7,7 @@ import { byLot } from '../lot.ts';
 import { isProposal } from '../message.ts';
 import type { Discussion } from '../record/discussion.ts';
 import { currentDiscussion } from '../record/ledger.ts';
-import type { Situation } from '../record/situation.ts';
+import { disclosedIn, type Situation } from '../record/situation.ts';
 import { HOLD, RENEGOTIATE } from '../standing-options.ts';
 import { acceptorsOf } from '../tally.ts';
 import { sharedView } from '../view.ts';
@@ -30,8 +30,22 @@ export function frameTradeOff(situation: Situation, failure: RoundFailure): Omit
   const feasible = [...distinct.values()].filter(
     ({ planHash, forecast }) => planHash !== hold.planHash && forecast.violations.length === 0,
   );
-  const undominated = feasible.filter((candidate) => !feasible.some((other) => outdoes(other, candidate)));
-  const candidates = leastBadFirst(byLot(undominated)).slice(0, LIMITS.escalationCandidates);
+  // A voter that has shown neither a target nor an observation may prefer any plan, whatever the figures say.
+  const known = [
+    ...disclosedIn(situation, situation.world).map(({ owner }) => owner),
+    ...hold.forecast.targets.map(({ agent }) => agent),
+  ];
+  const allKnown = situation.terms?.voters.every(({ id }) => known.includes(id)) ?? true;
+  const undominated = feasible.filter(
+    ({ forecast }) => !allKnown || !feasible.some((other) => dominates(other.forecast, forecast)),
+  );
+  // Of plans that look alike, a later one has conceded more.
+  const since = ({ planHash }: Candidate): number =>
+    discussion.messages.find((said) => said.planHash === planHash)?.exchange ?? 0;
+  const candidates = leastBadFirst(byLot(undominated).sort((a, b) => since(b) - since(a))).slice(
+    0,
+    LIMITS.escalationCandidates,
+  );
 
   const proof = domain.proveNoPlan?.(view) ?? null;
   const deadlocked = ['no-agreement', 'agents-escalated', 'plan-rejected'].includes(failure.cause);
@@ -49,12 +63,6 @@ export function frameTradeOff(situation: Situation, failure: RoundFailure): Omit
       RENEGOTIATE,
     ],
   };
-}
-
-/** An agent that has disclosed no target may prefer the plan that it accepted, whatever the figures say. */
-function outdoes(one: Candidate, other: Candidate): boolean {
-  const unknown = other.acceptedBy?.filter((id) => !other.forecast.targets.some(({ agent }) => agent === id)) ?? [];
-  return dominates(one.forecast, other.forecast) && unknown.every((id) => one.acceptedBy?.includes(id));
 }
 
 function candidateOf({ setting, head }: Situation, view: unknown, discussion: Discussion, plan: unknown): Candidate {

@@ -52,11 +52,11 @@ export async function* followToRest(
   }
 }
 
-/** Null unless a standing instruction is still to take effect. A fatal failure is for the caller to report at once. */
+/** Null unless a standing instruction is still to take effect. */
 async function describeDeadline({ store }: Muster, { id, tip, setup }: StoredIncident): Promise<string | null> {
   if (!setup.instructed || tip.head.openEscalations.length === 0) return null;
   const { opening, escalations } = await store.ledgers.at(id, tip);
-  const escalation = escalations.find(({ subject, fatal }) => subject === null && !fatal);
+  const escalation = escalations.find(({ subject }) => subject === null);
   const deadline = escalation && deadlineOf(opening, escalation);
   if (!deadline) return null;
   const request = await store.requests.status(id, standingRequest(escalation, deadline).decision.id);

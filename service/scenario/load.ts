@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import { readGameFolder } from '../../domains/table/import/game-folder.ts';
+import { isGameFolder, readGameFolder } from '../../domains/table/import/game-folder.ts';
 import { readGeniusFolder, xmlFilesIn } from '../../domains/table/import/genius-folder.ts';
 import { parseDocument } from '../../files/document.ts';
 import { suggest } from '../../files/spelling.ts';
@@ -23,7 +23,7 @@ export async function loadScenario(
 ): Promise<LoadedScenario> {
   const domains = given ?? (await loadDomains(process.env));
   const found = await stat(name).catch(() => null);
-  if (found?.isDirectory() && (await xmlFilesIn(name)).length > 0) {
+  if (found?.isDirectory() && !(await isGameFolder(name)) && (await xmlFilesIn(name)).length > 0) {
     return validateScenario(await readGeniusFolder(name, parties), domains);
   }
   if (parties)

@@ -5,6 +5,7 @@ import { leastBadFirst } from '../../protocol/least-bad.ts';
 import { deriveKeyring } from '../../protocol/signature.ts';
 import { deadlineOf, standingRequest } from '../../protocol/standing-instruction.ts';
 import { dataOf, preset, run } from '../domains/incidents.ts';
+import { price } from '../domains/table/games.ts';
 import { parse, rechain } from './forgery.ts';
 
 const deadlock = (choose, fields = {}) =>
@@ -53,19 +54,28 @@ test.each([
   expect(verify(incident.exportRecord())).toMatchObject({ error: null, complete: true, forecasts: 'reproduced' });
 });
 
+test("with no floor known, least-bad takes a late offer, and not a party's opening", async () => {
+  const incident = await run(table, {
+    ...price(11, [6, 6], [true, true]),
+    unanswered: { afterSeconds: 0, choose: 'least-bad' },
+  });
+  await incident.leaveUnanswered();
+  expect(Number(incident.situation.commit.plan.choices[0].option)).toBeOneOf([3, 4, 6, 7]);
+});
+
 test('an unattended incident follows its instruction too', async () => {
   expect(await (await deadlock('least-bad', { limits: { unattended: true } })).leaveUnanswered()).toBe(true);
 });
 
-test('it covers neither a question nor a fault of the simulator', async () => {
+test('it covers no question, no fault of the simulator and no refused key', async () => {
   const {
     setting,
     escalations: [open],
   } = (await deadlock('hold')).situation;
-  const covered = [{}, { subject: 'unit-3' }, { cause: 'fault' }].map(
+  const covered = [{}, { subject: 'unit-3' }, { cause: 'fault' }, { fatal: true }].map(
     (change) => deadlineOf(setting.opening, { ...open, ...change }) !== null,
   );
-  expect(covered).toEqual([true, false, false]);
+  expect(covered).toEqual([true, false, false, false]);
 });
 
 test('the record does not take it before its time', async () => {

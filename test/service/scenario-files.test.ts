@@ -154,6 +154,10 @@ describe('a game folder', () => {
     });
   });
 
+  it('is not taken for a Genius folder because it holds an XML file', async () => {
+    expect(await load({ ...GAME, 'g/notes.xml': '<notes/>' }, 'g')).toEqual(await load(GAME, 'g'));
+  });
+
   it.each([
     ['a byte order mark and CRLF', (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}\r\n`],
     ['semicolons', (text) => text.replaceAll(',', ';')],

@@ -11,6 +11,10 @@ const GAME_FILE_BYTES = 64 * 1024;
 
 type Party = Seat & ScoreSheet & { path: string };
 
+export async function isGameFolder(folder: string): Promise<boolean> {
+  return (await findIn(folder, 'scores_files')) !== null;
+}
+
 export async function readGameFolder(folder: string): Promise<Source> {
   const config = await findIn(folder, 'config.txt');
   const scoresFolder = await findIn(folder, 'scores_files');

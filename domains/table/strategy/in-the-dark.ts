@@ -4,7 +4,7 @@ import { ENOUGH, electorateOf } from '../deals.ts';
 import { Shortlist, type Sum, sumAt } from '../space.ts';
 import { type Stake, Stakes } from '../stakes.ts';
 import type { TableView } from '../world.ts';
-import { demandAt } from './demand.ts';
+import { demandAt, lowestOfferAt } from './demand.ts';
 import { guessGains } from './guess.ts';
 import type { Offers, TabledDeal } from './tabled.ts';
 
@@ -12,7 +12,7 @@ import type { Offers, TabledDeal } from './tabled.ts';
 const PROPOSALS = 4;
 /** How far a guessed gain may be off. A deal that is guessed to miss a threshold then still has some worth. */
 const DOUBT = 0.15;
-/** A party demands at least this share for as long as one whose consent is needed has conceded nothing. */
+/** A party accepts no offer under this share for as long as one whose consent is needed has conceded nothing. */
 const DEMAND_AGAINST_THE_UNMOVED = 0.6;
 /** At a table with no more deals than this, a party may well have nothing to concede. */
 const FEW_DEALS = 20;
@@ -34,11 +34,12 @@ export function bargainInTheDark(own: TableView, turn: AgentView, tabled: Tabled
     electorateOf(own),
     unknown.filter((id) => isUnmoved(id, own, space.size, tabled)),
   );
-  const share = Math.max(demandAt(exchange, maxExchanges), isStonewalled ? DEMAND_AGAINST_THE_UNMOVED : 0);
-  const demand = share === 0 ? ENOUGH : Math.min(best, share * best);
+  const surplusFor = (share: number): number => (share === 0 ? ENOUGH : Math.min(best, share * best));
+  const demand = surplusFor(Math.max(demandAt(exchange, maxExchanges), isStonewalled ? DEMAND_AGAINST_THE_UNMOVED : 0));
 
   // Sorted, since a product of decimals depends on the order of its factors.
-  const guesses = unknown.map((id) => JSON.stringify(guessGains(id, space, tabled, exchange, maxExchanges))).sort();
+  const { surplus: ownSurplus } = all[mine] as Stake;
+  const guesses = unknown.map((id) => JSON.stringify(guessGains(id, space, ownSurplus, tabled, turn))).sort();
   const sums: Sum[] = [...all.map(({ surplus }) => surplus), ...guesses.map((guess) => JSON.parse(guess))];
   const tried = new Set(tabled.map(({ deal }) => deal));
   const offers = new Shortlist(exchange === 1 ? 1 : PROPOSALS);
@@ -48,7 +49,7 @@ export function bargainInTheDark(own: TableView, turn: AgentView, tabled: Tabled
       const worth = worthOf(all, totals);
       if (worth > offers.bar && !tried.has(deal) && stakes.support(totals) >= 0) offers.offer(deal, worth);
     },
-    { sum: mine, least: demand },
+    { sum: mine, least: surplusFor(lowestOfferAt(exchange, maxExchanges)) },
   );
 
   const propose = offers.deals.map((deal) => space.picksOf(deal));
@@ -58,8 +59,10 @@ export function bargainInTheDark(own: TableView, turn: AgentView, tabled: Tabled
       all,
       Float64Array.from(sums, (sum) => sumAt(sum, picks)),
     );
-  const accept = [...tabled.map(({ picks }) => picks), ...propose]
+  const accept = tabled
+    .map(({ picks }) => picks)
     .filter((picks) => surplus(picks) >= demand && stakes.support(stakes.at(picks)) >= 0)
+    .concat(propose)
     .sort((a, b) => worth(b) - worth(a));
   return { propose, accept };
 }
@@ -80,5 +83,5 @@ function worthOf(known: Stake[], totals: Float64Array): number {
 /** Whether it has backed no deal since its first offer. Conceding all to such a party would pay it for holding out. */
 function isUnmoved(party: string, view: TableView, deals: number, tabled: TabledDeal[]): boolean {
   if (deals <= FEW_DEALS && view.private.includes(party)) return false;
-  return new Set(tabled.flatMap(({ backedIn }) => backedIn.get(party) ?? [])).size <= 1;
+  return new Set(tabled.flatMap(({ backedIn }) => backedIn.get(party) ?? [])).size === 1;
 }

@@ -3,6 +3,8 @@ import { expect, test } from 'vitest';
 import { dieFrom } from '../../../domains/kit/draws.ts';
 import { analyzeTable } from '../../../domains/table/analyze.ts';
 import { table } from '../../../domains/table/domain.ts';
+import { undominated } from '../../../domains/table/pareto.ts';
+import { DealSpace } from '../../../domains/table/space.ts';
 import { sharedView } from '../../../protocol/view.ts';
 import { dataOf, messagesOf, run, viewOf } from '../incidents.ts';
 import { beats, everyDeal, games } from './games.ts';
@@ -116,4 +118,32 @@ test('a forecast counts a party that has not disclosed as unknown, and not as ac
   );
   expect(metrics).toEqual({ 'score:a': 0.5, thresholdsMet: 1, thresholdsUnknown: 1 });
   expect(targets).toMatchObject([{ agent: 'a', aspiration: 0.9, floor: 0.5 }]);
+});
+
+test('past its bound of work, the count of undominated deals is an estimate, and says so', () => {
+  const die = dieFrom(1);
+  const space = new DealSpace([...'abcd'].map((id) => ({ id, options: [...'0123456789'], withdrawn: [] })));
+  const sums = Array.from({ length: 10 }, () => ({
+    base: 0,
+    values: space.open.map((open) => open.map(() => die(100))),
+  }));
+  const [exact, sampled] = [undominated(space, sums), undominated(space, sums, 100_000)];
+  expect([exact.stride, sampled.stride > 1]).toEqual([1, true]);
+  expect((sampled.stride * sampled.rows.length) / exact.rows.length).toBeCloseTo(1, 1);
+});
+
+test('the frontier counts the others too where one party can never reach its threshold', () => {
+  const issues = ['x', 'y'].map((id) => ({ id, options: ['a', 'b'] }));
+  const parties = [
+    { id: 'p', threshold: 1, scores: { x: [10, 0], y: [0, 0] } },
+    { id: 'q', threshold: 1, scores: { x: [0, 2], y: [10, 0] } },
+    { id: 'r', threshold: 100, scores: { x: [0, 0], y: [0, 1] } },
+  ];
+  const world = table.open(
+    table.scenarioSchema.parse({ domain: 'table', name: 'Three', rule: { atLeast: 2 }, issues, parties }),
+  );
+  expect(table.picture(world, world, null).parties[0].frontier).toEqual([
+    [1, 0],
+    [0, 0],
+  ]);
 });

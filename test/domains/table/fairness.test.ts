@@ -5,7 +5,7 @@ import { neverConceding } from '../../../bench/tables/opponents.ts';
 import { table } from '../../../domains/table/domain.ts';
 import { allPrivate, generateTable } from '../../../domains/table/generate.ts';
 import { dataOf, messagesOf, run } from '../incidents.ts';
-import { beats, everyDeal, games } from './games.ts';
+import { beats, everyDeal, games, price } from './games.ts';
 
 const dealOf = (incident) => dataOf(incident, 'plan.committed')[0]?.plan.choices.map(({ option }) => option) ?? null;
 
@@ -93,6 +93,22 @@ describe('private parties', () => {
     expect(shares.reduce((a, b) => a + b) / shares.length).toBeGreaterThanOrEqual(0.92);
   });
 
+  test.each([
+    [101, 0, 0],
+    [101, 40, 40],
+    [1000, 0, 0],
+    [1000, 300, 300],
+  ])('haggle over %i prices, with thresholds of %i and %i', async (count, ...thresholds) => {
+    const game = price(count, thresholds, [true, true]);
+    expect(nashShareOf(game, dealOf(await run(table, game)))).toBeGreaterThan(0.8);
+  });
+
+  test('find the narrow range of prices at which both gain', async () => {
+    const [agreed] = dealOf(await run(table, price(101, [70, 10], [true, true])));
+    expect(Number(agreed)).toBeGreaterThan(70);
+    expect(Number(agreed)).toBeLessThan(90);
+  });
+
   test('have their offers put to a person, though the known scores favour other deals', async () => {
     const [me, you] = crane().parties.map((party) => ({ ...party, threshold: 80 }));
     const [{ options }] = dataOf(
@@ -107,6 +123,20 @@ describe('private parties', () => {
     const parties = game.parties.map((party) => ({ ...party, threshold: 80 }));
     expect(dataOf(await run(table, { ...game, parties }), 'escalation.raised')).toMatchObject([{ proved: false }]);
   });
+});
+
+test('a rule party finds a deal with one that only answers', async () => {
+  const answer = {
+    run(tools) {
+      for (const { planHash } of tools.view.tally) tools.submitMessage({ kind: 'ACCEPT', planHash, text: 'Fine.' });
+      return tools.submitted;
+    },
+  };
+  const answering = {
+    step: async (_view, _transcript, { useTools }) => ({ outcome: 'messages', messages: await useTools(answer) }),
+  };
+  const incident = await run(table, price(11, [0, 5]), { agentFor: (id) => (id === 'buyer' ? answering : rulesAgent) });
+  expect(dataOf(incident, 'plan.committed')).toHaveLength(1);
 });
 
 describe('a party that never concedes', () => {

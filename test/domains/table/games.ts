@@ -50,3 +50,18 @@ export function everyDeal({ issues, parties, rule }) {
 
 export const beats = (a, b) =>
   a.totals.every((total, party) => total >= b.totals[party]) && sum(a.totals) > sum(b.totals);
+
+/** A seller and a buyer with one issue, whose options are the prices from 0 up. */
+export function price(count, thresholds, secret = [false, false]) {
+  const prices = Array.from({ length: count }, (_none, at) => at);
+  const parties = [prices, prices.toReversed()].map((scores, at) => ({
+    ...{ id: ['seller', 'buyer'][at], threshold: thresholds[at], private: secret[at] },
+    scores: { price: scores },
+  }));
+  return table.scenarioSchema.parse({
+    domain: 'table',
+    name: 'A price',
+    issues: [{ id: 'price', options: prices }],
+    parties,
+  });
+}

@@ -91,7 +91,7 @@ export function Question({ escalation, readAtSeq, successor, onReplace, onDone }
             <Callout tone="warn">
               <strong>{live ? <TimeLeft until={unanswered.at} /> : `Until ${moment(unanswered.at)}`}.</strong> If nobody
               answers, the standing instruction of {unanswered.by} takes {words(unanswered.choice)}
-              {unanswered.choose === 'least-bad' && ', whose worst miss of a floor is the smallest'}.
+              {unanswered.choose === 'least-bad' && ', whose worst miss of a known floor is the smallest'}.
             </Callout>
           )}
           {escalation.proof && (
