@@ -36,7 +36,7 @@ export default {
         { path: '^features/', pathNot: any([name, ...others].map((one) => `features/${one}`)) },
       ),
     ),
-    rule('provider-sdk', { pathNot: '^models/' }, { path: '@anthropic-ai/|@deepgram/' }),
+    rule('provider-sdk', { pathNot: '^models/' }, { path: '@anthropic-ai/|@deepgram/|node_modules/openai/' }),
     rule(
       'input-and-output',
       { path: '^(protocol|domains)/', pathNot: '^domains/[^/]+/import/' },

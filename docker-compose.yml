@@ -27,6 +27,9 @@ x-muster-environment: &muster-environment
   OTEL_EXPORTER_OTLP_ENDPOINT: http://collector:4318
   PHOENIX_COLLECTOR_ENDPOINT: http://phoenix:6006
   ANTHROPIC_API_KEY: ${ANTHROPIC_API_KEY:-}
+  OPENAI_BASE_URL: ${OPENAI_BASE_URL:-}
+  OPENAI_API_KEY: ${OPENAI_API_KEY:-}
+  MUSTER_MODEL: ${MUSTER_MODEL:-}
   SENTRY_DSN: ${SENTRY_DSN:-}
 
 services:
@@ -37,6 +40,7 @@ services:
       <<: *muster-environment
       MUSTER_ADMIN_TOKEN: ${MUSTER_ADMIN_TOKEN:?choose a long random token and put it in .env}
       DEEPGRAM_API_KEY: ${DEEPGRAM_API_KEY:-}
+      MUSTER_SPEECH_URL: ${MUSTER_SPEECH_URL:-}
     ports: ["127.0.0.1:7400:7400"]
     healthcheck:
       <<: *probe

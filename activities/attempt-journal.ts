@@ -1,5 +1,6 @@
 import type { Journal } from '../agents/agent.ts';
 import type { CallModel, ModelCall, StoredAnswer } from '../models/call.ts';
+import { usageOf } from '../models/usage.ts';
 import { sameJson } from '../protocol/canonical.ts';
 import type { Attempt, AttemptKey, Attempts } from '../store/attempts.ts';
 import { throughOutages } from '../store/outage.ts';
@@ -52,24 +53,23 @@ export class AttemptJournal implements Journal {
     });
   }
 
-  #keep({ reply, tokens, failure, sent }: ModelCall): Promise<void> {
+  #keep(call: ModelCall): Promise<void> {
+    const { reply, tokens, failure } = call;
     const overdue = failure?.errorClass === 'aborted' && this.#clock.signal.aborted;
     const cutByFreeze = failure?.errorClass === 'connection' && this.#clock.wasFrozen;
     const errorClass = overdue ? 'timeout' : cutByFreeze ? 'aborted' : failure?.errorClass;
     return this.#attempts.note(this.#key, {
       reply,
-      modelCalls: Number(sent),
-      inputTokens: tokens.input,
-      outputTokens: tokens.output,
-      cacheReadTokens: tokens.cacheRead,
-      cacheWriteTokens: tokens.cacheWrite,
+      ...usageOf(call),
+      cacheReadTokens: tokens?.cacheRead ?? 0,
+      cacheWriteTokens: tokens?.cacheWrite ?? 0,
       ...(errorClass && { errorClass, detail: failure?.detail ?? '' }),
     });
   }
 }
 
 function answerTo(prompt: object, attempts: Attempt[]): StoredAnswer | undefined {
-  const answered = attempts.find((attempt) => attempt.reply !== null && sameJson(attempt.prompt, prompt));
+  const answered = attempts.findLast((attempt) => attempt.reply !== null && sameJson(attempt.prompt, prompt));
   if (!answered) return undefined;
   const { reply, errorClass, detail, promptHash, traceId, spanId } = answered;
   // Any other failure shows in the reply itself.

@@ -1,22 +1,22 @@
 import { ApplicationFailure } from '@temporalio/activity';
 import { TryAgain } from '../agents/agent.ts';
+import { addUsage } from '../models/usage.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { AppendRefused } from '../protocol/record/append-errors.ts';
 import type { Spend } from '../protocol/reducers/turn.ts';
-import type { Usage } from '../protocol/step.ts';
+import { budgetedTokens, type Usage } from '../protocol/step.ts';
 import { SimulatorFault } from '../simulator/faults.ts';
 import type { Attempt, AttemptKey, Attempts } from '../store/attempts.ts';
 import { StoreUnavailable } from '../store/outage.ts';
 import { AgentGaveUp } from './failures.ts';
 
 export function totalOf(attempts: Attempt[]): Usage & { activeMs: number } {
-  const sum = (field: keyof Usage | 'activeMs'): number => attempts.reduce((total, one) => total + one[field], 0);
-  return {
-    modelCalls: sum('modelCalls'),
-    inputTokens: sum('inputTokens'),
-    outputTokens: sum('outputTokens'),
-    activeMs: sum('activeMs'),
-  };
+  const total = { modelCalls: 0, inputTokens: 0, outputTokens: 0, activeMs: 0 };
+  for (const attempt of attempts) {
+    addUsage(total, attempt);
+    total.activeMs += attempt.activeMs;
+  }
+  return total;
 }
 
 /** An error that is the store's or the simulator's, though it came out of an agent's step. */
@@ -38,7 +38,7 @@ export async function countFailure(
   // One that was aborted, or died with its worker, is not the agent's failure.
   const failures = all.filter(({ errorClass }) => errorClass !== null && errorClass !== 'aborted').length;
   const total = totalOf(all);
-  const spend: Spend = { activeMs: total.activeMs, tokens: total.inputTokens + total.outputTokens };
+  const spend: Spend = { activeMs: total.activeMs, tokens: budgetedTokens(total) };
   if (failures >= allowed) return new AgentGaveUp(type, message, spend);
   return ApplicationFailure.create({
     type,

@@ -1,7 +1,7 @@
 import type { Agent } from '../agents/agent.ts';
 import { rulesAgent } from '../agents/rules/agent.ts';
 import { readSettings } from '../features/index.ts';
-import { claudeFor } from '../service/agents/claude.ts';
+import { modelAgentsFor } from '../service/agents/models.ts';
 import { InProcessIncident } from '../service/in-process/incident.ts';
 import { loadScenario } from '../service/scenario/load.ts';
 import { startModelServer } from '../test/harness/model-server.ts';
@@ -12,7 +12,7 @@ import { BYTES_PER_TOKEN, TOOL_PREAMBLE_TOKENS } from '../test/harness/model-tok
 
 const PRESETS = ['normal', 'wind-shift', 'road-closure', 'compound-failure'];
 const SEEDS = [1, 2, 3];
-const TARGET = { calls: 12, inSequence: 4, inputTokens: 60_000 };
+const TARGET = { calls: 9, inSequence: 4, inputTokens: 30_000 };
 
 type Cost = typeof TARGET & { outcome: string };
 
@@ -42,7 +42,7 @@ async function roundsOf(preset: string, seed: number, agent: Agent): Promise<Cos
 }
 
 const server = await startModelServer();
-const claude = await claudeFor(readSettings(server.env));
+const { claude } = await modelAgentsFor(readSettings(server.env));
 const most = (costs: Cost[], field: keyof typeof TARGET): number => Math.max(0, ...costs.map((cost) => cost[field]));
 const committed = (costs: Cost[]): number => costs.filter(({ outcome }) => outcome === 'committed').length;
 const table: Record<string, object> = {};

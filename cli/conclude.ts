@@ -4,7 +4,6 @@ import { colour, inert } from './output.ts';
 
 /** What a person needs once a run has come to rest: the outcome, or the choice that is theirs. */
 export function conclusionLines({ id, outcome, escalations, usage }: Summary): string[] {
-  const spent = `${usage.modelCalls} model calls, ${usage.inputTokens} input and ${usage.outputTokens} output tokens`;
   return [
     ...(outcome ? ['', colour.bold('Realised outcome (simulated)'), ...figureLines(outcome)] : []),
     ...escalations.flatMap((escalation) => [
@@ -15,8 +14,14 @@ export function conclusionLines({ id, outcome, escalations, usage }: Summary): s
       '',
       `  muster decide ${id}${escalations.length > 1 ? ` --escalation ${escalation.id}` : ''} --choose OPTION --reason TEXT`,
     ]),
-    ...(usage.modelCalls > 0 ? ['', colour.dim(spent)] : []),
+    ...(usage.modelCalls > 0 ? ['', colour.dim(describeUsage(usage))] : []),
   ];
+}
+
+export function describeUsage({ modelCalls, inputTokens, outputTokens, callsWithoutUsage }: Summary['usage']): string {
+  return callsWithoutUsage
+    ? `${modelCalls} model calls. Their tokens are unknown, since the server reported none for ${callsWithoutUsage}.`
+    : `${modelCalls} model calls, ${inputTokens} input and ${outputTokens} output tokens`;
 }
 
 function optionLines({ id, label, forecast, missed = [], objections = [] }: Option): string[] {

@@ -1,4 +1,5 @@
 import { writeFile } from 'node:fs/promises';
+import { wasRefused } from '../models/failure.ts';
 import { exportRecord } from '../service/incidents/export.ts';
 import { followToRest } from '../service/incidents/follow.ts';
 import { summarise } from '../service/incidents/summary.ts';
@@ -52,4 +53,15 @@ export async function watch(
   const fatal = summary.escalations.find((escalation) => escalation.fatal);
   if (fatal)
     throw new Error(`${fatal.reason}\nMend that, and run the same scenario with --id ${id} to go on from here.`);
+  await requireAnAnswer(muster, id);
+}
+
+/** Without this, a run in which no model answered once would pass for one in which the agents disagreed. */
+async function requireAnAnswer({ store }: Muster, id: string): Promise<void> {
+  const endings = await store.attempts.endingsSince(id, new Date(performance.timeOrigin));
+  const calls = endings.filter(({ errorClass }) => errorClass !== 'aborted');
+  if (calls.length === 0 || !calls.every(({ errorClass }) => wasRefused(errorClass))) return;
+  throw new Error(
+    `Every model call was refused, ${calls.length} in all. The last: ${inert(calls.at(-1)?.detail ?? '')}`,
+  );
 }

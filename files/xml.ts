@@ -1,14 +1,15 @@
 import { isUtf8 } from 'node:buffer';
 import { DOMParser, type Element } from '@xmldom/xmldom';
+import { decodeBuffer } from 'encoding-sniffer';
 import { Refusal } from '../protocol/refusal.ts';
 import { readBytes } from './text.ts';
 
 const XML_TAGS = 100_000;
 
-/** Genius and other programs on Windows write its code page, and do not declare it. */
+/** Decoded as it declares. Genius and other programs on Windows write its code page, and declare nothing. */
 export async function readXmlText(file: string, limitBytes: number): Promise<string> {
   const bytes = await readBytes(file, limitBytes);
-  return new TextDecoder(isUtf8(bytes) ? 'utf-8' : 'windows-1252').decode(bytes, { stream: true });
+  return decodeBuffer(bytes, { defaultEncoding: isUtf8(bytes) ? 'utf-8' : 'windows-1252' });
 }
 
 /**

@@ -3,16 +3,8 @@ import { hashOf } from '../protocol/canonical.ts';
 import { describeChat, startChatSpan } from './chat-span.ts';
 import type { ModelFailure } from './failure.ts';
 import type { ModelRequest, Part, Provider, SendResult, Tokens } from './request.ts';
-import { slots, takeSlot } from './slots.ts';
-
-export interface ModelSettings {
-  apiKey: string | undefined;
-  baseUrl: string;
-  /** For the whole process, whoever makes the calls. */
-  concurrentCalls: number;
-  /** Whether prompts and replies go onto spans. */
-  captureContent: boolean;
-}
+import type { ModelKind, ModelSettings } from './settings.ts';
+import { SLOTS, takeSlot } from './slots.ts';
 
 export interface CallOptions {
   /** Ends the wait for a free slot, or aborts the HTTP request. */
@@ -42,7 +34,8 @@ export interface ModelCall extends SendResult {
   parts: Part[];
   /** The text parts, joined. */
   text: string;
-  tokens: Tokens;
+  /** Null if a reply came and its server did not say. */
+  tokens: Tokens | null;
   /** Of the `chat` span, or null with tracing off. */
   traceId: string | null;
   spanId: string | null;
@@ -60,33 +53,40 @@ const OVER_BUDGET: ModelFailure = {
   detail: 'The round had used up its tokens before this call.',
 };
 
-export function connectModel({ apiKey, baseUrl, concurrentCalls, captureContent }: ModelSettings): CallModel {
-  slots.concurrency = concurrentCalls;
+/** A provider's SDK is slow to load, and a run with rule-based agents never needs it. */
+const PROVIDERS: Record<ModelKind, (settings: ModelSettings) => Promise<Provider>> = {
+  claude: async (settings) => (await import('./anthropic/provider.ts')).anthropic(settings),
+  openai: async (settings) => (await import('./openai/provider.ts')).openAi(settings),
+};
+
+export function connectModel(settings: ModelSettings): CallModel {
+  SLOTS[settings.kind].concurrency = settings.concurrentCalls;
   let loading: Promise<Provider> | undefined;
   return async (request, options) => {
-    // A provider's SDK is slow to load, and a run with rule-based agents never needs it.
-    loading ??= import('./anthropic/provider.ts').then(({ anthropic }) => anthropic(apiKey, baseUrl));
+    loading ??= PROVIDERS[settings.kind](settings);
     options.onWait?.(
       loading.then(
         () => {},
         () => {},
       ),
     );
-    return callOnce(await loading, request, { ...options, captureContent });
+    return callOnce(await loading, request, { ...options, settings });
   };
 }
 
 async function callOnce(
   provider: Provider,
   request: ModelRequest,
-  options: CallOptions & { captureContent: boolean },
+  options: CallOptions & { settings: ModelSettings },
 ): Promise<ModelCall> {
   const { signal, promptHash = hashOf(request.system ?? ''), mayStart } = options;
   const asked = { request, prompt: provider.encode(request), promptHash, traceId: null, spanId: null };
   const earlier = await options.findAnswer?.(asked.prompt);
-  if (earlier) return { ...asked, ...earlier, ...read(provider, { ...earlier, sent: false }) };
+  const again = earlier && { ...asked, ...earlier, ...read(provider, { ...earlier, sent: false }) };
+  // A reply that asks for another attempt would ask for ever.
+  if (again && !again.failure?.retryable) return again;
 
-  const release = await takeSlot(signal, options.onWait);
+  const release = await takeSlot(SLOTS[options.settings.kind], signal, options.onWait);
   try {
     if (mayStart && !(await mayStart())) {
       return { ...asked, ...read(provider, { sent: false, reply: null, failure: OVER_BUDGET }) };
@@ -102,16 +102,17 @@ async function callOnce(
 async function sendInSpan(
   provider: Provider,
   { request, prompt, promptHash }: Pick<ModelCall, 'request' | 'prompt' | 'promptHash'>,
-  options: CallOptions & { captureContent: boolean },
+  options: CallOptions & { settings: ModelSettings },
 ): Promise<ModelCall> {
-  const span = startChatSpan(provider.name, request, options.attributes);
+  const { maxTokens, captureContent } = options.settings;
+  const span = startChatSpan(provider.name, { model: request.model, maxTokens }, options.attributes);
   const context = span.spanContext();
   const { traceId = null, spanId = null } = isSpanContextValid(context) ? context : {};
   try {
     await options.beforeSend?.({ prompt, promptHash, traceId, spanId });
     const result = await provider.send(prompt, options.signal);
     const call = { request, prompt, promptHash, traceId, spanId, ...read(provider, result) };
-    describeChat(span, call, result.reply ? provider.decode(result.reply) : null, options.captureContent);
+    describeChat(span, call, result.reply ? provider.decode(result.reply) : null, captureContent);
     return call;
   } finally {
     span.end();

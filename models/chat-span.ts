@@ -9,7 +9,11 @@ interface Chat {
   failure: ModelFailure | null;
 }
 
-export function startChatSpan(provider: string, request: ModelRequest, attributes: Attributes = {}): Span {
+export function startChatSpan(
+  provider: string,
+  request: { model: string; maxTokens: number },
+  attributes: Attributes = {},
+): Span {
   return trace.getTracer('muster').startSpan(`${OPERATION.chat} ${request.model}`, {
     kind: SpanKind.CLIENT,
     attributes: {
@@ -26,11 +30,15 @@ export function describeChat(span: Span, call: Chat, reply: ParsedReply | null, 
   const { failure } = call;
   span.setAttribute(MUSTER.promptHash, call.promptHash);
   if (reply) {
-    const { tokens } = reply;
     span.setAttributes({
       [GEN_AI.responseId]: reply.id,
       [GEN_AI.responseModel]: reply.model,
       [GEN_AI.finishReasons]: [reply.stopReason ?? 'unknown'],
+    });
+  }
+  if (reply?.tokens) {
+    const { tokens } = reply;
+    span.setAttributes({
       [GEN_AI.inputTokens]: tokens.input,
       [GEN_AI.outputTokens]: tokens.output,
       [GEN_AI.cacheReadTokens]: tokens.cacheRead,

@@ -24,6 +24,17 @@ export interface ModelFailure {
   fatal?: boolean;
 }
 
-export const NO_KEY = 'ANTHROPIC_API_KEY is not set. Set it to a key of the Anthropic API.';
-
 export const ABORTED: ModelFailure = { errorClass: 'aborted', detail: 'The call was aborted.' };
+
+/** The call was turned down, or never got through, so the model gave no answer to weigh. */
+export function wasRefused(errorClass: string | null | undefined): boolean {
+  const classes = ['bad-key', 'spend-cap', 'bad-request', 'rate-limit', 'unavailable', 'connection', 'refusal'];
+  return classes.includes(errorClass ?? '');
+}
+
+export function cutOff(reason: string | null, forLength: boolean): ModelFailure {
+  const advice = forLength
+    ? " Raise MUSTER_MODEL_MAX_TOKENS or the server's context, or lower MUSTER_MODEL_EFFORT."
+    : '';
+  return { errorClass: 'cut-off', detail: `The reply was cut off (${reason}).${advice}` };
+}

@@ -51,7 +51,6 @@ export interface Tool {
 
 export interface ModelRequest {
   model: string;
-  maxTokens: number;
   /** It is always cached. */
   system?: string;
   messages: ModelMessage[];
@@ -60,8 +59,8 @@ export interface ModelRequest {
   noToolCalls?: boolean;
   /** Whether the whole conversation is cached. */
   cached?: boolean;
-  /** The form of the reply's text. A JSON Schema is sent as it is. */
-  answer?: z.ZodType | Record<string, unknown>;
+  /** The form of the reply's text. Not every server holds a model to it, so the prompt must state it too. */
+  answer?: z.ZodType;
 }
 
 /** `input` includes the cache's reads and writes. */
@@ -77,7 +76,8 @@ export interface ParsedReply {
   model: string;
   stopReason: string | null;
   parts: Part[];
-  tokens: Tokens;
+  /** Null if the server did not say. */
+  tokens: Tokens | null;
   /** Set when the model refused, or did not finish. */
   failure: ModelFailure | null;
 }

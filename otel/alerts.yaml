@@ -95,7 +95,7 @@ groups:
         expr: |
           max(muster_oldest_unjudged_round_age_seconds) > 900
           or increase(
-            sum(max without (instance, job) (muster_evaluations_total{judge="claude", verdict="unscored"}) or vector(0))[30m:1m]
+            sum(max without (instance, job) (muster_evaluations_total{judge=~"claude|openai", verdict="unscored"}) or vector(0))[30m:1m]
           ) > 20
         for: 1m
         labels: { severity: warning }

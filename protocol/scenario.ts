@@ -9,7 +9,7 @@ export const idSchema = z
 
 export const seedSchema = z.int().min(0).max(0xffff_ffff);
 
-export const AGENT_KINDS = ['rules', 'claude'] as const;
+export const AGENT_KINDS = ['rules', 'claude', 'openai'] as const;
 
 export const modelSchema = z
   .string()
@@ -27,7 +27,7 @@ export const remoteChoiceSchema = z
 const agentSettingsSchema = z
   .strictObject({
     kind: z.enum(AGENT_KINDS).optional().describe('How this agent takes its turns.'),
-    model: modelSchema.optional().describe('The model of a Claude agent.'),
+    model: modelSchema.optional().describe('The model of an agent whose kind is claude or openai.'),
     voteModel: modelSchema.optional().describe('The cheaper model that takes the turns in which it only votes.'),
     remote: remoteChoiceSchema.optional().describe('Gives this seat to a registered A2A agent.'),
   })

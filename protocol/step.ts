@@ -6,6 +6,14 @@ export interface Usage {
   /** Cache reads and writes included. */
   inputTokens: number;
   outputTokens: number;
+  /** The calls whose server reported no usage. The two counts above leave them out. */
+  callsWithoutUsage?: number;
+  /** A guess at the tokens of those calls, for budgets alone. */
+  estimatedTokens?: number;
+}
+
+export function budgetedTokens({ inputTokens, outputTokens, estimatedTokens = 0 }: Usage): number {
+  return inputTokens + outputTokens + estimatedTokens;
 }
 
 /** How one step of a turn ended. It is stored as JSON. `transcript` is what the step adds to the turn's. */
@@ -17,7 +25,7 @@ export type Step = { usage?: Usage } & (
 
 /** What a round needs to know of a step. */
 export function factOfStep(step: Step, activeMs: number): StepFact {
-  const spend = { activeMs, tokens: (step.usage?.inputTokens ?? 0) + (step.usage?.outputTokens ?? 0) };
+  const spend = { activeMs, tokens: step.usage ? budgetedTokens(step.usage) : 0 };
   return step.outcome === 'failed'
     ? { outcome: 'failed', failure: step.failure, ...spend }
     : { outcome: step.outcome, ...spend };

@@ -2,6 +2,7 @@
 
 /** Muster's own copy, so that your schemas and its are of one version. */
 export { z } from 'zod';
+export type { Describing } from '../agents/model/capability.ts';
 export type { Speaking } from '../agents/rules/capability.ts';
 export { mergeReport } from '../domains/kit/reports/events.ts';
 export type { ReportReader } from '../domains/kit/reports/reader.ts';

@@ -1,6 +1,6 @@
 import type { Selectable, Updateable } from 'kysely';
 import type { Usage } from '../protocol/step.ts';
-import { CALL_COLUMNS, countTokensWithin } from './spending.ts';
+import { BUDGETED_TOKENS, CALL_COLUMNS, countTokensWithin } from './spending.ts';
 import type { StepKey } from './steps.ts';
 import type { Database, Tables } from './tables.ts';
 
@@ -70,11 +70,23 @@ export class Attempts {
   async tokensOfTurns(incidentId: string, round: number): Promise<number> {
     const { tokens } = await this.#db
       .selectFrom('attempts')
-      .select(({ fn, eb }) => fn.sum(eb('input_tokens', '+', eb.ref('output_tokens'))).as('tokens'))
+      .select(BUDGETED_TOKENS.as('tokens'))
       .where((where) => where.and({ incident_id: incidentId, round }))
       .where('exchange', '!=', FEATURE_EXCHANGE)
       .executeTakeFirstOrThrow();
     return Number(tokens);
+  }
+
+  /** How each model call of an incident ended, from this time on and oldest first. */
+  endingsSince(incidentId: string, since: Date): Promise<Pick<Attempt, 'errorClass' | 'detail'>[]> {
+    return this.#db
+      .selectFrom('attempts')
+      .select(['error_class as errorClass', 'detail'])
+      .where('incident_id', '=', incidentId)
+      .where('model', 'is not', null)
+      .where('at', '>=', since.toISOString())
+      .orderBy('at')
+      .execute();
   }
 
   /** Of an incident, or of as little of it as the key names. */
@@ -113,6 +125,7 @@ function columnsOf(facts: Facts): Updateable<Tables['attempts']> {
     model_calls: facts.modelCalls,
     input_tokens: facts.inputTokens,
     output_tokens: facts.outputTokens,
+    estimated_tokens: facts.estimatedTokens,
     cache_read_tokens: facts.cacheReadTokens,
     cache_write_tokens: facts.cacheWriteTokens,
     trace_id: facts.traceId,
@@ -132,6 +145,7 @@ function attemptOf(row: Selectable<Tables['attempts']>): Attempt {
     modelCalls: row.model_calls,
     inputTokens: row.input_tokens,
     outputTokens: row.output_tokens,
+    ...(row.estimated_tokens > 0 && { callsWithoutUsage: 1, estimatedTokens: row.estimated_tokens }),
     cacheReadTokens: row.cache_read_tokens,
     cacheWriteTokens: row.cache_write_tokens,
     traceId: row.trace_id,

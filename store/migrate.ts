@@ -9,6 +9,7 @@ import { up as memory } from './migrations/007-memory.ts';
 import { up as authority } from './migrations/008-authority.ts';
 import { up as followers } from './migrations/009-followers.ts';
 import { up as memoryTraits } from './migrations/010-memory-traits.ts';
+import { up as unknownUsage } from './migrations/011-unknown-usage.ts';
 import type { Database } from './tables.ts';
 
 /** Add to the end. A released migration never changes. */
@@ -23,6 +24,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '008-authority': { up: authority },
   '009-followers': { up: followers },
   '010-memory-traits': { up: memoryTraits },
+  '011-unknown-usage': { up: unknownUsage },
 };
 
 /** The caller holds a lock, and has begun a transaction. */

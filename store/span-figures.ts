@@ -47,6 +47,8 @@ export interface TokenCount {
   output: number;
   cacheRead: number;
   cacheWrite: number;
+  /** The calls that were answered, and whose server reported no usage. */
+  withoutUsage: number;
 }
 
 /** The health page's figures, and the spans behind each. */
@@ -115,6 +117,7 @@ export class SpanFigures {
         sum(sql`output_tokens`).as('output'),
         sum(attribute(GEN_AI.cacheReadTokens)).as('cacheRead'),
         sum(attribute(GEN_AI.cacheWriteTokens)).as('cacheWrite'),
+        sum(sql`case when input_tokens is null and status = 'ok' then 1 end`).as('withoutUsage'),
       ])
       .where('start_ms', '>=', buckets.fromMs)
       .where(KINDS.model)

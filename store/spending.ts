@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { METRIC } from '../otel/names.ts';
 import type { Head } from '../protocol/record/head.ts';
 import { type Count, countWithin } from './counters.ts';
@@ -16,6 +17,9 @@ export const CALL_COLUMNS = [
   'cache_read_tokens',
   'cache_write_tokens',
 ] as const;
+
+/** What some attempts have taken from a budget. */
+export const BUDGETED_TOKENS = sql<number>`sum(input_tokens + output_tokens + estimated_tokens)`;
 
 /** Counts a model call's tokens, in the transaction that stores them. */
 export async function countTokensWithin(

@@ -1,6 +1,7 @@
 import { group, max, rollup, sum } from 'd3-array';
 import type { Spend } from '../protocol/reducers/turn.ts';
 import type { Step, Usage } from '../protocol/step.ts';
+import { BUDGETED_TOKENS } from './spending.ts';
 import type { Database, Tables } from './tables.ts';
 
 export interface ExchangeKey {
@@ -107,7 +108,7 @@ export class Steps {
       .execute();
     const calls = await this.#db
       .selectFrom('attempts')
-      .select(({ fn, eb }) => ['round' as const, fn.sum(eb('input_tokens', '+', eb.ref('output_tokens'))).as('tokens')])
+      .select(['round', BUDGETED_TOKENS.as('tokens')])
       .where('incident_id', '=', incidentId)
       .groupBy('round')
       .execute();
@@ -150,9 +151,15 @@ export class Steps {
         fn.sum('model_calls').as('calls'),
         fn.sum('input_tokens').as('input'),
         fn.sum('output_tokens').as('output'),
+        called.where('estimated_tokens', '>', 0).select(fn.countAll().as('calls')).as('unknown'),
       ])
       .executeTakeFirstOrThrow();
-    return { modelCalls: Number(sums.calls), inputTokens: Number(sums.input), outputTokens: Number(sums.output) };
+    const known = {
+      modelCalls: Number(sums.calls),
+      inputTokens: Number(sums.input),
+      outputTokens: Number(sums.output),
+    };
+    return Number(sums.unknown) > 0 ? { ...known, callsWithoutUsage: Number(sums.unknown) } : known;
   }
 }
 

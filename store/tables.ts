@@ -76,6 +76,8 @@ export interface Tables extends ServiceTables, TelemetryTables {
       cache_write_tokens: number;
       prompt: string | null;
       reply: string | null;
+      /** Above 0 only if its server reported no usage. Budgets count it, and nothing else does. */
+      estimated_tokens: Generated<number>;
       /** 1 if its tokens came after its round had ended. */
       late: Generated<number>;
     };

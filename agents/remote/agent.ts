@@ -19,7 +19,6 @@ interface RemoteDependencies {
 /** Hands each turn to another service, over A2A. Muster has no key for such an agent, and only passes on what it signed. */
 export function remoteAgent({ endpointOf, service }: RemoteDependencies): Agent {
   return {
-    recalls: true,
     async step(view, _transcript, { domain, signal, seat }) {
       const endpoint = seat?.remote && (await endpointOf(seat.remote));
       if (!endpoint) {

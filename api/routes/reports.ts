@@ -1,4 +1,5 @@
-import { SPEECH_LIMITS, SpeechFailure } from '../../models/speech.ts';
+import { SpeechFailure } from '../../models/speech/failure.ts';
+import { SPEECH_LIMITS } from '../../models/speech/settings.ts';
 import { reportEvidence } from '../../service/incidents/report.ts';
 import { describeReportForm, evidenceOfReport, readWords, transcribeReport } from '../../service/reports/reading.ts';
 import {

@@ -15,7 +15,7 @@ export function addCompare(program: Command): void {
     )
     .option(
       '--seeds <n>',
-      `how many seeds (default: ${defaultSeeds}, or ${defaultModelSeeds} with Claude agents)`,
+      `how many seeds (default: ${defaultSeeds}, or ${defaultModelSeeds} with models as agents)`,
       wholeNumber(1, seeds),
     )
     .option('--from <n>', "the first seed (default: the scenario's own)", wholeNumber(0, 0xffff_ffff))

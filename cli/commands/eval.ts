@@ -27,7 +27,7 @@ export function addEval(program: Command): void {
     .option('--concurrency <n>', 'how many model calls may run at once', wholeNumber(1, 32))
     .option('--dry-run', 'say what would be scored and paid for, and score nothing')
     .option('--retry-unscored', "ask again where a model's reply gave no verdict")
-    .option('--rerun', 'have Claude take the turns again on their original views, and list what changed')
+    .option('--rerun', 'have a model take the turns again on their original views, and list what changed')
     .option('--model <id>', 'with --rerun: the model that takes the turns')
     .option('--prompts <folder>', "with --rerun: a folder of the agents' prompts")
     .option(

@@ -4,8 +4,9 @@ import { loadSubject } from '../../features/compare/subject.ts';
 import { readSettings } from '../../features/index.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { StandingInstruction } from '../../protocol/scenario.ts';
-import { claudeFor } from '../../service/agents/claude.ts';
 import { needsModel, requireModelKey } from '../../service/agents/model-key.ts';
+import { withModelTime } from '../../service/agents/model-time.ts';
+import { modelAgentsFor } from '../../service/agents/models.ts';
 import { loadDomains } from '../../service/process/config.ts';
 import { requireWritable } from '../out-file.ts';
 import { colour, inert, print, printJson } from '../output.ts';
@@ -35,9 +36,10 @@ export async function compare(names: string[], flags: CompareFlags): Promise<voi
   for (const subject of subjects) requireModelKey(subject, flags.agents, process.env);
   await requireWritable(flags.plot, '--plot');
   const paid = subjects.some((subject) => needsModel(subject, flags.agents));
-  const agents = { ...(paid && { claude: await claudeFor(readSettings(process.env)) }) };
   const isFixed = subjects.every(({ domain, generate }) => domain.comparison?.unseeded && !generate);
   const count = flags.seeds ?? (paid ? COMPARE_LIMITS.defaultModelSeeds : isFixed ? 1 : COMPARE_LIMITS.defaultSeeds);
+  const settings = paid ? readSettings(process.env) : null;
+  const agents = settings ? await modelAgentsFor(settings) : {};
 
   const progress = new ProgressLine(subjects.length * count);
   const scenarios: ScenarioComparison[] = [];
@@ -47,6 +49,7 @@ export async function compare(names: string[], flags: CompareFlags): Promise<voi
       kind: flags.agents,
       agents,
       unanswered: flags.unanswered,
+      timed: (scenario) => (settings ? withModelTime({ ...subject, scenario }, flags.agents, settings) : scenario),
       onRun: ({ seedsDone, contender }) =>
         progress.show(scenarios.length * count + seedsDone, `${subject.scenario.name}, ${contender}`),
     }).finally(() => progress.clear());

@@ -6,10 +6,12 @@ import { promisify } from 'node:util';
 import { readSettings } from '../../features/index.ts';
 import { packagePath } from '../../files/package-path.ts';
 import { configFile, loadDomains } from '../../service/process/config.ts';
+import type { Settings } from '../../service/process/settings.ts';
 import { telemetrySettings } from '../../service/process/telemetry.ts';
 import { WORKFLOW_BUNDLE_PATH } from '../../temporal/bundle.ts';
 import { namesCluster, reachCluster } from '../../temporal/cluster.ts';
 import { locateTemporal } from '../../temporal/program.ts';
+import { examineEmbeddings, examineModels, examineSpeech } from './models.ts';
 
 const CONNECT_TIMEOUT_MS = 5_000;
 
@@ -59,13 +61,27 @@ const EXAMINATIONS: Examination[] = [
   },
   {
     name: 'Claude',
-    fix: 'Set ANTHROPIC_API_KEY to use Claude as an agent or a judge.',
-    examine: async (env) =>
-      env.ANTHROPIC_API_KEY ? 'a key is set; it was not tried' : { absent: 'no key, so only rules are available' },
+    fix: 'To use Claude as an agent or a judge, set ANTHROPIC_API_KEY, and check the models that MUSTER_MODEL and its like name.',
+    examine: withSettings((settings) => examineModels(settings, 'claude')),
+  },
+  {
+    name: 'OpenAI API',
+    fix: 'To use llama.cpp, Ollama, vLLM or OpenAI, set OPENAI_BASE_URL or OPENAI_API_KEY, and name the model in MUSTER_MODEL.',
+    examine: withSettings((settings) => examineModels(settings, 'openai')),
+  },
+  {
+    name: 'Embeddings',
+    fix: 'To search memory by meaning too, set MUSTER_EMBEDDINGS_URL to a running /v1/embeddings.',
+    examine: withSettings(examineEmbeddings),
+  },
+  {
+    name: 'Speech',
+    fix: 'To speak reports, set MUSTER_SPEECH_URL to a running Whisper server, or set DEEPGRAM_API_KEY.',
+    examine: withSettings(examineSpeech),
   },
 ];
 
-/** It changes nothing: no folder is made, no migration run and no server started. */
+/** It changes nothing: no folder is made, no migration run and no server started. Each model gets one call. */
 export function diagnose(env: NodeJS.ProcessEnv): Promise<Diagnosis[]> {
   return Promise.all(
     EXAMINATIONS.map(({ name, fix, examine }) =>
@@ -83,6 +99,19 @@ export function diagnose(env: NodeJS.ProcessEnv): Promise<Diagnosis[]> {
       ),
     ),
   );
+}
+
+/** A wrong variable is reported once, under Settings. */
+function withSettings(examine: (settings: Settings) => ReturnType<Examination['examine']>): Examination['examine'] {
+  return async (env) => {
+    let settings: Settings;
+    try {
+      settings = readSettings(env);
+    } catch {
+      return { absent: 'not tried, since a setting is wrong' };
+    }
+    return examine(settings);
+  };
 }
 
 async function examineNode(): Promise<string> {

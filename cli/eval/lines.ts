@@ -1,6 +1,7 @@
 import type { DryRun, Evaluation } from '../../features/evaluation/evaluate.ts';
 import type { VerdictChanges } from '../../features/evaluation/report.ts';
 import type { CriterionResult, Estimate } from '../../features/evaluation/shapes.ts';
+import { describeUsage } from '../conclude.ts';
 import { colour, inert } from '../output.ts';
 
 const LISTED = 20;
@@ -31,7 +32,10 @@ export function evaluationLines(evaluation: Evaluation): string[] {
   const reasons = new Set(
     scores.flatMap(({ verdict, explanation }) => (verdict === 'unscored' ? [`  ${inert(explanation)}`] : [])),
   );
-  const paid = `Paid for ${usage.modelCalls} model calls: ${usage.inputTokens} tokens in, ${usage.outputTokens} out.`;
+  const paid =
+    usage.inputTokens === null
+      ? describeUsage(usage)
+      : `Paid for ${usage.modelCalls} model calls: ${usage.inputTokens} tokens in, ${usage.outputTokens} out.`;
   return [
     heading(evaluation),
     Object.entries(coverage)

@@ -32,7 +32,8 @@ export function addImportCap(group: Command): void {
     .option('--language <code>', 'the language to take from an alert that has several', 'en')
     .action(async (file: string, options: Destination & { language: string }) => {
       const { importCap, CAP_LIMITS } = await import('../../domains/kit/import/cap.ts');
-      const imported = importCap(await readText(file, CAP_LIMITS.fileBytes), file, options.language);
+      const { readXmlText } = await import('../../files/xml.ts');
+      const imported = importCap(await readXmlText(file, CAP_LIMITS.fileBytes), file, options.language);
       await deliver(file, imported, options, [`Alerts imported: ${imported.evidence.length}.`]);
     });
 }

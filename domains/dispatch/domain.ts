@@ -3,6 +3,7 @@ import { tamper } from './attacks.ts';
 import { callerDesk } from './callers.ts';
 import { advanceWorld, endSeconds, nextNewsSeconds } from './clock.ts';
 import { comparison } from './comparison.ts';
+import { describeView } from './description.ts';
 import { applyEvidence, newsOf } from './evidence.ts';
 import { forecastPlan } from './forecast.ts';
 import { commitPlan, publicView } from './hearing.ts';
@@ -97,6 +98,7 @@ export const dispatch: Domain<{
     outcome: true,
   },
 
+  describeView,
   describePlan,
   describeEvidence,
   picture: pictureOf,

@@ -6,7 +6,7 @@ import type { DispatchView } from './view.ts';
 
 const CLAIMS = { position: 'position', eta: 'ETA', scene: 'scene report', testimony: 'testimony', refusal: 'refusal' };
 
-function where({ x, y }: Point): string {
+export function where({ x, y }: Point): string {
   return `(${x}, ${y})`;
 }
 

@@ -3,6 +3,7 @@ import { advisories } from './advisory.ts';
 import { commitPlan } from './board.ts';
 import { comparison } from './comparison.ts';
 import { conditionsOf } from './conditions.ts';
+import { describeView } from './description.ts';
 import { applyEvidence } from './evidence.ts';
 import { forecastPlan } from './forecast.ts';
 import { newsOf, nextNewsSeconds } from './news.ts';
@@ -122,6 +123,7 @@ export const ship: Domain<{
   tasks: ({ tasks }) =>
     tasks.map(({ action: _action, target: _target, team: _team, awaits: _awaits, ...task }) => task),
 
+  describeView,
   describePlan: (_view, plan) => describePlan(plan),
   describeEvidence,
   picture: pictureOf,

@@ -1,6 +1,7 @@
 import type { Domain } from '../../protocol/domain.ts';
 import { comparison } from './comparison.ts';
 import { electorateOf } from './deals.ts';
+import { describeView } from './description.ts';
 import { fairestDeals, nashShare } from './fairness.ts';
 import { forecastDeal, NO_DEAL, normaliseDeal, weighDeal } from './forecast.ts';
 import { pictureOf } from './picture.ts';
@@ -77,6 +78,7 @@ export const table: Domain<{
   proveNoPlan: proveNoDeal,
   nearestMisses: nearestDeals,
 
+  describeView,
   describePlan: (_view, { choices }) =>
     choices.map(({ issue, option }) => `${issue}: ${option}`).join(', ') || 'no deal',
   describeEvidence: (evidence) =>

@@ -2,6 +2,7 @@ import type { Domain, Role } from '../../protocol/domain.ts';
 import { advisories } from './advisory.ts';
 import { proveShortfall } from './bound.ts';
 import { comparison } from './comparison.ts';
+import { describeView } from './description.ts';
 import { applyEvidence } from './evidence.ts';
 import { forecastPlan } from './forecast.ts';
 import { type AgentId, agentsOf } from './medical.ts';
@@ -89,6 +90,7 @@ export const wildfire: Domain<{
     outcome: true,
   },
 
+  describeView,
   describePlan: (_view, plan) => describePlan(plan),
   describeEvidence,
   picture: pictureOf,

@@ -7,6 +7,7 @@ import type { Notice } from '../../domains/kit/notice.ts';
 import { GEN_AI, MUSTER } from '../../otel/names.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import type { Setting } from '../../protocol/record/situation.ts';
+import { budgetedTokens } from '../../protocol/step.ts';
 import type { Archive } from '../../service/process/archive.ts';
 import { type AttemptKey, FEATURE_EXCHANGE } from '../../store/attempts.ts';
 import { JudgeUnavailable } from '../evaluation/judge/judge.ts';
@@ -78,9 +79,9 @@ export async function draftAdvisory(dependencies: Dependencies, request: DraftRe
       viewSeq,
     });
   }
-  const { inputTokens, outputTokens } = totalOf(await store.attempts.list(place));
+  const tokens = budgetedTokens(totalOf(await store.attempts.list(place)));
   const after = await advisoriesOf(store).find(incidentId, advisoryId);
-  return { again: after?.status === 'redrafting', tokens: inputTokens + outputTokens };
+  return { again: after?.status === 'redrafting', tokens };
 }
 
 async function draftAndJudge(dependencies: Dependencies, job: Job): Promise<AdvisoryWrite['says']> {

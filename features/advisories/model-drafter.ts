@@ -1,13 +1,16 @@
 import type { Attributes } from '@opentelemetry/api';
 import { z } from 'zod';
 import { type Journal, type StepContext, TryAgain } from '../../agents/agent.ts';
-import type { ClaudeSetup } from '../../agents/claude/agent.ts';
-import { section } from '../../agents/claude/quote.ts';
+import type { ModelSetup } from '../../agents/model/agent.ts';
+import { section } from '../../agents/model/quote.ts';
 import type { Notice } from '../../domains/kit/notice.ts';
+import { findJson } from '../../models/json.ts';
 import { advisoryTextSchema } from './entries.ts';
 
-const MAX_OUTPUT_TOKENS = 4_096;
-const FORMAT = z.object({ text: z.string() });
+/** The bound is far above what the prompt asks for. It makes a small model end its draft. */
+const FORMAT = z.object({ text: z.string().max(1_500) });
+/** It is not in the prompt's file, so that a user's own prompt needs no word of it. */
+const SHAPE = 'Answer with JSON alone, in this shape: {"text": the advisory as one string}';
 const answerSchema = z.object({ text: advisoryTextSchema });
 
 interface Assignment {
@@ -24,7 +27,7 @@ export type Drafted = { text: string } | { problem: string };
 /** Words an advisory, in one model call at most. Throwing asks for another attempt. */
 export type Drafter = (assignment: Assignment, context: DraftContext) => Promise<Drafted>;
 
-export function claudeDrafter({ callModel, prompts, model }: ClaudeSetup): Drafter {
+export function modelDrafter({ callModel, prompts, settings: { model } }: ModelSetup): Drafter {
   return async ({ audience, notice, failed }, { signal, settings, journal, attributes }) => {
     const content = prompts.fill('advisory', {
       notice: section('notice', [{ audience, ...notice }]),
@@ -33,8 +36,7 @@ export function claudeDrafter({ callModel, prompts, model }: ClaudeSetup): Draft
     const { failure, text } = await journal.around(callModel)(
       {
         model: settings?.model ?? model,
-        maxTokens: MAX_OUTPUT_TOKENS,
-        messages: [{ role: 'user', content }],
+        messages: [{ role: 'user', content: `${content}\n\n${SHAPE}` }],
         answer: FORMAT,
       },
       { signal, promptHash: prompts.hash, attributes },
@@ -42,18 +44,10 @@ export function claudeDrafter({ callModel, prompts, model }: ClaudeSetup): Draft
     if (failure?.errorClass === 'aborted') signal.throwIfAborted();
     if (failure?.retryable) throw new TryAgain(failure.errorClass, failure.detail, failure.retryAfterMs);
     if (failure) return { problem: failure.detail };
-    const answer = answerSchema.safeParse(jsonIn(text)).data;
+    const answer = answerSchema.safeParse(findJson(text)?.value).data;
     if (answer) return answer;
     const problem = 'The reply was not the text of an advisory.';
     await journal.reject(problem);
     return { problem };
   };
-}
-
-function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return null;
-  }
 }

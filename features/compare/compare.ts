@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Agent } from '../../agents/agent.ts';
 import { rulesAgent } from '../../agents/rules/agent.ts';
-import type { StandingInstruction } from '../../protocol/scenario.ts';
+import type { Scenario, StandingInstruction } from '../../protocol/scenario.ts';
 import type { Figure } from './capability.ts';
 import { CONDUCT, entrantsOf } from './entrants.ts';
 import type { Interval } from './paired.ts';
@@ -31,6 +31,8 @@ interface CompareOptions {
   agents?: Record<string, Agent>;
   /** A standing instruction, in place of any that the scenario has. */
   unanswered?: StandingInstruction['choose'] | undefined;
+  /** Gives a scenario the time that its models need. */
+  timed?(scenario: Scenario): Scenario;
   /** Called before each run. */
   onRun?(progress: { seedsDone: number; contender: string }): void;
 }
@@ -46,7 +48,14 @@ function figuresIn(outcome: Record<string, unknown> | null, figures: Figure[]): 
 export async function compareScenario(
   subject: ComparedScenario,
   count: number,
-  { from = subject.scenario.seed, kind = 'rules', agents = {}, unanswered, onRun }: CompareOptions = {},
+  {
+    from = subject.scenario.seed,
+    kind = 'rules',
+    agents = {},
+    unanswered,
+    timed = (scenario) => scenario,
+    onRun,
+  }: CompareOptions = {},
 ): Promise<ScenarioComparison> {
   const { domain } = subject;
   const comparison = comparisonOf(domain);
@@ -55,7 +64,7 @@ export async function compareScenario(
   const field = entrantsOf(comparison).map((entrant) => ({ ...entrant, runs: [] as Figures[] }));
 
   for (const [seedsDone, seed] of seeds.entries()) {
-    const drawn = subject.generate?.(seed) ?? subject.scenario;
+    const drawn = timed(subject.generate?.(seed) ?? subject.scenario);
     const scenario = unanswered ? { ...drawn, unanswered: { afterSeconds: 0, choose: unanswered } } : drawn;
     const agentFor = (id: string): Agent =>
       agentOf({ rules: rulesAgent, ...agents }, scenario.agents[id]?.kind ?? kind);

@@ -1,4 +1,5 @@
 import type { Agent } from '../../agents/agent.ts';
+import { shownUsage } from '../../models/usage.ts';
 import type { Domain } from '../../protocol/domain.ts';
 import type { EntryType } from '../../protocol/record/entry.ts';
 import { latestWorld } from '../../protocol/record/situation.ts';
@@ -52,11 +53,17 @@ async function negotiate({ agentFor, ...trial }: Trial): ReturnType<Entrant['run
   const { situation, entries } = await runNegotiated({ ...trial, agentFor: (id) => meter.around(agentFor(id)) });
   const count = (wanted: EntryType): number => entries.filter(({ type }) => type === wanted).length;
   const disclosed = entries.flatMap((entry) => (entry.type === 'message' ? entry.data.disclosed : []));
+  const { modelCalls, inputTokens, outputTokens } = shownUsage(meter.usage);
+  if (modelCalls > 0 && meter.refusals.length === modelCalls) {
+    throw new Error(`The comparison stopped, because every model call was refused. ${meter.refusals.at(-1)}`);
+  }
   const conduct = {
     escalations: count('escalation.raised'),
     disclosedPercent: percent(new Set(disclosed.map(({ id }) => id)).size, meter.held.size),
     turnsFailed: count('turn.failed'),
-    ...meter.usage,
+    modelCalls,
+    inputTokens,
+    outputTokens,
   };
   return { world: latestWorld(situation), conduct };
 }

@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Agent, type Journal, type StepContext, TryAgain } from '../../agents/agent.ts';
+import { wasRefused } from '../../models/failure.ts';
+import { addUsage, usageOf } from '../../models/usage.ts';
 import type { Step, Usage } from '../../protocol/step.ts';
 import type { AgentView } from '../../protocol/view.ts';
 
@@ -8,13 +10,14 @@ export class Meter {
   readonly usage: Usage = { modelCalls: 0, inputTokens: 0, outputTokens: 0 };
   /** The ids of the observations that any agent had when it took a turn. */
   readonly held = new Set<string>();
+  /** Why calls were refused, in order. */
+  readonly refusals: string[] = [];
   readonly #attempts: number;
   readonly #journal: Journal = {
     around: (callModel) => async (request, options) => {
       const call = await callModel(request, options);
-      this.usage.modelCalls += Number(call.sent);
-      this.usage.inputTokens += call.tokens.input;
-      this.usage.outputTokens += call.tokens.output;
+      addUsage(this.usage, usageOf(call));
+      if (wasRefused(call.failure?.errorClass)) this.refusals.push(call.failure?.detail ?? '');
       return call;
     },
     reject: async () => {},

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { suggest } from '../../files/spelling.ts';
-import { NO_KEY } from '../../models/failure.ts';
+import { addUsage, type ShownUsage, shownUsage } from '../../models/usage.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Usage } from '../../protocol/step.ts';
 import type { Archive } from '../../service/process/archive.ts';
@@ -11,7 +11,7 @@ import { applyGate, type Gate } from './gate.ts';
 import { openJudging } from './grader.ts';
 import { postToPhoenix } from './phoenix.ts';
 import { changesBetween, type EvaluationReport, reportOn, type VerdictChanges } from './report.ts';
-import { addUsage, estimate, type Pass, scoreAll } from './score-all.ts';
+import { estimate, type Pass, scoreAll } from './score-all.ts';
 import { type EvaluationTarget, type Selection, select } from './selection.ts';
 import { evaluationSettings } from './settings.ts';
 import { evaluationOf } from './store/index.ts';
@@ -29,13 +29,15 @@ export interface EvaluationRequest extends Pass {
 
 export interface Evaluation extends EvaluationReport {
   /** What this command paid for. Verdicts that were already stored cost nothing. */
-  usage: Usage;
+  usage: ShownUsage;
   /** Why the judge was given up on, if it was. */
   fault: string | null;
   gate: Gate | null;
   /** Of a rerun, against the original turns. */
   changes: VerdictChanges | null;
 }
+
+type Scored = Omit<Evaluation, 'usage'> & { usage: Usage };
 
 export interface DryRun {
   dryRun: true;
@@ -79,8 +81,13 @@ export async function evaluate(
   env: NodeJS.ProcessEnv,
   request: EvaluationRequest,
 ): Promise<Evaluation> {
-  const [evaluation, { model }] = [evaluationSettings(archive.settings), archive.settings];
-  if ((evaluation.judge === 'claude' || request.rerun) && !model.apiKey) throw new Refusal('invalid', NO_KEY);
+  const { judge } = evaluationSettings(archive.settings);
+  const { claude, openai } = archive.settings.models;
+  const missing = judge === 'rules' ? null : archive.settings.models[judge].missing;
+  if (missing) throw new Refusal('invalid', missing);
+  if (request.rerun && claude.missing && openai.missing) {
+    throw new Refusal('invalid', `--rerun needs a model. ${claude.missing} Or set OPENAI_BASE_URL.`);
+  }
   // Only a turn has a span to put its verdicts on.
   const telemetry = 'incidentId' in request.target ? await openTelemetry(archive, telemetrySettings(env)) : undefined;
   try {
@@ -94,6 +101,7 @@ export async function evaluate(
     if (out) await writeFile(out.file, exportReport(archive, result, outputs, out.format));
     return {
       ...result,
+      usage: shownUsage(result.usage),
       gate: maxFailRate === undefined ? null : applyGate(result.criteria, result.judge.kind, maxFailRate, gated),
     };
   } finally {
@@ -106,7 +114,7 @@ async function score(
   judging: Judging,
   selection: Selection,
   request: EvaluationRequest,
-): Promise<Evaluation> {
+): Promise<Scored> {
   const { scorer, phoenix } = judging;
   const { scope } = selection;
   if (scope.source !== INCIDENTS) {
@@ -125,9 +133,9 @@ async function score(
 async function rerun(
   archive: Archive,
   judging: Judging,
-  { original, first }: { original: Selection; first: Evaluation },
+  { original, first }: { original: Selection; first: Scored },
   request: EvaluationRequest,
-): Promise<{ result: Evaluation; outputs: Selection['outputs'] }> {
+): Promise<{ result: Scored; outputs: Selection['outputs'] }> {
   const { retakeTurns } = await import('./rerun.ts');
   const { selection, silent, usage } = await retakeTurns(archive, original, request);
   const { scorer } = judging;

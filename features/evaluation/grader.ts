@@ -1,21 +1,20 @@
-import { z } from 'zod';
 import { packagePath } from '../../files/package-path.ts';
 import { readText } from '../../files/text.ts';
-import { type CallModel, connectModel } from '../../models/call.ts';
+import { connectModel, type ModelCall } from '../../models/call.ts';
+import type { ModelSettings } from '../../models/settings.ts';
+import { addUsage, usageOf } from '../../models/usage.ts';
 import type { Telemetry } from '../../otel/telemetry.ts';
 import type { Archive } from '../../service/process/archive.ts';
 import type { Settings } from '../../service/process/settings.ts';
 import type { Judging } from './activities.ts';
 import { type Grader, JudgeUnavailable } from './judge/judge.ts';
-import { type Ask, modelJudge } from './judge/model.ts';
+import { type Ask, type JudgeQuestion, modelJudge } from './judge/model.ts';
 import { rulesJudge } from './judge/rules/judge.ts';
 import { loadPolicy } from './policy.ts';
 import { Scorer } from './scorer.ts';
 import { evaluationSettings } from './settings.ts';
 
 const PROMPT_BYTES = 64 * 1024;
-const MAX_OUTPUT_TOKENS = 8_192;
-const CALL_TIMEOUT_MS = 90_000;
 
 /** The configured policy and judge, for `judgeText`. A mistake in the policy file is refused here. */
 export async function openGrader(settings: Settings): Promise<Grader> {
@@ -23,10 +22,8 @@ export async function openGrader(settings: Settings): Promise<Grader> {
   const policy = await loadPolicy(evaluation.policyFile);
   if (evaluation.judge === 'rules') return { policy, judge: rulesJudge };
   const prompt = await readText(packagePath('features', 'evaluation', 'judge', 'prompt.md'), PROMPT_BYTES);
-  return {
-    policy,
-    judge: modelJudge(evaluation.model, prompt, askClaude(connectModel(settings.model), evaluation.model)),
-  };
+  const own = settings.models[evaluation.judge];
+  return { policy, judge: modelJudge(own.kind, own.judgeModel, prompt, askModel(own)) };
 }
 
 export async function openJudging(archive: Archive, telemetry?: Telemetry): Promise<Judging> {
@@ -36,25 +33,42 @@ export async function openJudging(archive: Archive, telemetry?: Telemetry): Prom
     scorer: new Scorer(archive, await openGrader(settings), telemetry),
     concurrency,
     sample,
-    phoenix: phoenix && { ...phoenix, withExplanations: settings.model.captureContent },
+    phoenix: phoenix && { ...phoenix, withExplanations: settings.models.claude.captureContent },
   };
 }
 
-function askClaude(callModel: CallModel, model: string): Ask {
-  return async ({ system, user, schema, signal }) => {
-    const { $schema: _dialect, ...shape } = z.toJSONSchema(schema);
-    const timeout = AbortSignal.timeout(CALL_TIMEOUT_MS);
-    const { failure, reply, text, tokens, sent } = await callModel(
-      { model, maxTokens: MAX_OUTPUT_TOKENS, system, messages: [{ role: 'user', content: user }], answer: shape },
-      { signal: signal ? AbortSignal.any([signal, timeout]) : timeout },
-    );
-    if (failure && !reply) {
-      signal?.throwIfAborted();
-      if (timeout.aborted) throw new JudgeUnavailable(`No reply came within ${CALL_TIMEOUT_MS} ms.`, true);
-      if (failure.retryable || failure.fatal)
-        throw new JudgeUnavailable(failure.detail, !failure.fatal, failure.retryAfterMs);
-    }
-    const usage = { modelCalls: Number(sent), inputTokens: tokens.input, outputTokens: tokens.output };
-    return { text: reply ? text : null, problem: failure?.detail ?? null, usage };
+function askModel(settings: ModelSettings): Ask {
+  const callModel = connectModel(settings);
+  const { judgeModel: model, timeoutMs } = settings;
+
+  async function callOnce({ system, user, schema, signal }: JudgeQuestion): Promise<ModelCall> {
+    // The time runs from the sending, since agents' calls to a slow model can hold every slot for minutes.
+    const overdue = new AbortController();
+    let timer: NodeJS.Timeout | undefined;
+    const call = await callModel(
+      { model, system, messages: [{ role: 'user', content: user }], answer: schema },
+      {
+        signal: signal ? AbortSignal.any([signal, overdue.signal]) : overdue.signal,
+        async beforeSend() {
+          timer = setTimeout(() => overdue.abort(), timeoutMs);
+        },
+      },
+    ).finally(() => clearTimeout(timer));
+    const { failure, reply } = call;
+    if (!failure || reply) return call;
+    signal?.throwIfAborted();
+    if (overdue.signal.aborted) throw new JudgeUnavailable(`No reply came within ${timeoutMs} ms.`, true);
+    if (failure.retryable || failure.fatal)
+      throw new JudgeUnavailable(failure.detail, !failure.fatal, failure.retryAfterMs);
+    return call;
+  }
+
+  return async (question) => {
+    const first = await callOnce(question);
+    // A reply that was not kept to its schema is discarded, and the same request is sent once more.
+    const last = first.failure?.retryable ? await callOnce(question) : first;
+    const usage = usageOf(first);
+    if (last !== first) addUsage(usage, usageOf(last));
+    return { text: last.reply ? last.text : null, problem: last.failure?.detail ?? null, usage };
   };
 }

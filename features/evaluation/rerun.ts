@@ -1,24 +1,24 @@
 import pLimit from 'p-limit';
 import { type Agent, type Journal, TryAgain } from '../../agents/agent.ts';
 import type { ModelCall, StoredAnswer } from '../../models/call.ts';
+import { isModelKind, type ModelKind } from '../../models/settings.ts';
+import { addUsage, usageOf } from '../../models/usage.ts';
 import { hashOf } from '../../protocol/canonical.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import type { Envelope } from '../../protocol/message.ts';
 import type { Usage } from '../../protocol/step.ts';
-import { claudeFor } from '../../service/agents/claude.ts';
+import { modelAgentsFor } from '../../service/agents/models.ts';
 import type { Archive } from '../../service/process/archive.ts';
 import { viewJob } from '../../simulator/tools.ts';
 import { toolsInPool } from '../../simulator/use-tools.ts';
 import type { Store } from '../../store/store.ts';
 import { saidIn } from './judge/turns.ts';
-import { addUsage, type Pass, withRetries } from './score-all.ts';
+import { type Pass, withRetries } from './score-all.ts';
 import type { Selection } from './selection.ts';
 import { evaluationSettings } from './settings.ts';
 import { evaluationOf } from './store/index.ts';
 import { type Output, outputId, type TurnPlace } from './store/outputs.ts';
 import type { PaidCalls } from './store/paid-calls.ts';
-
-const STEP_TIMEOUT_MS = 180_000;
 
 /** What a rerun signs must never pass for an agent's own word. */
 const THROWAWAY_SECRET = 'rerun';
@@ -31,52 +31,67 @@ interface Rerun {
 }
 
 interface Taken {
+  kind: ModelKind;
   messages: Envelope[];
   problem: string | null;
   model: string;
   prompt: string;
 }
 
-/** Has a Claude agent take the selected turns again, each on its original view. No record is touched. */
+/** Has a model take the selected turns again, each on its original view. No record is touched. */
 export async function retakeTurns(archive: Archive, original: Selection, pass: Pass): Promise<Rerun> {
   const { settings } = archive;
-  const agent = await claudeFor(settings);
+  const agents = await modelAgentsFor(settings);
   const usage = { modelCalls: 0, inputTokens: 0, outputTokens: 0 };
   const turns = original.outputs.flatMap(({ turn, ...output }) => (turn ? [{ output, turn }] : []));
   let done = 0;
   const retaken = await pLimit(evaluationSettings(settings).concurrency).map(turns, async ({ output, turn }) => {
-    const taken = await retake(archive, agent, turn, usage);
+    const taken = await retake(archive, agents, turn, usage);
     done += 1;
     pass.onProgress('Retaken', done, turns.length);
     return { output, turn, taken };
   });
 
   const edition = hashOf(retaken.map(({ taken }) => taken)).slice(0, 8);
-  const source = `rerun:${original.scope.incidentId ?? 'all'} with ${settings.claude.model}@${edition}`;
+  const models = [...new Set(retaken.map(({ taken }) => settings.models[taken.kind].model))].join(' and ');
+  const source = `rerun:${original.scope.incidentId ?? 'all'} with ${models}@${edition}`;
   const silent = new Map<string, string>();
-  const outputs = retaken.map(({ output, turn, taken: { messages, problem, model, prompt } }): Output => {
+  const outputs = retaken.map(({ output, turn, taken: { kind, messages, problem, model, prompt } }): Output => {
     const id = outputId(source, output.name);
     if (messages.length === 0) silent.set(id, problem ?? 'The agent said nothing this time.');
-    const subject = saidIn({ messages: messages.map((envelope) => ({ envelope })) }, 'claude');
+    const subject = saidIn({ messages: messages.map((envelope) => ({ envelope })) }, kind);
     return { ...output, id, source, subject, turn: { ...turn, model, prompt, spanId: null, traceId: null } };
   });
   return { selection: { scope: { source }, outputs, labels: [], ignored: [] }, silent, usage };
 }
 
-async function retake({ store, simulators }: Archive, agent: Agent, turn: TurnPlace, usage: Usage): Promise<Taken> {
+/** The seat's own kind if this process can call it, and otherwise one that it can. */
+function kindFor(seated: string | undefined, { models }: Archive['settings']): ModelKind {
+  if (isModelKind(seated) && !models[seated].missing) return seated;
+  return models.claude.missing ? 'openai' : 'claude';
+}
+
+async function retake(
+  { store, simulators, settings }: Archive,
+  agents: Record<ModelKind, Agent>,
+  turn: TurnPlace,
+  usage: Usage,
+): Promise<Taken> {
   const at = { seq: turn.viewSeq };
   const seat = { agent: turn.agent, recalled: (await store.recalls.find(turn)) ?? [] };
-  const { domain } = await simulators.setting(turn.incidentId, at);
+  const { domain, opening } = await simulators.setting(turn.incidentId, at);
+  const kind = kindFor(opening.agents.find(({ id }) => id === turn.agent)?.kind, settings);
+  const { timeoutMs } = settings.models[kind];
   const view = await simulators.run(viewJob, turn.incidentId, seat, { at });
   const useTools = toolsInPool(simulators, turn.incidentId, { ...seat, secret: THROWAWAY_SECRET }, { at });
-  const taken: Taken = { messages: [], problem: null, model: '', prompt: '' };
+  const taken: Taken = { kind, messages: [], problem: null, model: '', prompt: '' };
   const journal = payingOnce(store, usage, ({ request, promptHash }) => {
     Object.assign(taken, { model: request.model, prompt: promptHash.slice(0, 8) });
   });
   const transcript: unknown[] = [];
   for (let steps = 0; steps < LIMITS.stepsPerTurn; steps += 1) {
     const step = await withRetries(
-      () => agent.step(view, transcript, { domain, useTools, journal, signal: AbortSignal.timeout(STEP_TIMEOUT_MS) }),
+      () => agents[kind].step(view, transcript, { domain, useTools, journal, signal: AbortSignal.timeout(timeoutMs) }),
       (error) => (error instanceof TryAgain ? error.retryAfterMs : null),
     );
     if (step.outcome === 'messages') return { ...taken, messages: step.messages.map(({ envelope }) => envelope) };
@@ -94,8 +109,8 @@ function payingOnce(store: Store, usage: Usage, onCall: (call: ModelCall) => voi
     around: (callModel) => async (request, options) => {
       const call = await callModel(request, { ...options, findAnswer: (prompt) => paidAnswer(paidCalls, prompt) });
       if (call.sent && call.reply) {
-        await paidCalls.keep(hashOf(call.prompt), storedPart(call));
-        addUsage(usage, { modelCalls: 1, inputTokens: call.tokens.input, outputTokens: call.tokens.output });
+        if (!call.failure?.retryable) await paidCalls.keep(hashOf(call.prompt), storedPart(call));
+        addUsage(usage, usageOf(call));
       }
       onCall(call);
       return call;

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
+import { addUsage } from '../../models/usage.ts';
 import type { Usage } from '../../protocol/step.ts';
 import type { Store } from '../../store/store.ts';
 import type { Judging } from './activities.ts';
@@ -28,12 +29,6 @@ interface Spent {
   usage: Usage;
   /** Why the judge was given up on, if it was. */
   fault: string | null;
-}
-
-export function addUsage(total: Usage, more: Usage | undefined): void {
-  total.modelCalls += more?.modelCalls ?? 0;
-  total.inputTokens += more?.inputTokens ?? 0;
-  total.outputTokens += more?.outputTokens ?? 0;
 }
 
 /** Repeats `attempt` while `pauseAfter` gives what the failure asks for: a pause, undefined for any, or null to stop. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isModelKind } from '../../models/settings.ts';
 import { readVariables, type Settings } from '../../service/process/settings.ts';
 import type { Judge } from './judge/judge.ts';
 import { JUDGE_KINDS } from './score.ts';
@@ -6,7 +7,6 @@ import { JUDGE_KINDS } from './score.ts';
 const evaluationVariables = z.object({
   MUSTER_POLICY: z.string().optional(),
   MUSTER_JUDGE: z.enum([...JUDGE_KINDS, 'off']).default('rules'),
-  MUSTER_JUDGE_MODEL: z.string().max(100).default('claude-sonnet-5-6'),
   MUSTER_JUDGE_CONCURRENCY: z.coerce.number().int().min(1).max(32).default(2),
   MUSTER_JUDGE_SAMPLE: z.coerce.number().min(0).max(1).default(1),
   PHOENIX_COLLECTOR_ENDPOINT: z.url({ protocol: /^https?$/ }).optional(),
@@ -18,7 +18,8 @@ interface EvaluationSettings {
   judge: Judge['kind'];
   /** False leaves the rounds of new incidents to `muster eval`. Advisories are always judged. */
   afterRounds: boolean;
-  model: string;
+  /** Null for the rule checks. */
+  model: string | null;
   /** Of calls to a model judge, in one process. */
   concurrency: number;
   /** The share of outputs that is judged after each round. */
@@ -27,13 +28,13 @@ interface EvaluationSettings {
   phoenix: { url: string; apiKey: string | undefined } | null;
 }
 
-export function evaluationSettings({ env }: Settings): EvaluationSettings {
+export function evaluationSettings({ env, models }: Settings): EvaluationSettings {
   const given = readVariables(evaluationVariables, env);
   return {
     policyFile: given.MUSTER_POLICY,
     judge: given.MUSTER_JUDGE === 'off' ? 'rules' : given.MUSTER_JUDGE,
     afterRounds: given.MUSTER_JUDGE !== 'off',
-    model: given.MUSTER_JUDGE_MODEL,
+    model: isModelKind(given.MUSTER_JUDGE) ? models[given.MUSTER_JUDGE].judgeModel : null,
     concurrency: given.MUSTER_JUDGE_CONCURRENCY,
     sample: given.MUSTER_JUDGE_SAMPLE,
     phoenix: given.PHOENIX_COLLECTOR_ENDPOINT

@@ -7,7 +7,7 @@ import type { EvaluationActivities } from './activities.ts';
 const BUSY_PAUSE_MS = 5_000;
 const LONGEST_PAUSE_MS = 600_000;
 
-const options = { startToCloseTimeout: '30 minutes', heartbeatTimeout: '5s' } as const;
+const options = { startToCloseTimeout: '3 hours', heartbeatTimeout: '5s' } as const;
 const backoff = { initialInterval: '1s', backoffCoefficient: 2, maximumInterval: '1 minute' } as const;
 
 /** These count a judge's failures themselves. */

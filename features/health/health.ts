@@ -88,8 +88,10 @@ function quantilesOf(durations: { ms: number }[]): Latency['points'][number] {
 }
 
 function spendOf(counts: TokenCount[], prices: PriceTable): Health['spend']['points'][number] {
-  const spend = { inputTokens: 0, outputTokens: 0, costUsd: 0 };
-  for (const { model, input, output, cacheRead, cacheWrite } of counts) {
+  const spend = { inputTokens: 0, outputTokens: 0, costUsd: 0, unpricedTokens: 0, callsWithoutUsage: 0 };
+  for (const { model, input, output, cacheRead, cacheWrite, withoutUsage } of counts) {
+    spend.callsWithoutUsage += withoutUsage;
+    if (priceOf(prices, model, 'input') === null) spend.unpricedTokens += input + output;
     spend.inputTokens += input;
     spend.outputTokens += output;
     const byType = { input: input - cacheRead - cacheWrite, output, cache_read: cacheRead, cache_write: cacheWrite };

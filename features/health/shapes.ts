@@ -16,7 +16,13 @@ const failureSeriesSchema = z.object({
 const quantilesSchema = z.object({ count: z.int(), p50Ms: z.number().nullable(), p95Ms: z.number().nullable() });
 const latencySchema = quantilesSchema.extend({ points: z.array(quantilesSchema), spans });
 
-const spendSchema = z.object({ inputTokens: z.int(), outputTokens: z.int(), costUsd: z.number() });
+const spendSchema = z.object({
+  inputTokens: z.int(),
+  outputTokens: z.int(),
+  costUsd: z.number(),
+  unpricedTokens: z.int().describe('Of models with no price. The cost leaves them out.'),
+  callsWithoutUsage: z.int().describe('Their server reported no usage, so all the figures leave them out.'),
+});
 
 export const healthSchema = z
   .object({

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import type { Embedder } from '../../models/embeddings.ts';
+import { EMBEDDING_TIMEOUT_MS, type Embedder } from '../../models/embeddings.ts';
 import type { Database } from '../../store/tables.ts';
 import { type MemoryRow, type MemoryScope, memoriesIn } from './rows.ts';
 
@@ -7,7 +7,7 @@ import { type MemoryRow, type MemoryScope, memoriesIn } from './rows.ts';
 const LATEST_COMPARED = 5_000;
 /** There is always a nearest vector. One that is less alike than this has nothing to do with the query. */
 const LEAST_COSINE = 0.25;
-const TEXTS_PER_CALL = 128;
+const TEXTS_AT_A_TIME = 128;
 const HASHES_PER_READ = 500;
 
 /** Memories by what they mean, for one embeddings model. */
@@ -33,27 +33,22 @@ export class Vectors {
     return this.#embedder.model;
   }
 
-  /** Embeds the newest texts that have no vector, in one call, and says how many. */
+  /** Embeds the newest texts that have no vector, and says how many. It stops early if the endpoint is slow. */
   async embedMore(): Promise<number> {
     const rows = await this.#waiting()
       .select(['text', 'text_hash'])
       .orderBy('id', 'desc')
-      .limit(TEXTS_PER_CALL)
+      .limit(TEXTS_AT_A_TIME)
       .execute();
-    const texts = new Map(rows.map(({ text, text_hash }) => [text_hash, text]));
-    if (texts.size === 0) return 0;
-    const vectors = await this.#embedder.embed([...texts.values()]);
-    const values = [...texts.keys()].map((text_hash, index) => ({
-      model: this.model,
-      text_hash,
-      vector: Buffer.from(unit(vectors[index] ?? []).buffer).toString('base64'),
-    }));
-    await this.#db
-      .insertInto('embeddings')
-      .values(values)
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
-    return texts.size;
+    const texts = [...new Map(rows.map((row) => [row.text_hash, row])).values()];
+    const deadline = performance.now() + EMBEDDING_TIMEOUT_MS;
+    let done = 0;
+    while (done < texts.length && performance.now() < deadline) {
+      const some = texts.slice(done, done + this.#embedder.batch);
+      await this.#embedAndStore(some);
+      done += some.length;
+    }
+    return done;
   }
 
   /** How many memories have no vector yet. */
@@ -76,6 +71,20 @@ export class Vectors {
       .sort((a, b) => b.cosine - a.cosine)
       .slice(0, limit)
       .map(({ row }) => row);
+  }
+
+  async #embedAndStore(texts: { text: string; text_hash: string }[]): Promise<void> {
+    const vectors = await this.#embedder.embed(texts.map(({ text }) => text));
+    const values = texts.map(({ text_hash }, index) => ({
+      model: this.model,
+      text_hash,
+      vector: Buffer.from(unit(vectors[index] ?? []).buffer).toString('base64'),
+    }));
+    await this.#db
+      .insertInto('embeddings')
+      .values(values)
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
   }
 
   #waiting() {

@@ -4,32 +4,50 @@ import type {
   ContentBlockParam,
   Message,
   MessageCreateParamsNonStreaming,
+  MessageParam,
+  OutputConfig,
   Tool as WireTool,
 } from '@anthropic-ai/sdk/resources/messages';
 import { z } from 'zod';
-import type { ModelRequest, ParsedReply, Part, Tool } from '../request.ts';
+import type { ModelMessage, ModelRequest, ParsedReply, Part, Tokens, Tool } from '../request.ts';
+import type { ModelSettings } from '../settings.ts';
 import { failureOfStop } from './failure.ts';
 
 // Between Muster's requests and those of the Messages API.
 
 const CACHED = { cache_control: { type: 'ephemeral' } } as const;
 
-export function encode(request: ModelRequest): MessageCreateParamsNonStreaming {
-  const { model, maxTokens, system, messages, tools, answer } = request;
-  const schema = answer instanceof z.ZodType ? zodOutputFormat(answer).schema : answer;
+const count = z.int().min(0);
+export const usageSchema = z.object({
+  input_tokens: count,
+  output_tokens: count,
+  cache_read_input_tokens: count.nullish(),
+  cache_creation_input_tokens: count.nullish(),
+});
+
+export function encode(request: ModelRequest, { maxTokens, effort }: ModelSettings): MessageCreateParamsNonStreaming {
+  const { model, system, messages, tools, answer } = request;
+  const output: OutputConfig = {
+    ...(answer && { format: { type: 'json_schema', schema: zodOutputFormat(answer).schema } }),
+    ...(effort && { effort: effort === 'none' || effort === 'minimal' ? 'low' : effort }),
+  };
   return {
     model,
     max_tokens: maxTokens,
     ...(tools && { tools: tools.map(encodeTool) }),
     ...(system !== undefined && { system: [{ type: 'text', text: system, ...CACHED }] }),
-    messages: messages.map(({ role, content }) => ({
-      role,
-      content: typeof content === 'string' ? content : content.map(encodePart),
-    })),
-    ...(schema && { output_config: { format: { type: 'json_schema', schema } } }),
+    messages: messages.flatMap(encodeMessage),
+    ...((answer || effort) && { output_config: output }),
     ...(request.cached && CACHED),
-    ...(request.noToolCalls && { tool_choice: { type: 'none' } }),
+    ...(tools && request.noToolCalls && { tool_choice: { type: 'none' } }),
   };
+}
+
+/** The API gives replies that end in thinking, and will not take such an end back. */
+function encodeMessage({ role, content }: ModelMessage): MessageParam[] {
+  if (typeof content === 'string') return [{ role, content }];
+  const kept = content.slice(0, content.findLastIndex(({ type }) => type !== 'other') + 1);
+  return kept.length > 0 ? [{ role, content: kept.map(encodePart) }] : [];
 }
 
 function encodeTool({ name, description, input }: Tool): WireTool {
@@ -47,15 +65,14 @@ function encodePart(part: Part): ContentBlockParam {
 
 export function decode(reply: Message): ParsedReply {
   const { id, model, stop_reason: stopReason, content, usage } = reply;
+  const tokens = usage ? tokensOf(usage) : null;
+  return { id, model, stopReason, parts: content.map(decodePart), tokens, failure: failureOfStop(reply) };
+}
+
+function tokensOf(usage: z.infer<typeof usageSchema>): Tokens {
   const cacheRead = usage.cache_read_input_tokens ?? 0;
   const cacheWrite = usage.cache_creation_input_tokens ?? 0;
-  const tokens = {
-    input: usage.input_tokens + cacheRead + cacheWrite,
-    output: usage.output_tokens,
-    cacheRead,
-    cacheWrite,
-  };
-  return { id, model, stopReason, parts: content.map(decodePart), tokens, failure: failureOfStop(reply) };
+  return { input: usage.input_tokens + cacheRead + cacheWrite, output: usage.output_tokens, cacheRead, cacheWrite };
 }
 
 function decodePart(original: ContentBlock): Part {

@@ -51,6 +51,7 @@ export const DOMAIN_CHECKS: Record<string, (specimen: Specimen) => void> = {
         scenario.script.slice(0, 5).map(({ evidence }) => domain.applyEvidence(world, evidence)),
         [domain.agenda(view), domain.forecast(view, plan), domain.describePlan(view, plan), domain.proveNoPlan?.(view)],
         [end, domain.outcome(end), domain.picture?.(world, view, plan)],
+        domain.describeView?.(frozen(domain.publicView(world))),
       ]);
     };
     assert.equal(canonical(domain.open(scenario, scenario.seed)), canonical(worlds[0]));

@@ -79,6 +79,7 @@ export function remoteFor({ store }: Archive): Agent {
   const endpointOf = async (name: string): Promise<string | undefined> =>
     (await store.remoteAgents.list()).find((agent) => agent.name === name)?.endpoint;
   return {
+    recalls: true,
     async step(...turn) {
       const { remoteAgent } = await import('../../agents/remote/agent.ts');
       return remoteAgent({ endpointOf, service: store.keys.service }).step(...turn);

@@ -3,6 +3,7 @@ import type { Domain } from '../../protocol/domain.ts';
 import { describeOpening } from '../../protocol/record/opening.ts';
 import type { IncidentSetup } from '../../protocol/reducers/incident/state.ts';
 import { Refusal } from '../../protocol/refusal.ts';
+import { withModelTime } from '../agents/model-time.ts';
 import { seatRemoteAgents } from '../agents/remote-agents.ts';
 import { requireIncident } from '../process/archive.ts';
 import type { Muster } from '../process/muster.ts';
@@ -28,10 +29,11 @@ export async function startIncident(muster: Muster, request: StartRequest): Prom
   const kinds = domain.roster(scenario).map((role) => scenario.agents[role.id]?.kind ?? agents);
   const fingerprint = hashOf({ scenario, seed, keepOpen, kinds });
   const instructed = scenario.unanswered !== undefined;
-  const setup = { incidentId: id, bounds: scenario.limits, keepOpen, paceMs, instructed, ...hooksFor(muster, domain) };
+  const timed = withModelTime(request, agents, muster.settings);
+  const setup = { incidentId: id, bounds: timed.limits, keepOpen, paceMs, instructed, ...hooksFor(muster, domain) };
   const create = async (): Promise<boolean> => {
     const remotes = await seatRemoteAgents(muster, request);
-    const terms = { incidentId: id, domain, scenario, seed, agentKind: agents, remotes, by };
+    const terms = { incidentId: id, domain, scenario: timed, seed, agentKind: agents, remotes, by };
     return store.incidents.create({
       opening: describeOpening(terms, store.keys),
       name: scenario.name,

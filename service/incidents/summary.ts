@@ -1,3 +1,4 @@
+import { shownUsage } from '../../models/usage.ts';
 import { planInForce } from '../../protocol/record/ledger.ts';
 import { type Archive, requireIncident } from '../process/archive.ts';
 import { waitingReason } from '../resuming/home.ts';
@@ -23,6 +24,6 @@ export async function summarise(archive: Archive, id: string): Promise<Summary> 
     plan: planInForce(ledger)?.plan ?? null,
     escalations: openEscalations(ledger),
     outcome: ledger.outcome,
-    usage: await archive.store.steps.usage(id),
+    usage: shownUsage(await archive.store.steps.usage(id)),
   };
 }

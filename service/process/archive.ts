@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import type { PromptFile } from '../../agents/claude/prompts.ts';
+import type { PromptFile } from '../../agents/model/prompts.ts';
 import type { Sample } from '../../otel/metrics.ts';
 import type { Telemetry } from '../../otel/telemetry.ts';
 import type { Domain } from '../../protocol/domain.ts';

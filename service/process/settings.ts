@@ -1,12 +1,11 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import type { PromptFile } from '../../agents/claude/prompts.ts';
-import type { ModelSettings } from '../../models/call.ts';
+import type { PromptFile } from '../../agents/model/prompts.ts';
 import { type EmbeddingsSettings, embeddingsSettings, embeddingsVariables } from '../../models/embeddings.ts';
-import type { SpeechSettings } from '../../models/speech.ts';
+import { type ModelKind, type ModelSettings, modelSettings, modelVariables } from '../../models/settings.ts';
+import { type SpeechSettings, speechSettings, speechVariables } from '../../models/speech/settings.ts';
 import { describeIssues } from '../../protocol/message.ts';
 import { Refusal } from '../../protocol/refusal.ts';
-import { modelSchema } from '../../protocol/scenario.ts';
 
 const settingsSchema = z.object({
   MUSTER_DATA: z.string().default('.muster'),
@@ -16,16 +15,10 @@ const settingsSchema = z.object({
     .optional(),
   MUSTER_PRICES: z.string().optional(),
   MUSTER_HISTORY_DAYS: z.coerce.number().int().min(1).max(3650).default(30),
-  ANTHROPIC_API_KEY: z.string().trim().optional(),
-  ANTHROPIC_BASE_URL: z.string().default('https://api.anthropic.com'),
-  MUSTER_MODEL: modelSchema.default('claude-sonnet-5-6'),
-  MUSTER_VOTE_MODEL: modelSchema.default('claude-haiku-5-5'),
   MUSTER_PROMPTS: z.string().optional(),
-  MUSTER_MODEL_CONCURRENCY: z.coerce.number().int().min(1).max(1000).default(8),
-  DEEPGRAM_API_KEY: z.string().trim().optional(),
-  DEEPGRAM_BASE_URL: z.url({ protocol: /^https?$/ }).optional(),
+  ...modelVariables.shape,
+  ...speechVariables.shape,
   ...embeddingsVariables.shape,
-  OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT: z.string().optional(),
 });
 
 export interface Settings {
@@ -38,13 +31,13 @@ export interface Settings {
   /** For features, which read their own variables. It holds keys, so never print or serve it. */
   env: NodeJS.ProcessEnv;
   featurePrompts: PromptFile[];
-  /** It holds the API key, so never print or serve it. */
-  model: ModelSettings;
+  /** They hold API keys, so never print or serve them. */
+  models: Record<ModelKind, ModelSettings>;
   /** It holds a key too. */
-  speech: SpeechSettings;
+  speech: SpeechSettings | null;
   /** And so does this. */
   embeddings: EmbeddingsSettings | null;
-  claude: { model: string; voteModel: string; promptsFolder: string | undefined };
+  promptsFolder: string | undefined;
 }
 
 /** An empty variable counts as unset. */
@@ -62,18 +55,9 @@ export function readKernelSettings(env: NodeJS.ProcessEnv): Omit<Settings, 'feat
     historyDays: given.MUSTER_HISTORY_DAYS,
     pricesFile: given.MUSTER_PRICES,
     env,
-    speech: { apiKey: given.DEEPGRAM_API_KEY, baseUrl: given.DEEPGRAM_BASE_URL },
+    speech: speechSettings(given),
     embeddings: embeddingsSettings(given),
-    claude: {
-      model: given.MUSTER_MODEL,
-      voteModel: given.MUSTER_VOTE_MODEL,
-      promptsFolder: given.MUSTER_PROMPTS,
-    },
-    model: {
-      apiKey: given.ANTHROPIC_API_KEY,
-      baseUrl: given.ANTHROPIC_BASE_URL,
-      concurrentCalls: given.MUSTER_MODEL_CONCURRENCY,
-      captureContent: given.OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT?.toLowerCase() === 'true',
-    },
+    models: modelSettings(given),
+    promptsFolder: given.MUSTER_PROMPTS,
   };
 }

@@ -7,7 +7,7 @@ import type { Setting } from '../../protocol/record/situation.ts';
 import { StoreUnavailable } from '../../store/outage.ts';
 import type { TurnKey } from '../../store/steps.ts';
 import { type RunningWorker, startWorker } from '../../temporal/worker.ts';
-import { claudeFor } from '../agents/claude.ts';
+import { modelAgentsFor } from '../agents/models.ts';
 import { remoteFor } from '../agents/remote-agents.ts';
 import { watchOver } from '../resuming/watch-over.ts';
 import type { Muster } from './muster.ts';
@@ -23,13 +23,13 @@ interface WorkOptions {
 export async function work(muster: Muster, { agents = {}, only }: WorkOptions = {}): Promise<RunningWorker> {
   const { store, simulators, features } = muster;
   simulators.warm();
-  const claude = await claudeFor(muster.settings);
+  const models = await modelAgentsFor(muster.settings);
   const ofFeatures = await Promise.all(features.map((feature) => feature.activities?.(muster, muster.telemetry)));
   const activities = createActivities(
     {
       store,
       simulators,
-      agents: { rules: rulesAgent, claude, remote: remoteFor(muster), ...agents },
+      agents: { rules: rulesAgent, ...models, remote: remoteFor(muster), ...agents },
       recall: (setting, turn) => recall(muster, setting, turn),
     },
     Object.assign({}, ...ofFeatures),

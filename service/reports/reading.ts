@@ -1,7 +1,8 @@
 import { REPORT_LIMITS } from '../../domains/kit/reports/events.ts';
 import type { ReportReader } from '../../domains/kit/reports/reader.ts';
 import { type Reading, readReport, type Term } from '../../domains/kit/reports/reading.ts';
-import { SPEECH_LIMITS, transcribe } from '../../models/speech.ts';
+import { SPEECH_LIMITS } from '../../models/speech/settings.ts';
+import { transcribe } from '../../models/speech/transcribe.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Evidence, Scenario } from '../../protocol/scenario.ts';
 import { type Archive, requireIncident } from '../process/archive.ts';
@@ -19,7 +20,8 @@ export async function describeReportForm(archive: Archive, id: string): Promise<
   const { reader, scenario } = await readerOf(archive, id);
   const { topics, places } = reader.vocabulary(scenario);
   const named = (terms: Term[]): Term[] => terms.map(({ id, label }) => ({ id, label }));
-  const speech = archive.settings.speech.apiKey ? { audioBytes: SPEECH_LIMITS.audioBytes } : null;
+  const hearing = archive.settings.speech;
+  const speech = hearing && { audioBytes: SPEECH_LIMITS.audioBytes, service: hearing.name };
   return { topics: named(topics), places: named(places), textLength: REPORT_LIMITS.textLength, speech };
 }
 

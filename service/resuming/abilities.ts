@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { MODEL_KINDS } from '../../models/settings.ts';
 import { hashOf } from '../../protocol/canonical.ts';
 import type { Abilities } from '../../store/workers.ts';
 import { WORKFLOW_HASH_PATH } from '../../temporal/bundle.ts';
@@ -12,7 +13,7 @@ export interface Needs {
 export function abilitiesOf({ domains, settings }: Archive): Abilities {
   return {
     domains: Object.fromEntries(domains.map(({ id, version }) => [id, version])),
-    agentKinds: ['rules', 'remote', ...(settings.model.apiKey ? ['claude'] : [])],
+    agentKinds: ['rules', 'remote', ...MODEL_KINDS.filter((kind) => !settings.models[kind].missing)],
   };
 }
 
@@ -25,12 +26,11 @@ export function canDo({ domains, agentKinds }: Abilities, needs: Needs): boolean
  * domain or a key, or has another build, simulator, key, model or judge, never takes what another has begun.
  */
 export async function profileOf({ settings, store, features }: Archive, abilities: Abilities): Promise<string> {
-  const { model, claude } = settings;
+  const models = Object.values(settings.models).map(
+    ({ concurrentCalls: _calls, timeoutMs: _ms, captureContent: _capture, judgeModel: _judge, ...shared }) => shared,
+  );
   const build = await readFile(WORKFLOW_HASH_PATH, 'utf8');
   const ofFeatures = features.map((feature) => feature.profile?.(settings) ?? null);
   // With the secret in it, the name says nothing about the key.
-  return hashOf([store.keys.secret, build, abilities, model.apiKey ?? null, model.baseUrl, claude, ofFeatures]).slice(
-    0,
-    8,
-  );
+  return hashOf([store.keys.secret, build, abilities, models, settings.promptsFolder ?? null, ofFeatures]).slice(0, 8);
 }

@@ -1,3 +1,4 @@
+import { isModelKind } from '../../models/settings.ts';
 import type { StoredIncident } from '../../store/incidents.ts';
 import { looksAfter, type WorkerRow } from '../../store/workers.ts';
 import type { Archive } from '../process/archive.ts';
@@ -5,6 +6,8 @@ import type { Muster } from '../process/muster.ts';
 import { canDo, type Needs } from './abilities.ts';
 
 // An incident's home is the cluster and the task queue on which its workflow runs.
+
+const MODEL_VARIABLES = { claude: 'ANTHROPIC_API_KEY', openai: 'OPENAI_BASE_URL' };
 
 export function ownHome({ cluster, taskQueue }: Muster): string {
   return `${cluster.name}/${taskQueue}`;
@@ -56,11 +59,8 @@ export async function waitingReason(
   const isAtRest = closed || paused || openEscalations.length > 0 || restedSeq === tip.seq;
   if (isAtRest && (await store.requests.pending(id)).size === 0) return null;
   if (workers.length === 0) return 'It waits for a worker that can reach both Temporal and the database.';
-  const lacksDomain = !workers.some(({ abilities }) => canDo(abilities, { domain, agentKinds: [] }));
-  const lack = lacksDomain
-    ? `the domain "${domain}"`
-    : agentKinds.includes('claude')
-      ? 'ANTHROPIC_API_KEY'
-      : 'its kinds of agent';
-  return `It waits for a worker that has ${lack}.`;
+  const able = workers.filter(({ abilities }) => canDo(abilities, { domain, agentKinds: [] }));
+  if (able.length === 0) return `It waits for a worker that has the domain "${domain}".`;
+  const variables = agentKinds.filter(isModelKind).map((kind) => MODEL_VARIABLES[kind]);
+  return `It waits for a worker that has ${[...new Set(variables)].join(' and ') || 'its kinds of agent'}.`;
 }

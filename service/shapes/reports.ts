@@ -11,9 +11,9 @@ export const reportFormSchema = z.object({
   places: z.array(termSchema),
   textLength: z.int().describe('The most characters that a report may have.'),
   speech: z
-    .object({ audioBytes: z.int().describe('The largest recording.') })
+    .object({ audioBytes: z.int().describe('The largest recording.'), service: z.string().describe('Who is sent it.') })
     .nullable()
-    .describe('Null unless this server has a key for Deepgram.'),
+    .describe('Null unless this server has a speech endpoint, or a key for Deepgram.'),
 });
 
 export const wordsBodySchema = z.strictObject({

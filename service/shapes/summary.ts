@@ -3,7 +3,14 @@ import { escalationSchema } from '../../protocol/escalation.ts';
 import { STATUSES } from '../../protocol/record/head.ts';
 import { deadlineSchema } from '../../protocol/standing-instruction.ts';
 
-export const usageSchema = z.object({ modelCalls: z.int(), inputTokens: z.int(), outputTokens: z.int() });
+const tokensSchema = z.int().nullable().describe("Null if a model's server reported no usage for a call.");
+
+export const usageSchema = z.object({
+  modelCalls: z.int(),
+  inputTokens: tokensSchema,
+  outputTokens: tokensSchema,
+  callsWithoutUsage: z.int().optional().describe('How many such calls there were, if any.'),
+});
 
 export const roundSummarySchema = z.object({
   round: z.int(),

@@ -1,4 +1,5 @@
-import { promptOf, replyOf, toolCallsOf } from '../../models/anthropic/transcript.ts';
+import { promptOf, replyOf, toolCallsOf } from '../../models/transcript.ts';
+import { shownUsage } from '../../models/usage.ts';
 import { OPERATION } from '../../otel/names.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { type Attempt, FEATURE_EXCHANGE } from '../../store/attempts.ts';
@@ -54,7 +55,7 @@ function stepOf(number: number, finished: StoredStep[], attempts: Attempt[]): Tu
     outcome: result?.outcome ?? null,
     failure: result?.outcome === 'failed' ? `${result.failure.reason}: ${result.failure.detail}` : null,
     activeMs,
-    usage: result?.usage ?? null,
+    usage: result?.usage ? shownUsage(result.usage) : null,
     attempts: attempts.filter(({ step }) => step === number).map(shown),
   };
 }

@@ -5,16 +5,19 @@ import { table } from '../../domains/table/domain.ts';
 import { readSettings } from '../../features/index.ts';
 import { verifyRecord } from '../../features/records.ts';
 import { AGENT_KINDS } from '../../protocol/scenario.ts';
-import { claudeFor } from '../../service/agents/claude.ts';
+import { modelAgentsFor } from '../../service/agents/models.ts';
 import { InProcessIncident } from '../../service/in-process/incident.ts';
 import { preset, presetNames } from '../domains/incidents.ts';
 import { modelServer } from '../harness/model-server.ts';
 import { budgetNeeds, CLINIC, DEADLOCK, loaded } from '../harness/scenarios.ts';
 
+const modelOf = async (kind) => (await modelAgentsFor(readSettings((await modelServer(undefined, kind)).env)))[kind];
+
 /** Add a kind of agent here, and it is held to all that follows. */
 const KINDS = {
   rules: async () => rulesAgent,
-  claude: async () => claudeFor(readSettings((await modelServer()).env)),
+  claude: () => modelOf('claude'),
+  openai: () => modelOf('openai'),
 };
 
 const typed = ({ entries }, ...types) => entries.filter(({ type }) => types.includes(type));

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { table } from '../../domains/table/domain.ts';
 import { compareScenario } from '../../features/compare/compare.ts';
 import { readSettings } from '../../features/index.ts';
-import { claudeFor } from '../../service/agents/claude.ts';
-import { fail, hang, inTurn, modelServer } from '../harness/model-server.ts';
+import { modelAgentsFor } from '../../service/agents/models.ts';
+import { fail, hang, inTurn, modelServer, say } from '../harness/model-server.ts';
 import { CLINIC, loaded } from '../harness/scenarios.ts';
 
 const SOON = { headers: { 'retry-after-ms': '10' } };
@@ -16,7 +16,7 @@ const domain = {
 };
 
 async function musterWith(model, changes = {}) {
-  const agents = { claude: await claudeFor(readSettings(model.env)) };
+  const agents = await modelAgentsFor(readSettings(model.env));
   const subject = loaded({ ...CLINIC, agents: { health: { kind: 'rules' } }, ...changes }, domain);
   return (await compareScenario(subject, 1, { kind: 'claude', agents })).contenders[0].runs[0];
 }
@@ -36,10 +36,16 @@ test("a busy model is tried again, every call is counted, and the scenario's mod
   });
 });
 
-test('a model that stays down fails its turns, and the escalation orders nothing', async () => {
+test('a model that goes down fails its turns, and the escalation orders nothing', async () => {
   const model = await modelServer(() => fail(500, SOON));
+  model.script.push(say({ messages: [] }));
   const run = await musterWith(model, { limits: { stepAttempts: 3 } });
-  expect(run).toMatchObject({ undecided: 1, turnsFailed: 2, escalations: 1, modelCalls: 6 });
+  expect(run).toMatchObject({ undecided: 1, turnsFailed: 2, escalations: 1, modelCalls: 7 });
+});
+
+test('a model that refuses every call stops the comparison', async () => {
+  const model = await modelServer(() => fail(400, { message: 'Too long.' }));
+  await expect(musterWith(model)).rejects.toThrow(/every model call was refused.*Too long/);
 });
 
 test('a model that never answers runs out of time', async () => {

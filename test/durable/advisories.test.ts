@@ -12,15 +12,15 @@ const pathOf = (version = 1) => `/incidents/i/advisories/residents-v${version}`;
 const seen = ({ stateVersion, revisions }) => ({ stateVersion, textHash: revisions.at(-1)?.textHash ?? null });
 const isDraft = (body) => section(body, 'notice').length > 0;
 
-/** With `drafts`, the author is a Claude agent, and these answer its requests for a draft. */
-async function open({ drafts = undefined, env = {}, scenario = {}, keepOpen = true } = {}) {
+/** With `drafts`, the author is a model of that kind, and these answer its requests for a draft. */
+async function open({ drafts = undefined, env = {}, scenario = {}, keepOpen = true, kind = 'claude' } = {}) {
   const answer = inTurn(...(drafts ?? []));
   const model = await modelServer((body) => {
     if (isDraft(body)) return answer(body);
     return JSON.stringify(body.output_config).includes('verdicts') ? fail(401) : undefined;
-  });
+  }, kind);
   const api = await openServer({ env: { ...model.env, ...env } });
-  const agents = drafts ? { evacuation: { kind: 'claude' } } : {};
+  const agents = drafts ? { evacuation: { kind } } : {};
   await api.start('i', { ...HAMLET, agents, ...scenario }, {}, { keepOpen });
   return {
     api,
@@ -163,4 +163,12 @@ describe("Claude's draft", () => {
     await eventually(() => expect(requests()[0].aborted).toBe(true));
     expect(await entries('advisory.drafted,advisory.held')).toMatchObject([{ stateVersion: 2 }]);
   });
+});
+
+it('a model of the kind openai drafts one too, and its fence is no part of the text', async () => {
+  const { api } = await open({
+    kind: 'openai',
+    drafts: [say(`\`\`\`json\n${JSON.stringify({ text: GOOD })}\n\`\`\``)],
+  });
+  await api.until(pathOf(), { status: 'pending', revisions: [{ kind: 'openai', text: GOOD }] });
 });

@@ -2,13 +2,13 @@ import { describe, expect, it } from 'vitest';
 import { prune } from '../../service/incidents/prune.ts';
 import { summarise } from '../../service/incidents/summary.ts';
 import { incidentWorkflow } from '../../service/process/muster.ts';
-import { openWithModel } from '../harness/claude.ts';
 import { scrape } from '../harness/metrics.ts';
 import { fail, inTurn, say } from '../harness/model-server.ts';
 import { eventually } from '../harness/muster.ts';
 import { otlpReceiver } from '../harness/otlp-receiver.ts';
 import { budgetNeeds, CLINIC } from '../harness/scenarios.ts';
 import { section, speech } from '../harness/sensible-model.ts';
+import { openWithModel } from '../harness/with-model.ts';
 
 process.env.OTEL_BSP_SCHEDULE_DELAY = '50';
 

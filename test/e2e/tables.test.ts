@@ -28,13 +28,13 @@ describe.skipIf(lacksChromium)('tables', () => {
       { keepOpen: true },
     );
     await page.goto('/incident?id=t&tab=decision');
+    // It has accepted its own offer. Of any other plan, nobody knows what it thinks.
     await sees(page.getByRole('row', { name: /^Not known/ }), 'budget');
-    expect(
-      await page
-        .getByRole('row', { name: /^Accepted by/ })
-        .getByText('budget')
-        .count(),
-    ).toBe(0);
+    const namesIt = async (name) =>
+      (await page.getByRole('row', { name }).getByRole('cell').allTextContents()).map((cell) => /budget/.test(cell));
+    const [accepted, unknown] = [await namesIt(/^Accepted by/), await namesIt(/^Not known/)];
+    expect(accepted.filter(Boolean)).toHaveLength(1);
+    expect(unknown).toEqual(accepted.map((has) => !has));
 
     await page.getByRole('radio', { name: 'Hold' }).check();
     await page.getByLabel('Reason').fill('Not today.');

@@ -2,8 +2,10 @@ import { say } from './model-server.ts';
 import { chooseSensibly, speakerOf } from './sensible-model.ts';
 
 /** The criteria that a request to the judge asks about, or undefined if it is an agent's. */
-export const criteriaOf = (body) =>
-  body.output_config?.format.schema.properties.verdicts?.items.properties.criterion.enum;
+export function criteriaOf(body) {
+  const { verdicts } = body.output_config?.format.schema.properties ?? {};
+  return verdicts && (verdicts.items?.properties.criterion.enum ?? Object.keys(verdicts.properties));
+}
 
 export const subjectOf = (body) => JSON.parse(body.messages[0].content);
 

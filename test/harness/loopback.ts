@@ -32,6 +32,14 @@ export async function deepgram(transcript) {
   return Object.assign(stand, { env: { DEEPGRAM_API_KEY: 'dg-secret', DEEPGRAM_BASE_URL: stand.origin } });
 }
 
+/** Stands in for a transcription endpoint in OpenAI's style, and hears `text` in any recording. */
+export async function whisper(text) {
+  const stand = await loopback(({ url }) =>
+    url.pathname === '/v1/audio/transcriptions' ? [200, { text }] : [404, {}],
+  );
+  return Object.assign(stand, { env: { MUSTER_SPEECH_URL: `${stand.origin}/v1` } });
+}
+
 const MEANINGS = [/fire|blaze|inferno/i, /water|flood|leak|deluge/i];
 
 /** A vector with one axis for fire, one for water, and one for all else. */

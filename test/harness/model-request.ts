@@ -89,6 +89,7 @@ function* conversationFaults({ messages, system, tools = [] }) {
   if (blocks.some((block) => block.text?.isWellFormed() === false)) yield 'the body has a lone surrogate';
 
   for (const [index, { content }] of messages.entries()) {
+    if (blocksOf(content).at(-1)?.type === 'thinking') yield `messages.${index}: the final block cannot be thinking`;
     const asked = blocksOf(messages[index - 1]?.content).flatMap(({ type, id }) => (type === 'tool_use' ? [id] : []));
     const results = blocksOf(content).filter(({ type }) => type === 'tool_result');
     const leading = blocksOf(content).slice(0, asked.length);

@@ -1,11 +1,14 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
+import { bodyOfChat, chatComplaint, chatErrorOf, completionOf } from './chat-completions.ts';
 import { complaintAbout } from './model-request.ts';
 import { inputCounter, tokensIn } from './model-tokens.ts';
 import { chooseSensibly } from './sensible-model.ts';
 
 const KEY = 'sk-ant-loopback-0123456789';
+const CHAT = '/v1/chat/completions';
+const PATHS = { claude: '/v1/messages', openai: CHAT };
 const VERSIONS = ['2023-06-01', '2026-10-21'];
 const ERROR_TYPES = {
   400: 'invalid_request_error',
@@ -56,19 +59,21 @@ export function inTurn(...replies) {
 }
 
 /**
- * A loopback stand-in for the Messages API. It refuses what the real one would, and otherwise answers with the next of
+ * A loopback stand-in for the API of one kind of model. It refuses what the real one would, and otherwise answers with the next of
  * `script`, or else with `respond`. Either may be a reply or a function of the request's body, and may be async. A
  * function that gives nothing leaves the answer to a model that plays Muster's agents sensibly.
  */
-export async function startModelServer(respond = undefined) {
+export async function startModelServer(respond = undefined, kind = 'claude') {
   const countInput = inputCounter();
   const model = {
     respond,
     script: [],
-    /** `{ body, raw, status, usage, aborted }`, in order of arrival. `status` is null until it is answered. */
+    /** `{ body, wire, raw, status, usage, aborted }`, in order of arrival. `status` is null until it is answered. */
     requests: [],
     mostAtOnce: 0,
-    env: { ANTHROPIC_API_KEY: KEY, ANTHROPIC_BASE_URL: '' },
+    key: KEY,
+    reportsUsage: true,
+    env: {},
     async close() {
       server.closeAllConnections();
       await new Promise((resolve) => server.close(resolve));
@@ -76,12 +81,15 @@ export async function startModelServer(respond = undefined) {
   };
 
   async function answer(request, entry) {
-    if (request.method !== 'POST' || request.url !== '/v1/messages') return fail(404, { message: 'Not found' });
+    const isChat = request.url === CHAT;
+    if (request.method !== 'POST' || request.url !== PATHS[kind]) return fail(404, { message: 'Not found' });
     const key = request.headers['x-api-key'] ?? request.headers.authorization?.replace('Bearer ', '');
-    if (key !== KEY) return fail(401, { message: 'invalid API key' });
-    if (!VERSIONS.includes(request.headers['anthropic-version'])) return fail(400, { message: 'anthropic-version' });
-    entry.body = JSON.parse(entry.raw);
-    const complaint = complaintAbout(entry.body);
+    if (key !== model.key) return fail(401, { message: 'invalid API key' });
+    if (!isChat && !VERSIONS.includes(request.headers['anthropic-version']))
+      return fail(400, { message: 'anthropic-version' });
+    entry.wire = JSON.parse(entry.raw);
+    entry.body = isChat ? bodyOfChat(entry.wire) : entry.wire;
+    const complaint = (isChat ? chatComplaint : complaintAbout)(entry.wire);
     if (complaint) return fail(complaint.status, complaint);
 
     const input = countInput(entry.body);
@@ -90,8 +98,8 @@ export async function startModelServer(respond = undefined) {
     if (!reply.content) return reply;
     input.answered();
     const output = reply.content.reduce((sum, block) => sum + tokensIn(block), 0);
-    entry.usage = { ...input.usage, output_tokens: Math.min(output, entry.body.max_tokens) };
-    return { status: 200, body: messageOf(entry, reply, model.requests.indexOf(entry)) };
+    if (model.reportsUsage) entry.usage = { ...input.usage, output_tokens: Math.min(output, entry.body.max_tokens) };
+    return { status: 200, body: (isChat ? completionOf : messageOf)(entry, reply, model.requests.indexOf(entry)) };
   }
 
   const server = createServer(async (request, response) => {
@@ -109,18 +117,22 @@ export async function startModelServer(respond = undefined) {
     entry.status = reply.status ?? 0;
     if (reply.hangUp) return void response.destroy();
     response.writeHead(reply.status, { 'content-type': 'application/json', ...reply.headers });
-    response.end(JSON.stringify(reply.body));
+    response.end(JSON.stringify(kind === 'openai' && reply.body.error ? chatErrorOf(reply.body) : reply.body));
   });
   // A search can hold up this process for longer than the default, and the next request would then be reset.
   server.keepAliveTimeout = 0;
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  model.env.ANTHROPIC_BASE_URL = `http://127.0.0.1:${server.address().port}`;
+  const origin = `http://127.0.0.1:${server.address().port}`;
+  model.env =
+    kind === 'claude'
+      ? { ANTHROPIC_API_KEY: KEY, ANTHROPIC_BASE_URL: origin }
+      : { OPENAI_API_KEY: KEY, OPENAI_BASE_URL: `${origin}/v1` };
   return model;
 }
 
 /** One that lasts as long as the test. */
-export async function modelServer(respond = undefined) {
-  const [model, { onTestFinished }] = await Promise.all([startModelServer(respond), import('vitest')]);
+export async function modelServer(respond = undefined, kind = 'claude') {
+  const [model, { onTestFinished }] = await Promise.all([startModelServer(respond, kind), import('vitest')]);
   onTestFinished(() => model.close());
   return model;
 }

@@ -26,6 +26,18 @@ export const speech = (kind, fields = {}) => ({
  * the others know, and then for a person.
  */
 export function chooseSensibly(body) {
+  const answer = speakSensibly(body);
+  if (!answer.messages || !body.output_config?.format.schema.properties.moves) return answer;
+  // It keeps to the schema, as a server's grammar would make it.
+  const [legal] = section(body, 'moves');
+  const names = answer.messages.flatMap(({ kind, plan, grounds, cites }) =>
+    kind === 'SHARE_EVIDENCE' ? cites.map((id) => `${kind} ${id}`) : [kind, plan, grounds].filter(Boolean).join(' '),
+  );
+  const moves = names.includes('ESCALATE') ? ['ESCALATE'] : names.filter((name) => legal.includes(name)).slice(0, 8);
+  return { text: 'For my objective.', moves };
+}
+
+function speakSensibly(body) {
   const [notice] = section(body, 'notice');
   if (notice) return { text: `${notice.headline}\n\n${[...notice.facts, ...notice.instructions].join(' ')}` };
   const [you] = section(body, 'you');

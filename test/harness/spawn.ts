@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { packagePath } from '../../files/package-path.ts';
 
 /** What the tests' own environment must not pass on to the command. */
-const OUTSIDE = /^(MUSTER_|ANTHROPIC_|OTEL_|SENTRY_|DEEPGRAM_|PHOENIX_|TEMPORAL_(?!CLI_PATH))/;
+const OUTSIDE = /^(MUSTER_|ANTHROPIC_|OPENAI_|OTEL_|SENTRY_|DEEPGRAM_|PHOENIX_|TEMPORAL_(?!CLI_PATH))/;
 
 /** Starts the built command. `done` resolves with its exit code and output, which also grow on the returned object. */
 export function spawnMuster(args, env = {}, cwd = undefined) {

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { prune } from '../../service/incidents/prune.ts';
 import { incidentWorkflow } from '../../service/process/muster.ts';
-import { openWithModel } from '../harness/claude.ts';
 import { scrape } from '../harness/metrics.ts';
 import { lacksPostgres, usePostgres } from '../harness/postgres.ts';
+import { openWithModel } from '../harness/with-model.ts';
 
 describe.skipIf(lacksPostgres)('telemetry on PostgreSQL', () => {
   const postgres = usePostgres();

@@ -1,11 +1,14 @@
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { importCap } from '../../domains/kit/import/cap.ts';
 import { ship } from '../../domains/ship/domain.ts';
 import { wildfire } from '../../domains/wildfire/domain.ts';
 import { importFirms } from '../../domains/wildfire/import/firms.ts';
+import { readXmlText } from '../../files/xml.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { BARGE } from '../domains/ship/barge.ts';
+import { scratch } from '../harness/files.ts';
 import { HAMLET } from '../harness/hamlet.ts';
 
 const info = (event, severity, more = '') =>
@@ -112,4 +115,14 @@ it.each([
     }
   });
   fc.assert(property, { seed: 7, numRuns: 500 });
+});
+
+it.each([
+  ['ISO-8859-1', 'latin1', ''],
+  ['UTF-16', 'utf16le', '\uFEFF'],
+  ['UTF-8', 'utf8', '\uFEFF'],
+])('an alert in %s is decoded as it declares', async (declared, encoding, mark) => {
+  const text = `${mark}<?xml version="1.0" encoding="${declared}"?>${alert('one', info('Inundación', 'Severe'))}`;
+  const file = join(scratch({ 'a.cap': Buffer.from(text, encoding) }), 'a.cap');
+  expect(cap(await readXmlText(file, 10_000)).evidence[0].event).toBe('Inundación');
 });

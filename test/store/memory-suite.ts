@@ -53,7 +53,7 @@ export function memorySuite(emptyDatabase) {
   it('puts first what both words and meaning find, and embeds each text once', async () => {
     const embedded = [];
     const embed = async (texts) => texts.map((text) => embedded.push(text) && meaningOf(text));
-    const { memory, find } = await setUp({ model: 'tiny', embed });
+    const { memory, find } = await setUp({ model: 'tiny', batch: 32, embed });
     expect(await find('leak')).toEqual(['a4', 'a2']);
     await memory.rebuild();
     expect(await find('inferno')).toEqual(['b2']);

@@ -72,7 +72,7 @@ export function BreakdownPanel({ overview, run }: { overview: EvaluationOverview
   return (
     <Panel title="Where it fails" hint="Most failures first" actions={actions} flush={groups.length > 0}>
       {groups.length === 0 ? (
-        <Muted>Only the turns of Claude agents have a prompt version.</Muted>
+        <Muted>Only the turns that a model took have a prompt version.</Muted>
       ) : (
         <div className={styles.groups}>
           <Table label={`Fail rate by ${FACET_NAMES[facet].toLowerCase()}`}>

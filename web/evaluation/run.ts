@@ -42,9 +42,12 @@ export function sourceName(source: string): string {
     : source.replace(/^./, (first) => first.toUpperCase()).replace(':', ' ');
 }
 
-/** A turn's model is the kind of its agent, unless that is Claude. */
+/** A turn's model is the kind of its agent, unless a model took it. Then only its name tells whose it is. */
 export function kindsOf(models: string[]): string[] {
-  return models.map((model) => (['rules', 'remote'].includes(model) ? model : 'claude'));
+  return models.map((model) => {
+    if (['rules', 'remote', 'openai'].includes(model)) return model;
+    return /claude/i.test(model) ? 'claude' : 'openai';
+  });
 }
 
 export const outputPath = (id: string): string => `/evaluation/outputs/${encodeURIComponent(id)}`;

@@ -29,17 +29,35 @@ export function LatencyPanel(props: { title: string; noun: string; latency: Late
 
 export function SpendPanel({ health }: { health: Health }): ReactNode {
   const { spend } = health;
+  const leftOut = [
+    spend.unpricedTokens > 0 && `${compact(spend.unpricedTokens)} tokens unpriced`,
+    spend.callsWithoutUsage > 0 && `${count(spend.callsWithoutUsage, 'call')} of unknown usage`,
+  ].filter(Boolean);
+  const isUnknown = leftOut.length > 0;
   const bars = barsOf(health, spend, ({ inputTokens, outputTokens, costUsd }) => ({
     whole: inputTokens + outputTokens,
     part: outputTokens,
     title: `${number(inputTokens)} tokens in, ${number(outputTokens)} out, about ${dollars(costUsd)}`,
   }));
   const figures = [
-    { label: 'Tokens in / out', value: `${compact(spend.inputTokens)} / ${compact(spend.outputTokens)}` },
-    { label: 'Estimated cost', value: dollars(spend.costUsd) },
+    {
+      label: 'Tokens in / out',
+      value:
+        spend.callsWithoutUsage > 0 && spend.inputTokens === 0
+          ? 'Unknown'
+          : `${compact(spend.inputTokens)} / ${compact(spend.outputTokens)}`,
+    },
+    { label: 'Estimated cost', value: isUnknown && spend.costUsd === 0 ? 'Unknown' : dollars(spend.costUsd) },
   ];
   const legend = { part: 'out', whole: 'in' };
-  return <Trend title="Tokens and cost" {...{ bars, legend, figures, health }} spans={spend.spans} />;
+  return (
+    <Trend
+      title="Tokens and cost"
+      hint={leftOut.join(', ')}
+      {...{ bars, legend, figures, health }}
+      spans={spend.spans}
+    />
+  );
 }
 
 interface TrendProps {

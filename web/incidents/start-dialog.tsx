@@ -113,7 +113,7 @@ export function StartDialog({ onClose }: { onClose(): void }): ReactNode {
         </Field>
       </Row>
       <Row gap={3}>
-        <Field label="If the agents escalate and nobody answers">
+        <Field label="If nobody answers an escalation">
           {(control) => (
             <Select
               {...control}

@@ -6,7 +6,7 @@ import { Badge } from '../ui/badge.tsx';
 import { capital, list } from '../ui/format.ts';
 import styles from './page.module.css';
 
-const KIND_NAMES: Record<string, string> = { rules: 'rule-based', claude: 'Claude' };
+const KIND_NAMES: Record<string, string> = { rules: 'rule-based', claude: 'Claude', openai: 'OpenAI-compatible' };
 
 export const kindName = (kind: string): string => KIND_NAMES[kind] ?? kind;
 

@@ -3,7 +3,7 @@ import type { TurnAttempt, TurnStep } from '../../api/types.ts';
 import { Badge } from '../ui/badge.tsx';
 import { Disclosure } from '../ui/disclosure.tsx';
 import { Data } from '../ui/facts.tsx';
-import { clock, duration, number } from '../ui/format.ts';
+import { clock, duration, tokens } from '../ui/format.ts';
 import { Panel, Stack } from '../ui/layout.tsx';
 import { Callout } from '../ui/states.tsx';
 import { Muted, Toned, Verbatim } from '../ui/text.tsx';
@@ -19,11 +19,7 @@ export function Step({ step, kind }: { step: TurnStep; kind: string }): ReactNod
   const { outcome, failure, activeMs, usage, attempts } = step;
   const [tone, verdict] = OUTCOMES[outcome ?? 'unfinished'];
   const asked = attempts.findLast(({ prompt }) => prompt.length > 0);
-  const hint = [
-    asked?.model,
-    activeMs !== null && duration(activeMs),
-    usage?.modelCalls && `${number(usage.inputTokens)} tokens in, ${number(usage.outputTokens)} out`,
-  ];
+  const hint = [asked?.model, activeMs !== null && duration(activeMs), usage?.modelCalls && tokens(usage)];
   return (
     <Panel
       title={`Step ${step.step}`}

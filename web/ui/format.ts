@@ -42,3 +42,9 @@ export const dollars = (amount: number): string => DOLLARS.format(amount);
 export function bytes(size: number): string {
   return size < 1e6 ? `${Math.round(size / 1e3)} kB` : `${number(Number((size / 1e6).toFixed(1)))} MB`;
 }
+
+export function tokens(usage: { inputTokens: number | null; outputTokens: number | null }): string {
+  const { inputTokens, outputTokens } = usage;
+  if (inputTokens === null || outputTokens === null) return 'tokens unknown';
+  return `${number(inputTokens)} tokens in, ${number(outputTokens)} out`;
+}

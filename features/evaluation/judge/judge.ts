@@ -43,8 +43,12 @@ export async function judgeText({ policy, judge }: Grader, subject: Subject, sig
   return criteria.length === 0 ? { scores: [] } : judge.assess(criteria, subject, signal);
 }
 
+/** What the id of such a judge starts with. That of Claude starts with its model. */
+export const OPENAI_JUDGE = 'openai:';
+
 export function kindOfJudge(id: string): Judge['kind'] {
-  return id.startsWith('rules@') ? 'rules' : 'claude';
+  if (id.startsWith('rules@')) return 'rules';
+  return id.startsWith(OPENAI_JUDGE) ? 'openai' : 'claude';
 }
 
 export function unscored(criterion: string, explanation: string): Score {

@@ -1,8 +1,10 @@
 import { z } from 'zod';
+import { findJson, isCopiedFrom } from '../../../models/json.ts';
+import type { ModelKind } from '../../../models/settings.ts';
 import { hashOf } from '../../../protocol/canonical.ts';
 import { describeIssues } from '../../../protocol/message.ts';
 import type { Usage } from '../../../protocol/step.ts';
-import { type Judge, type Score, type Subject, unscored } from './judge.ts';
+import { type Judge, OPENAI_JUDGE, type Score, type Subject, unscored } from './judge.ts';
 import type { Criterion } from './policy.ts';
 
 const EXPLANATION_LENGTH = 1_000;
@@ -26,29 +28,52 @@ export interface JudgeAnswer {
 /** One call to a model. It throws `JudgeUnavailable` if the model could not be asked. */
 export type Ask = (question: JudgeQuestion) => Promise<JudgeAnswer>;
 
+const VERDICTS = ['pass', 'fail', 'unsure'] as const;
+
+/** Claude 5.5 and earlier do not keep to the case of a schema's values. */
 const verdictSchema = z.object({
-  criterion: z.string(),
-  // The reasoning comes first, so that the verdict can follow from it.
   explanation: z.string(),
   quote: z.string(),
-  verdict: z.enum(['pass', 'fail', 'unsure']),
+  verdict: z.string().toLowerCase().pipe(z.enum(VERDICTS)),
 });
 
-type ModelVerdict = z.infer<typeof verdictSchema>;
+/** Either form is read, whichever was asked for. */
+const listSchema = z.object({ verdicts: z.array(verdictSchema.extend({ criterion: z.string() })) });
+const keyedSchema = z.object({ verdicts: z.record(z.string(), verdictSchema) }).transform(({ verdicts }) => ({
+  verdicts: Object.entries(verdicts).map(([criterion, verdict]) => ({ criterion, ...verdict })),
+}));
+
+type ModelVerdict = z.infer<typeof listSchema>['verdicts'][number];
+
+/** The explanation comes first, so that the verdict can follow from it. The bounds make a small model come to an end. */
+const FIELDS = { explanation: z.string().max(400), quote: z.string().max(400), verdict: z.enum(VERDICTS) };
+const FIELDS_IN_WORDS = '"explanation": …, "quote": …, "verdict": …';
+
+/** A small model repeats one criterion in a list, and leaves out the next. With a key for each, it cannot. */
+const FORMS: Record<ModelKind, { shape: string; schemaFor(ids: string[]): z.ZodType }> = {
+  claude: {
+    shape: `{"verdicts": [{"criterion": …, ${FIELDS_IN_WORDS}}, …]}`,
+    schemaFor: (ids) => z.object({ verdicts: z.array(z.object({ criterion: z.enum(ids), ...FIELDS })) }),
+  },
+  openai: {
+    shape: `{"verdicts": {CRITERION: {${FIELDS_IN_WORDS}}, …}}`,
+    schemaFor: (ids) => z.object({ verdicts: z.object(Object.fromEntries(ids.map((id) => [id, z.object(FIELDS)]))) }),
+  },
+};
 
 /** The policy goes in the system prompt and the judged text in a JSON string, so neither can pass for the other. */
-export function modelJudge(model: string, prompt: string, ask: Ask): Judge {
+export function modelJudge(kind: ModelKind, model: string, prompt: string, ask: Ask): Judge {
+  const { shape, schemaFor } = FORMS[kind];
   return {
-    kind: 'claude',
-    id: `${model}+${hashOf(prompt).slice(0, 8)}`,
+    kind,
+    id: `${kind === 'openai' ? OPENAI_JUDGE : ''}${model}+${hashOf(prompt).slice(0, 8)}`,
     async assess(criteria, subject, signal) {
       const { context, unverified, output } = subject;
-      const system = [prompt.trim(), ...criteria.map(describe)].join('\n\n');
+      const system = [prompt.trim(), ...criteria.map(describe), `Answer with JSON alone: ${shape}`].join('\n\n');
       const user = JSON.stringify({ context, unverified, output });
       const ids = criteria.map(({ id }) => id);
-      const schema = z.object({ verdicts: z.array(verdictSchema.extend({ criterion: z.enum(ids) })) });
-      const { text, problem, usage } = await ask({ system, user, schema, signal });
-      const verdicts = problem ?? readVerdicts(text ?? '');
+      const { text, problem, usage } = await ask({ system, user, schema: schemaFor(ids), signal });
+      const verdicts = problem ?? readVerdicts(text ?? '', subject);
       return {
         scores: ids.map((id) =>
           typeof verdicts === 'string' ? unscored(id, verdicts) : scoreOf(id, verdicts, subject),
@@ -68,20 +93,19 @@ function describe({ id, description, examples, forbid }: Criterion): string {
   ].join('\n');
 }
 
-/** The verdicts, or why there are none. The whole reply must be the JSON: none is fished out of other text. */
-function readVerdicts(text: string): ModelVerdict[] | string {
-  try {
-    const parsed = z.object({ verdicts: z.array(verdictSchema) }).safeParse(JSON.parse(text));
-    return (
-      parsed.data?.verdicts ?? `The judge's reply has the wrong shape: ${parsed.error && describeIssues(parsed.error)}.`
-    );
-  } catch {
-    return "The judge's reply is not JSON.";
-  }
+/** The verdicts, or why there are none. */
+function readVerdicts(text: string, { output, context, unverified }: Subject): ModelVerdict[] | string {
+  const found = findJson(text);
+  if (!found) return "The judge's reply is not JSON.";
+  if (isCopiedFrom(found, [output, context, ...unverified])) return "The judge's reply only repeats the judged text.";
+  const list = listSchema.safeParse(found.value);
+  if (list.success) return list.data.verdicts;
+  const keyed = keyedSchema.safeParse(found.value);
+  return keyed.data?.verdicts ?? `The judge's reply has the wrong shape: ${describeIssues(list.error)}.`;
 }
 
 function scoreOf(criterion: string, verdicts: ModelVerdict[], { output }: Subject): Score {
-  const [given, another] = verdicts.filter((verdict) => verdict.criterion === criterion);
+  const [given, another] = verdicts.filter((verdict) => verdict.criterion.toLowerCase() === criterion.toLowerCase());
   if (!given) return unscored(criterion, 'The judge gave no verdict on this criterion.');
   if (another) return unscored(criterion, 'The judge gave more than one verdict on this criterion.');
   const explanation = given.explanation.slice(0, EXPLANATION_LENGTH);

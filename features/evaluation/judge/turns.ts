@@ -78,7 +78,9 @@ function subjectOfTurn(
     .filter((plan, index, all) => all.findIndex((other) => sameJson(other, plan)) === index)
     .flatMap((plan) => domain.planSchema.safeParse(plan).data ?? [])
     .map((plan) => ({ plan: domain.describePlan(own, plan), ...domain.forecast(own, plan) }));
-  return { ...said, unverified, context: JSON.stringify({ view, forecasts }) };
+  // A model agent read the same lines, and a view's own JSON can be more than a local model's context holds.
+  const world = domain.describeView?.(view.world).split('\n') ?? view.world;
+  return { ...said, unverified, context: JSON.stringify({ view: { ...view, world }, forecasts }) };
 }
 
 export const subjectJob = defineJob(import.meta.url, subjectOfTurn);

@@ -8,7 +8,7 @@ import { describeKinds } from '../../shell/page.tsx';
 import { Button, LinkButton } from '../../ui/button.tsx';
 import { Copyable } from '../../ui/copy.tsx';
 import { Facts } from '../../ui/facts.tsx';
-import { count, number } from '../../ui/format.ts';
+import { count, tokens } from '../../ui/format.ts';
 import { Columns, Panel, Row, Scroll, Stack } from '../../ui/layout.tsx';
 import { Callout, Loaded } from '../../ui/states.tsx';
 import { Muted, TextLink } from '../../ui/text.tsx';
@@ -59,11 +59,7 @@ export function RecordTab(): ReactNode {
               ['Seed', state.seed],
               ['Agents', describeKinds(state.agents.map(({ kind }) => kind))],
               ['After its script', state.keepOpen ? 'Stays open for evidence' : 'Closes'],
-              [
-                'Model use',
-                usage &&
-                  `${count(usage.modelCalls, 'call')}, ${number(usage.inputTokens)} tokens in and ${number(usage.outputTokens)} out`,
-              ],
+              ['Model use', usage && `${count(usage.modelCalls, 'call')}, ${tokens(usage)}`],
               [
                 'Spans',
                 <TextLink key="spans" href={spansLink({ incidentId: state.id })}>

@@ -42,7 +42,7 @@ export function Recorder({ speech, onHeard }: RecorderProps): ReactNode {
     onSuccess: onHeard,
   });
 
-  if (!speech) return <Muted>To speak a report, set DEEPGRAM_API_KEY on the server.</Muted>;
+  if (!speech) return <Muted>To speak a report, set MUSTER_SPEECH_URL or DEEPGRAM_API_KEY on the server.</Muted>;
   return (
     <>
       <Row>
@@ -60,7 +60,7 @@ export function Recorder({ speech, onHeard }: RecorderProps): ReactNode {
             Recording, {seconds} of {LONGEST_SECONDS} s
           </Toned>
         ) : (
-          <Muted>The recording is sent to Deepgram.</Muted>
+          <Muted>The recording is sent to {speech.service}.</Muted>
         )}
       </Row>
       {listen.error && <Callout tone="bad">{listen.error.message}</Callout>}

@@ -1,0 +1,15 @@
+"""Runs Phoenix without its gRPC port, which listens on every address whatever PHOENIX_HOST says."""
+
+import sys
+
+from phoenix.server.grpc_server import GrpcServer
+from phoenix.server.main import main
+
+
+async def stay_closed(_server: GrpcServer) -> None:
+    pass
+
+
+GrpcServer.__aenter__ = stay_closed
+sys.argv = ["phoenix", "serve"]
+main()
