@@ -15,6 +15,7 @@ import { runTrial, type Trial } from './real/trial.ts';
 import { judge } from './rig/figures.ts';
 
 // The model at OPENAI_BASE_URL in every seat, beside rule agents and agents that pick legal moves at random.
+// --exchanges N shortens every contender's rounds.
 // With --out FILE, each run is kept there as it ends, and those that are there already are not run again.
 
 const VALID_TURNS = 0.95;
@@ -26,6 +27,7 @@ const { values: options } = parseArgs({
     anac: { type: 'string', default: packagePath('..', 'shared', 'data', 'anac') },
     tables: { type: 'string', default: '20' },
     wildfires: { type: 'string', default: '5' },
+    exchanges: { type: 'string' },
     out: { type: 'string' },
   },
 });
@@ -40,7 +42,9 @@ const kept = out && existsSync(out) ? (await readFile(out, 'utf8')).split('\n').
 const earlier = kept.map((line): Trial => JSON.parse(line));
 const trials: Trial[] = [];
 for (const one of cases) {
-  const timed = { ...one, scenario: withModelTime(one, 'openai', settings) };
+  const scenario = withModelTime(one, 'openai', settings);
+  const limits = { ...scenario.limits, ...(options.exchanges && { exchanges: Number(options.exchanges) }) };
+  const timed = { ...one, scenario: { ...scenario, limits } };
   const dice = Array.from({ length: RANDOM_RUNS }, (_none, run) => dieFrom(seedFor(one.name, run)));
   const contenders = {
     model: [modelAgent(openai)],
