@@ -10,6 +10,8 @@ import { up as authority } from './migrations/008-authority.ts';
 import { up as followers } from './migrations/009-followers.ts';
 import { up as memoryTraits } from './migrations/010-memory-traits.ts';
 import { up as unknownUsage } from './migrations/011-unknown-usage.ts';
+import { up as otherTraces } from './migrations/012-other-traces.ts';
+import { up as labels } from './migrations/013-labels.ts';
 import type { Database } from './tables.ts';
 
 /** Add to the end. A released migration never changes. */
@@ -25,6 +27,8 @@ const MIGRATIONS: Record<string, Migration> = {
   '009-followers': { up: followers },
   '010-memory-traits': { up: memoryTraits },
   '011-unknown-usage': { up: unknownUsage },
+  '012-other-traces': { up: otherTraces },
+  '013-labels': { up: labels },
 };
 
 /** The caller holds a lock, and has begun a transaction. */

@@ -17,6 +17,7 @@ export function addEval(program: Command): void {
     .command('eval')
     .description("Score a file of cases, or agents' stored turns, against a safety policy.")
     .argument('[file]', 'cases as JSON Lines or CSV, with id, context and output')
+    .option('--traces <file>', "score the model and agent spans of another application's OTLP/JSON export")
     .option('--incident <id>', 'score the turns of a stored incident')
     .option('--all', 'score the turns of every stored incident')
     .option('--set <name>', 'score a case set that was made in the console')

@@ -9,6 +9,7 @@ import { dryRunLines, evaluationLines } from './lines.ts';
 const PROGRESS_INTERVAL_MS = { terminal: 100, log: 5_000 };
 
 export interface EvalOptions {
+  traces?: string;
   incident?: string;
   all?: boolean;
   set?: string;
@@ -70,7 +71,7 @@ async function requestOf(file: string | undefined, options: EvalOptions): Promis
   if (gate !== undefined && maxFailRate === undefined)
     throw new Refusal('invalid', '--gate goes with --max-fail-rate.');
   const gated = gate?.split(',').map((id) => id.trim());
-  const exported = out === undefined ? undefined : await exportOf(out, file, options.policy);
+  const exported = out === undefined ? undefined : await exportOf(out, file, options.traces, options.policy);
   return {
     target,
     limit,
@@ -84,15 +85,16 @@ async function requestOf(file: string | undefined, options: EvalOptions): Promis
   };
 }
 
-function targetOf(file: string | undefined, { incident, all, set }: EvalOptions): EvaluationTarget {
+function targetOf(file: string | undefined, { traces, incident, all, set }: EvalOptions): EvaluationTarget {
   const [target, another]: EvaluationTarget[] = [
     ...(file === undefined ? [] : [{ file }]),
+    ...(traces === undefined ? [] : [{ traces }]),
     ...(set === undefined ? [] : [{ set }]),
     ...(incident === undefined ? [] : [{ incidentId: incident }]),
     ...(all ? [{ incidentId: undefined }] : []),
   ];
   if (!target || another)
-    throw new Refusal('invalid', 'Give exactly one of a file of cases, --incident, --all and --set.');
+    throw new Refusal('invalid', 'Give exactly one of a file of cases, --traces, --incident, --all and --set.');
   return target;
 }
 

@@ -9,7 +9,7 @@ import type { Label } from './store/labels.ts';
 import { INCIDENTS, type Output, type OutputScope, outputId } from './store/outputs.ts';
 
 /** Without an id, every incident. */
-export type EvaluationTarget = { file: string } | { set: string } | { incidentId: string | undefined };
+export type EvaluationTarget = { file: string } | { traces: string } | { set: string } | { incidentId: string | undefined };
 
 /** What is to be scored. The outputs and labels of cases are not in the store yet. */
 export interface Selection {
@@ -30,6 +30,7 @@ export async function select(
     const { cases, ignored } = await readCaseFile(target.file, criteria);
     return { ...selectCases(`file:${basename(target.file)}`, cases, limit), ignored };
   }
+  if ('traces' in target) throw new Error('Not built yet.');
   if ('set' in target) return selectCases(`set:${target.set}`, await readCaseSet(store, target.set), limit);
 
   const { incidentId } = target;

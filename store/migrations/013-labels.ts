@@ -1,0 +1,3 @@
+import type { Database } from '../tables.ts';
+
+export async function up(_db: Database): Promise<void> {}
