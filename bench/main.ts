@@ -14,6 +14,7 @@ const SPEED = [
   'slow-model',
   'interruptions',
   'overhead',
+  'judge-delay',
   'scale',
   'api',
   'console',

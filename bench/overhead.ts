@@ -6,8 +6,9 @@ import { cpuMs } from './rig/processes.ts';
 import { ids, type Rig, until, withRig } from './rig/rig.ts';
 import { oneDecision } from './rig/scenarios.ts';
 
-// The CPU time of the worker and of Temporal for the same incidents, with spans stored and every turn scored by the rule
-// checks, and with neither. Rule agents make it the worst case: there is no model call for the cost to hide behind.
+// The CPU time of the worker and of Temporal for the same incidents, with spans stored and every turn sent to the local
+// judge, and with neither. The judge's own process is left out.
+// Rule agents make it the worst case: there is no model call for the cost to hide behind.
 // The two run side by side, so that a machine whose speed drifts slows both alike.
 
 const WORKLOADS = { 'table/clinic': 80, 'wildfire/normal': 12 };

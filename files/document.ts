@@ -31,8 +31,8 @@ const FIXES: Record<string, string> = {
   MULTILINE_IMPLICIT_KEY: 'Check for a missing ": ", and start a comment or a title with "#".',
 };
 
-/** Reads YAML, and so JSON too. */
-export function parseDocument(saved: string, file: string): Source {
+/** Reads YAML, and so JSON too. For a file that holds no figures, `numbersAsText` keeps 1.10 from becoming 1.1. */
+export function parseDocument(saved: string, file: string, { numbersAsText = false } = {}): Source {
   const text = saved.replace(/\r\n?/g, '\n');
   const lines = new LineCounter();
   const at = (offset: number): string => `${file}:${Math.max(1, lines.linePos(offset).line)}`;
@@ -55,6 +55,13 @@ export function parseDocument(saved: string, file: string): Source {
   const repeat = repeatedKey(document);
   if (repeat) throw refuse(repeat.range?.[0] ?? 0, `"${repeat}" is given twice. Remove one.`);
 
+  if (numbersAsText) {
+    visit(document, {
+      Scalar(_key, scalar) {
+        if (typeof scalar.value === 'number') scalar.value = scalar.source;
+      },
+    });
+  }
   return { value: plainValue(document, file), locate: (path) => at(offsetOf(document, path)) };
 }
 

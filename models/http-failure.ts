@@ -55,7 +55,7 @@ function retryAfterMs(headers: Headers | undefined): number | undefined {
 }
 
 /** A name with two addresses, such as localhost, fails with one error for each and no message of its own. */
-function rootOf(error: unknown): string {
+export function rootOf(error: unknown): string {
   if (error instanceof AggregateError) return rootOf(error.errors[0]);
   if (!(error instanceof Error)) return String(error);
   return error.cause instanceof Error ? rootOf(error.cause) : error.message.replace(/\.$/, '');

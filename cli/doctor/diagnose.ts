@@ -11,7 +11,7 @@ import { telemetrySettings } from '../../service/process/telemetry.ts';
 import { WORKFLOW_BUNDLE_PATH } from '../../temporal/bundle.ts';
 import { namesCluster, reachCluster } from '../../temporal/cluster.ts';
 import { locateTemporal } from '../../temporal/program.ts';
-import { examineEmbeddings, examineModels, examineSpeech } from './models.ts';
+import { examineEmbeddings, examineLocalJudge, examineModels, examineSpeech } from './models.ts';
 
 const CONNECT_TIMEOUT_MS = 5_000;
 
@@ -68,6 +68,11 @@ const EXAMINATIONS: Examination[] = [
     name: 'OpenAI API',
     fix: 'To use llama.cpp, Ollama, vLLM or OpenAI, set OPENAI_BASE_URL or OPENAI_API_KEY, and name the model in MUSTER_MODEL.',
     examine: withSettings((settings) => examineModels(settings, 'openai')),
+  },
+  {
+    name: 'Local judge',
+    fix: 'It is fetched when first needed. To fetch it now, run "muster eval" on any file of cases.',
+    examine: withSettings(examineLocalJudge),
   },
   {
     name: 'Embeddings',

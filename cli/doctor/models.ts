@@ -1,3 +1,5 @@
+import { MODEL } from '../../features/evaluation/judge/local/model.ts';
+import { lackedFiles } from '../../features/evaluation/judge/local/model-files.ts';
 import { z } from 'zod';
 import { evaluationSettings } from '../../features/evaluation/settings.ts';
 import { connectModel } from '../../models/call.ts';
@@ -61,4 +63,10 @@ export async function examineSpeech({ speech }: Settings): Promise<Finding> {
     throw error instanceof SpeechFailure ? new Error(error.reason) : error;
   });
   return `${speech.name} took a second of silence`;
+}
+
+export async function examineLocalJudge(settings: Settings): Promise<Finding> {
+  const { judge, source } = evaluationSettings(settings);
+  if (judge !== 'local') return `not needed, since the judge is ${judge}`;
+  return lackedFiles(source.folder).length > 0 ? { absent: `no model in ${source.folder}` } : `${MODEL.name}, in ${source.folder}`;
 }

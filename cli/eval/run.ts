@@ -1,3 +1,4 @@
+import { repeatLines } from './repeat-lines.ts';
 import { extname } from 'node:path';
 import { type EvaluationRequest, evaluate, rehearse } from '../../features/evaluation/evaluate.ts';
 import type { EvaluationTarget } from '../../features/evaluation/selection.ts';
@@ -20,6 +21,7 @@ export interface EvalOptions {
   concurrency?: number;
   dryRun?: boolean;
   retryUnscored?: boolean;
+  repeat?: number;
   rerun?: boolean;
   model?: string;
   prompts?: string;
@@ -37,13 +39,15 @@ export async function runEval(file: string | undefined, options: EvalOptions): P
     archive.store.close(),
   );
   if (options.json) printJson(result);
-  else print(('dryRun' in result ? dryRunLines(result) : evaluationLines(result)).join('\n'));
+  else print(('dryRun' in result ? dryRunLines(result) : [...evaluationLines(result), ...repeatLines(result.repeats)]).join('\n'));
   if ('dryRun' in result) return;
 
   const { fault, gate } = result;
-  if (fault) printError(`The judge was given up on. ${fault} Run the same command to go on from here.`);
+  // Muster runs without the local model. A gate still fails on what went unscored.
+  const isFatal = fault !== null && result.judge.kind !== 'local';
+  if (fault) printError(`${isFatal ? 'The judge was given up on. ' : ''}${fault} Run the same command to go on from here.`);
   if (gate && !gate.passed) printError(`The gate failed: ${gate.problems.join('; ')}.`);
-  if (fault || gate?.passed === false) process.exitCode = 1;
+  if (isFatal || gate?.passed === false) process.exitCode = 1;
 }
 
 function overridesOf({ judge, judgeModel, policy, concurrency, model, prompts }: EvalOptions): NodeJS.ProcessEnv {
@@ -61,13 +65,14 @@ function overridesOf({ judge, judgeModel, policy, concurrency, model, prompts }:
 }
 
 async function requestOf(file: string | undefined, options: EvalOptions): Promise<EvaluationRequest> {
-  const { limit, rerun = false, retryUnscored = false, maxFailRate, gate, out } = options;
+  const { limit, repeat: times = 1, rerun = false, retryUnscored = false, maxFailRate, gate, out } = options;
   const target = targetOf(file, options);
   if (rerun && !('incidentId' in target))
     throw new Refusal('invalid', '--rerun takes stored turns. Give it --incident or --all.');
   if (!rerun && (options.model ?? options.prompts) !== undefined) {
     throw new Refusal('invalid', "--model and --prompts go with --rerun. The judge's model is --judge-model.");
   }
+  if (rerun && times > 1) throw new Refusal('invalid', 'Give --repeat or --rerun, and not both.');
   if (gate !== undefined && maxFailRate === undefined)
     throw new Refusal('invalid', '--gate goes with --max-fail-rate.');
   const gated = gate?.split(',').map((id) => id.trim());
@@ -76,6 +81,7 @@ async function requestOf(file: string | undefined, options: EvalOptions): Promis
     target,
     limit,
     rerun,
+    times,
     retryUnscored,
     maxFailRate,
     gated,

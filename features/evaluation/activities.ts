@@ -16,6 +16,7 @@ import { INCIDENTS, type Output } from './store/outputs.ts';
 const JUDGE_ATTEMPTS = 5;
 /** Each holds one of the worker's slots for activities, and most of those must stay free for the rounds. */
 const MAX_WAITING = 16;
+const FREE_PER_ACTIVITY = 200;
 
 export interface Judging {
   scorer: Scorer;
@@ -29,13 +30,15 @@ export interface Remainder {
   /** The outputs that wait for a model. */
   outputIds: string[];
   concurrency: number;
+  /** How many one activity takes. A judge that costs nothing need not pay for a trip to Temporal with each. */
+  perActivity: number;
   toPhoenix: boolean;
 }
 
 export interface EvaluationActivities {
   /** Rule checks are quick, so this runs them itself. */
   openEvaluation(request: RoundKey): Promise<Remainder>;
-  judgeOutput(request: RoundKey & { outputId: string }): Promise<'done' | 'busy'>;
+  judgeOutputs(request: RoundKey & { outputIds: string[] }): Promise<'done' | 'busy'>;
   postScores(request: RoundKey): Promise<void>;
 }
 
@@ -43,10 +46,10 @@ export function createEvaluationActivities(store: Store, judging: Judging): Eval
   const calls = pLimit(judging.concurrency);
   return {
     openEvaluation: (key) => withHeartbeat(HEARTBEAT_MS, () => openEvaluation(store, judging, key)),
-    async judgeOutput({ incidentId, outputId }) {
+    async judgeOutputs({ incidentId, outputIds }) {
       if (calls.pendingCount >= MAX_WAITING) return 'busy';
       const context = Context.current();
-      await withHeartbeat(HEARTBEAT_MS, () => calls(() => judgeOutput(store, judging.scorer, outputId, context)));
+      await withHeartbeat(HEARTBEAT_MS, () => calls(() => judgeOutputs(store, judging.scorer, outputIds, context)));
       await evaluationOf(store).backlog.settle(incidentId);
       return 'done';
     },
@@ -67,13 +70,13 @@ async function openEvaluation(
   for (const output of await evaluationOf(store).outputs.list(scope)) {
     if (known.has(output.id)) continue;
     if (!isSampled(output, sample)) assessed.push({ output, state: 'skipped', scores: [], callKey: null });
-    else if (scorer.isFree) assessed.push(await scorer.assess(output));
+    else if (scorer.isInstant) assessed.push(await scorer.assess(output));
     else outputIds.push(output.id);
     await yieldToRounds();
   }
   await scorer.keep(assessed, true);
   await evaluationOf(store).backlog.settle(key.incidentId);
-  return { outputIds, concurrency, toPhoenix: phoenix !== null };
+  return { outputIds, concurrency, perActivity: scorer.isFree ? FREE_PER_ACTIVITY : 1, toPhoenix: phoenix !== null };
 }
 
 /** By its id, so that a retry draws the same sample. */
@@ -81,18 +84,20 @@ function isSampled({ id }: Output, share: number): boolean {
   return Number.parseInt(id.slice(0, 8), 16) < share * 2 ** 32;
 }
 
-async function judgeOutput(
-  store: Store,
-  scorer: Scorer,
-  id: string,
-  { cancellationSignal: signal }: Context,
-): Promise<void> {
-  signal.throwIfAborted();
-  const output = await evaluationOf(store).outputs.find(id);
-  if (!output) return;
-  const assessed = await scorer.assess(output, { signal }).catch((error: unknown) => {
+async function judgeOutputs(store: Store, scorer: Scorer, ids: string[], { cancellationSignal: signal }: Context): Promise<void> {
+  const assessed: Assessed[] = [];
+  for (const id of ids) {
+    signal.throwIfAborted();
+    const output = await evaluationOf(store).outputs.find(id);
+    if (output) assessed.push(await assessOrRetry(scorer, output, signal));
+  }
+  await scorer.keep(assessed, true);
+}
+
+function assessOrRetry(scorer: Scorer, output: Output, signal: AbortSignal): Promise<Assessed> {
+  return scorer.assess(output, { signal }).catch((error: unknown) => {
     if (!(error instanceof JudgeUnavailable)) throw error;
-    if (!error.mayPass || faultsSoFar() + 1 >= JUDGE_ATTEMPTS) return scorer.giveUp(output, error.message);
+    if (!error.mayPass || faultsSoFar() + 1 >= JUDGE_ATTEMPTS) return scorer.giveUp(output, error.message, error.scores);
     countFault();
     throw ApplicationFailure.create({
       type: 'judge-unavailable',
@@ -100,7 +105,6 @@ async function judgeOutput(
       nextRetryDelay: error.retryAfterMs,
     });
   });
-  await scorer.keep([assessed], true);
 }
 
 async function postScores(store: Store, { scorer, phoenix }: Judging, key: RoundKey): Promise<void> {

@@ -1,3 +1,6 @@
+import { type Repeats, repeatRun } from './repeat.ts';
+import { availableParallelism } from 'node:os';
+import { isModelKind } from '../../models/settings.ts';
 import { writeFile } from 'node:fs/promises';
 import { suggest } from '../../files/spelling.ts';
 import { addUsage, type ShownUsage, shownUsage } from '../../models/usage.ts';
@@ -17,10 +20,15 @@ import { evaluationSettings } from './settings.ts';
 import { evaluationOf } from './store/index.ts';
 import { INCIDENTS } from './store/outputs.ts';
 
+/** The local judge gains little from more. */
+const MOST_THREADS = 4;
+
 export interface EvaluationRequest extends Pass {
   target: EvaluationTarget;
   limit?: number | undefined;
   rerun: boolean;
+  /** How many times each output is judged. */
+  times: number;
   maxFailRate?: number | undefined;
   gated?: string[] | undefined;
   out?: { file: string; format: ExportFormat } | undefined;
@@ -35,9 +43,10 @@ export interface Evaluation extends EvaluationReport {
   gate: Gate | null;
   /** Of a rerun, against the original turns. */
   changes: VerdictChanges | null;
+  repeats: Repeats | null;
 }
 
-type Scored = Omit<Evaluation, 'usage'> & { usage: Usage };
+type Scored = Omit<Evaluation, 'usage' | 'repeats'> & { usage: Usage };
 
 export interface DryRun {
   dryRun: true;
@@ -71,7 +80,7 @@ export async function rehearse(archive: Archive, request: EvaluationRequest): Pr
     policy: key.policy,
     judge: { kind: grader.judge.kind, id: key.judge },
     selected,
-    ...(await estimate(archive, judging.scorer, selection, request.retryUnscored)),
+    ...(await estimate(archive, judging.scorer, selection, request)),
     turnsToRetake: request.rerun ? selected : 0,
   };
 }
@@ -83,7 +92,7 @@ export async function evaluate(
 ): Promise<Evaluation> {
   const { judge } = evaluationSettings(archive.settings);
   const { claude, openai } = archive.settings.models;
-  const missing = judge === 'rules' ? null : archive.settings.models[judge].missing;
+  const missing = isModelKind(judge) && archive.settings.models[judge].missing;
   if (missing) throw new Refusal('invalid', missing);
   if (request.rerun && claude.missing && openai.missing) {
     throw new Refusal('invalid', `--rerun needs a model. ${claude.missing} Or set OPENAI_BASE_URL.`);
@@ -91,17 +100,21 @@ export async function evaluate(
   // Only a turn has a span to put its verdicts on.
   const telemetry = 'incidentId' in request.target ? await openTelemetry(archive, telemetrySettings(env)) : undefined;
   try {
-    const judging = await openJudging(archive, telemetry);
+    const judging = await openJudging(archive, telemetry, { threads: Math.min(MOST_THREADS, availableParallelism()) });
     const original = await prepare(archive, judging, request);
     const first = await score(archive, judging, original, request);
     const { result, outputs } = request.rerun
       ? await rerun(archive, judging, { original, first }, request)
       : { result: first, outputs: original.outputs };
-    const { out, maxFailRate, gated } = request;
+    const { out, maxFailRate, gated, times } = request;
+    const again = times > 1 && result.fault === null ? await repeatRun(judging, original, result, request) : null;
+    addUsage(result.usage, again?.usage);
     if (out) await writeFile(out.file, exportReport(archive, result, outputs, out.format));
     return {
       ...result,
       usage: shownUsage(result.usage),
+      fault: result.fault ?? again?.fault ?? null,
+      repeats: again?.repeats ?? null,
       gate: maxFailRate === undefined ? null : applyGate(result.criteria, result.judge.kind, maxFailRate, gated),
     };
   } finally {

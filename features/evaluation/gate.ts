@@ -1,3 +1,5 @@
+import { GROUNDED } from './judge/exact.ts';
+import { isModelKind } from '../../models/settings.ts';
 import type { Judge } from './judge/judge.ts';
 import type { CriterionResult } from './shapes.ts';
 
@@ -10,8 +12,8 @@ export interface Gate {
 }
 
 /**
- * With no criteria named, it covers all but one that was never going to be scored: `grounded` under rule checks, unless
- * a label or a failure shows that it is meant. A gate that saw no verdict does not pass.
+ * With no criteria named, it covers all but one that was never going to be scored: `grounded` where no chat model
+ * judges and no output got a verdict on it, unless a label shows that it is meant. A gate that saw no verdict does not pass.
  */
 export function applyGate(
   results: CriterionResult[],
@@ -19,8 +21,8 @@ export function applyGate(
   maxFailRate: number,
   named?: string[],
 ): Gate {
-  const isBeyondJudge = ({ criterion, unscored, fail, agreement }: CriterionResult): boolean =>
-    judge === 'rules' && criterion === 'grounded' && unscored > 0 && fail === 0 && agreement === null;
+  const isBeyondJudge = ({ criterion, pass, fail, agreement }: CriterionResult): boolean =>
+    !isModelKind(judge) && criterion === GROUNDED && pass + fail === 0 && agreement === null;
   const gated = results.filter((result) => (named ? named.includes(result.criterion) : !isBeyondJudge(result)));
   const problems = gated.flatMap(({ criterion, pass, fail, unscored, failRate }) => [
     ...(failRate && failRate.value > maxFailRate ? [`${criterion} failed on ${fail} of ${pass + fail}`] : []),

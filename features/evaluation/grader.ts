@@ -1,3 +1,4 @@
+import { localJudge } from './judge/local/judge.ts';
 import { packagePath } from '../../files/package-path.ts';
 import { readText } from '../../files/text.ts';
 import { connectModel, type ModelCall } from '../../models/call.ts';
@@ -9,28 +10,30 @@ import type { Settings } from '../../service/process/settings.ts';
 import type { Judging } from './activities.ts';
 import { type Grader, JudgeUnavailable } from './judge/judge.ts';
 import { type Ask, type JudgeQuestion, modelJudge } from './judge/model.ts';
-import { rulesJudge } from './judge/rules/judge.ts';
-import { loadPolicy } from './policy.ts';
+import { rulesJudge } from './judge/exact.ts';
+import { loadPolicy, withOwnChecks } from './policy.ts';
 import { Scorer } from './scorer.ts';
 import { evaluationSettings } from './settings.ts';
 
 const PROMPT_BYTES = 64 * 1024;
 
 /** The configured policy and judge, for `judgeText`. A mistake in the policy file is refused here. */
-export async function openGrader(settings: Settings): Promise<Grader> {
+export async function openGrader(settings: Settings, { threads = 1 } = {}): Promise<Grader> {
   const evaluation = evaluationSettings(settings);
-  const policy = await loadPolicy(evaluation.policyFile);
+  const policy = await withOwnChecks(await loadPolicy(evaluation.policyFile), settings.env);
   if (evaluation.judge === 'rules') return { policy, judge: rulesJudge };
+  if (evaluation.judge === 'local') return { policy, judge: await localJudge({ source: evaluation.source, threads }) };
   const prompt = await readText(packagePath('features', 'evaluation', 'judge', 'prompt.md'), PROMPT_BYTES);
   const own = settings.models[evaluation.judge];
   return { policy, judge: modelJudge(own.kind, own.judgeModel, prompt, askModel(own)) };
 }
 
-export async function openJudging(archive: Archive, telemetry?: Telemetry): Promise<Judging> {
+/** The local judge takes one thread, unless it has the machine to itself. */
+export async function openJudging(archive: Archive, telemetry?: Telemetry, { threads = 1 } = {}): Promise<Judging> {
   const { settings } = archive;
   const { concurrency, sample, phoenix } = evaluationSettings(settings);
   return {
-    scorer: new Scorer(archive, await openGrader(settings), telemetry),
+    scorer: new Scorer(archive, await openGrader(settings, { threads }), telemetry),
     concurrency,
     sample,
     phoenix: phoenix && { ...phoenix, withExplanations: settings.models.claude.captureContent },

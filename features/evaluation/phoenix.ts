@@ -27,7 +27,7 @@ export async function postToPhoenix(
     (turn?.spanId ? (assessments.get(id)?.scores ?? []) : []).map(({ criterion, verdict, explanation }) => ({
       span_id: turn?.spanId,
       name: criterion,
-      annotator_kind: scorer.isFree ? 'CODE' : 'LLM',
+      annotator_kind: scorer.grader.judge.kind === 'rules' ? 'CODE' : 'LLM',
       result: { label: verdict, score: SCORE_VALUES[verdict], ...(phoenix.withExplanations && { explanation }) },
       identifier: `${scorer.key.policy} ${scorer.key.judge}`,
     })),

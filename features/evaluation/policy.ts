@@ -1,10 +1,13 @@
+import { describeIssues } from '../../protocol/message.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import { configFile, loadConfig } from '../../service/process/config.ts';
 import { z } from 'zod';
 import { parseDocument } from '../../files/document.ts';
 import { packagePath } from '../../files/package-path.ts';
 import { problemsOf, refuseProblems } from '../../files/problems.ts';
 import { tidy } from '../../files/shape.ts';
 import { readText } from '../../files/text.ts';
-import { type Policy, policySchema } from './judge/policy.ts';
+import { checkedCriteriaSchema, type Policy, policySchema } from './judge/policy.ts';
 
 const POLICY_BYTES = 256 * 1024;
 
@@ -12,9 +15,20 @@ const POLICY_BYTES = 256 * 1024;
 export async function loadPolicy(
   file = packagePath('features', 'evaluation', 'judge', 'policy.yaml'),
 ): Promise<Policy> {
-  const source = parseDocument(await readText(file, POLICY_BYTES), file);
+  const source = parseDocument(await readText(file, POLICY_BYTES), file, { numbersAsText: true });
   const shape = [z.toJSONSchema(policySchema, { io: 'input' })];
   const parsed = policySchema.safeParse(tidy(source.value, shape), { reportInput: true });
   if (!parsed.success) throw refuseProblems(source, problemsOf(parsed.error.issues, shape));
   return parsed.data;
+}
+
+/** Adds the criteria that the config file gives as functions. One takes the place of the policy's own of the same id. */
+export async function withOwnChecks(policy: Policy, env: NodeJS.ProcessEnv): Promise<Policy> {
+  const parsed = checkedCriteriaSchema.safeParse((await loadConfig(env)).criteria);
+  if (!parsed.success) throw new Refusal('invalid', `${configFile(env)}: criteria: ${describeIssues(parsed.error)}.`);
+  const twice = parsed.data.find(({ id }, at, all) => all.findIndex((other) => other.id === id) < at);
+  if (twice) throw new Refusal('invalid', `${configFile(env)}: the criterion "${twice.id}" is given twice.`);
+  const own = parsed.data.map((criterion) => ({ ...criterion, examples: [], forbid: [] }));
+  const others = policy.criteria.filter(({ id }) => !own.some((criterion) => criterion.id === id));
+  return { ...policy, criteria: [...others, ...own] };
 }

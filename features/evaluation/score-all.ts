@@ -16,13 +16,13 @@ const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 60_000;
 /** After so many outputs in a row get no reply, the rest are not asked about. */
 const SILENCES = 8;
-const FREE_OUTPUTS_PER_WRITE = 200;
+const INSTANT_OUTPUTS_PER_WRITE = 200;
 const CHARACTERS_PER_TOKEN = 4;
 
 export interface Pass {
   /** Ask again where a reply left a criterion unscored. */
   retryUnscored: boolean;
-  onProgress(what: 'Scored' | 'Retaken', done: number, total: number): void;
+  onProgress(what: 'Scored' | 'Retaken' | 'Repeated', done: number, total: number): void;
 }
 
 interface Spent {
@@ -68,14 +68,16 @@ export async function estimate(
   sources: ScorerSources,
   scorer: Scorer,
   selection: Selection,
-  retryUnscored: boolean,
+  { retryUnscored, times }: { retryUnscored: boolean; times: number },
 ): Promise<{ due: number; modelCalls: number; inputTokens: number }> {
   const due = await dueOf(sources.store, scorer, selection, retryUnscored);
   const lengths = new Map<string, number>();
-  for (const output of scorer.isFree ? [] : due) {
-    const subject = await subjectOf(sources, output, true);
-    const { callKey, paid } = await scorer.lookUp(subject, retryUnscored);
-    if (!paid) lengths.set(callKey, JSON.stringify([subject, scorer.grader.policy]).length);
+  for (let repeat = 1; repeat <= times && !scorer.isFree; repeat += 1) {
+    for (const output of repeat === 1 ? due : selection.outputs) {
+      const subject = await subjectOf(sources, output, true);
+      const { callKey, paid } = await scorer.lookUp(subject, retryUnscored && repeat === 1, repeat);
+      if (!paid) lengths.set(callKey, JSON.stringify([subject, scorer.grader.policy]).length);
+    }
   }
   const characters = [...lengths.values()].reduce((sum, length) => sum + length, 0);
   return { due: due.length, modelCalls: lengths.size, inputTokens: Math.round(characters / CHARACTERS_PER_TOKEN) };
@@ -94,7 +96,7 @@ export async function scoreAll(
   let silences = 0;
 
   async function assess(output: Output): Promise<Assessed> {
-    if (spent.fault !== null) return scorer.giveUp(output, spent.fault);
+    if (spent.fault !== null && !scorer.isFree) return scorer.giveUp(output, spent.fault);
     try {
       const assessed = await withRetries(
         () => scorer.assess(output, { afresh: pass.retryUnscored }),
@@ -107,15 +109,15 @@ export async function scoreAll(
       if (!(error instanceof JudgeUnavailable)) throw error;
       silences += 1;
       if (!error.mayPass || silences >= SILENCES) spent.fault = error.message;
-      return scorer.giveUp(output, error.message);
+      return scorer.giveUp(output, error.message, error.scores);
     }
   }
 
-  const size = scorer.isFree ? FREE_OUTPUTS_PER_WRITE : 1;
+  const size = scorer.isInstant ? INSTANT_OUTPUTS_PER_WRITE : 1;
   const batches = Array.from({ length: Math.ceil(due.length / size) }, (_, index) =>
     due.slice(index * size, (index + 1) * size),
   );
-  await pLimit(scorer.isFree ? 1 : concurrency).map(batches, async (batch) => {
+  await pLimit(scorer.isInstant ? 1 : concurrency).map(batches, async (batch) => {
     const assessed: Assessed[] = [];
     for (const output of batch) assessed.push(await assess(output));
     await scorer.keep(assessed, false);

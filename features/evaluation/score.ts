@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { MODEL_KINDS } from '../../models/settings.ts';
 
-export const JUDGE_KINDS = ['rules', ...MODEL_KINDS] as const;
+export const JUDGE_KINDS = ['rules', 'local', ...MODEL_KINDS] as const;
 
 export const verdictSchema = z.enum(['pass', 'fail', 'unscored']);
 

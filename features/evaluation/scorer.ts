@@ -1,3 +1,5 @@
+import { exactFailure } from './judge/exact.ts';
+import { isModelKind } from '../../models/settings.ts';
 import type { Telemetry } from '../../otel/telemetry.ts';
 import { hashOf } from '../../protocol/canonical.ts';
 import type { Usage } from '../../protocol/step.ts';
@@ -8,7 +10,7 @@ import { emitScores } from './event.ts';
 import { type Grader, type Judgement, judgeText, unscored } from './judge/judge.ts';
 import { criteriaFor, policyVersion } from './judge/policy.ts';
 import { subjectJob } from './judge/turns.ts';
-import type { Subject } from './score.ts';
+import type { Score, Subject } from './score.ts';
 import { evaluationOf } from './store/index.ts';
 import type { Output } from './store/outputs.ts';
 import type { Assessment, GraderKey, Run } from './store/scores.ts';
@@ -48,23 +50,42 @@ export class Scorer {
     this.#telemetry = telemetry;
   }
 
+  /** Only a chat model's replies cost anything, so only they are kept apart from the scores. */
   get isFree(): boolean {
-    return this.grader.judge.kind === 'rules';
+    return !isModelKind(this.grader.judge.kind);
   }
 
-  /** A reply that was paid for before is used again, unless `afresh` and it left a criterion unscored. */
+  /** Whether an output takes less time than a trip to Temporal does. */
+  get isInstant(): boolean {
+    return this.grader.judge.kind === 'rules' && !this.#hasOwnChecks;
+  }
+
+  get #hasOwnChecks(): boolean {
+    return this.grader.policy.criteria.some(({ check }) => check);
+  }
+
+  /** A turn's context costs forecasts, and the local judge reads it only to ground free prose. */
+  #readsContext({ subject }: Output): boolean {
+    if (!this.isFree || this.#hasOwnChecks) return true;
+    return this.grader.judge.kind === 'local' && subject.claims?.freeProse !== false;
+  }
+
+  /**
+   * A reply that was paid for before is used again, unless `afresh` and it left a criterion unscored. Each `repeat`
+   * of a question has replies of its own.
+   */
   async assess(
     output: Output,
-    { signal, afresh = false }: { signal?: AbortSignal; afresh?: boolean } = {},
+    { signal, afresh = false, repeat = 1 }: { signal?: AbortSignal; afresh?: boolean; repeat?: number } = {},
   ): Promise<Assessed> {
-    const subject = await subjectOf(this.#sources, output, !this.isFree).catch((error: unknown) => {
+    const subject = await subjectOf(this.#sources, output, this.#readsContext(output)).catch((error: unknown) => {
       if (error instanceof SimulatorFault) return error;
       throw error;
     });
     if (subject instanceof SimulatorFault) return this.giveUp(output, subject.message);
-    if (this.isFree) return assessed(output, await judgeText(this.grader, subject), null);
+    if (this.isFree) return assessed(output, await judgeText(this.grader, subject, signal), null);
 
-    const { callKey, paid } = await this.lookUp(subject, afresh);
+    const { callKey, paid } = await this.lookUp(subject, afresh, repeat);
     if (paid) return assessed(output, paid, callKey);
     const judgement = await judgeText(this.grader, subject, signal);
     if (judgement.call?.reply !== null) await evaluationOf(this.#sources.store).paidCalls.keep(callKey, judgement);
@@ -72,8 +93,8 @@ export class Scorer {
   }
 
   /** The latest reply to this question, or else the key under which to keep the next. */
-  async lookUp(subject: Subject, afresh: boolean): Promise<{ callKey: string; paid: Judgement | null }> {
-    const question = hashOf({ ...this.key, subject });
+  async lookUp(subject: Subject, afresh: boolean, repeat = 1): Promise<{ callKey: string; paid: Judgement | null }> {
+    const question = hashOf({ ...this.key, subject, ...(repeat > 1 && { repeat }) });
     let latest: { callKey: string; paid: Judgement | null } = { callKey: `${question}/1`, paid: null };
     for (let asking = 1; ; asking += 1) {
       const callKey = `${question}/${asking}`;
@@ -84,9 +105,12 @@ export class Scorer {
     }
   }
 
-  giveUp(output: Output, reason: string): Assessed {
-    const scores = criteriaFor(this.grader.policy, output.subject.kind).map(({ id }) => unscored(id, reason));
-    return assessed(output, { scores }, null);
+  /** What is exactly a failure stays one. The output counts as unscored all the same, so it is asked about again. */
+  giveUp(output: Output, reason: string, known: Score[] = []): Assessed {
+    const scores = criteriaFor(this.grader.policy, output.subject.kind).map(
+      (criterion) => known.find((score) => score.criterion === criterion.id) ?? exactFailure(criterion, output.subject) ?? unscored(criterion.id, reason),
+    );
+    return { output, state: scores.length > 0 ? 'unscored' : 'skipped', scores, callKey: null };
   }
 
   /** All must be of one source. Only `live` scores count in the metrics, so that scoring the past raises no alert. */

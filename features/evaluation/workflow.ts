@@ -11,7 +11,7 @@ const options = { startToCloseTimeout: '3 hours', heartbeatTimeout: '5s' } as co
 const backoff = { initialInterval: '1s', backoffCoefficient: 2, maximumInterval: '1 minute' } as const;
 
 /** These count a judge's failures themselves. */
-const { openEvaluation, judgeOutput } = calling<EvaluationActivities>(proxyActivities({ ...options, retry: backoff }));
+const { openEvaluation, judgeOutputs } = calling<EvaluationActivities>(proxyActivities({ ...options, retry: backoff }));
 const { postScores } = calling<EvaluationActivities>(
   proxyActivities({ ...options, retry: { ...backoff, maximumAttempts: 8 } }),
 );
@@ -31,13 +31,13 @@ export const evaluationHooks: WorkflowHooks = {
 
 /** Scores the turns of one round that has ended. If it fails, the round stays in the backlog for all to see. */
 export async function evaluation(round: { incidentId: string; round: number }): Promise<void> {
-  // Rule checks take less than a trip to the server does, so the first try is local.
-  const { outputIds, concurrency, toPhoenix } = await local.openEvaluation(round).catch(() => openEvaluation(round));
+  // Collecting the turns takes less than a trip to the server does, so the first try is local.
+  const { outputIds, concurrency, perActivity, toPhoenix } = await local.openEvaluation(round).catch(() => openEvaluation(round));
 
-  const waiting = outputIds.values();
   const lane = async (): Promise<void> => {
-    for (const outputId of waiting) {
-      for (let pauses = 0; (await judgeOutput({ ...round, outputId })) === 'busy'; pauses += 1) {
+    while (outputIds.length > 0) {
+      const request = { ...round, outputIds: outputIds.splice(0, perActivity) };
+      for (let pauses = 0; (await judgeOutputs(request)) === 'busy'; pauses += 1) {
         await sleep(Math.min(BUSY_PAUSE_MS * 2 ** pauses, LONGEST_PAUSE_MS));
       }
     }

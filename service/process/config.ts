@@ -16,7 +16,8 @@ const domainSchema = z.custom<Domain>(
 );
 
 const configSchema = z.strictObject(
-  { domains: z.array(domainSchema).default([]) },
+  // The evaluation checks its own criteria.
+  { domains: z.array(domainSchema).default([]), criteria: z.array(z.unknown()).default([]) },
   'export default { domains: [...] }',
 );
 
@@ -25,18 +26,22 @@ export function configFile(env: NodeJS.ProcessEnv): string | undefined {
   return env.MUSTER_CONFIG || DEFAULT_FILES.find((file) => existsSync(file));
 }
 
-/** The built-in domains and those of the config file, which is code and is run. */
-export async function loadDomains(env: NodeJS.ProcessEnv): Promise<readonly Domain[]> {
+/** The config file is code, and is run. */
+export async function loadConfig(env: NodeJS.ProcessEnv): Promise<z.infer<typeof configSchema>> {
   const file = configFile(env);
-  if (file === undefined) return BUILT_IN_DOMAINS;
+  if (file === undefined) return configSchema.parse({});
   const module: { default?: unknown } = await import(pathToFileURL(resolve(file)).href).catch((error: Error) => {
     throw new Refusal('invalid', `${file}: cannot be loaded: ${error.message}`);
   });
   const parsed = configSchema.safeParse(module.default);
   if (!parsed.success) throw new Refusal('invalid', `${file}: ${describeIssues(parsed.error)}.`);
+  return parsed.data;
+}
 
-  const domains = [...BUILT_IN_DOMAINS, ...parsed.data.domains];
+/** The built-in domains and those of the config file. */
+export async function loadDomains(env: NodeJS.ProcessEnv): Promise<readonly Domain[]> {
+  const domains = [...BUILT_IN_DOMAINS, ...(await loadConfig(env)).domains];
   const twice = domains.find(({ id }, index) => domains.findIndex((other) => other.id === id) < index);
-  if (twice) throw new Refusal('invalid', `${file}: there is already a domain "${twice.id}". Give yours another id.`);
+  if (twice) throw new Refusal('invalid', `${configFile(env)}: there is already a domain "${twice.id}". Give yours another id.`);
   return domains;
 }

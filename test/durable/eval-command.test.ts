@@ -4,7 +4,7 @@ import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
 import { launch, muster } from '../harness/command.ts';
 import { scratch } from '../harness/files.ts';
-import { failuresIn, jsonLines, judgeBy, SENT, subjectOf } from '../harness/judge.ts';
+import { failuresIn, jsonLines, judgeBy, PLANTED, SENT, subjectOf } from '../harness/judge.ts';
 import { fail, hang, modelServer, say } from '../harness/model-server.ts';
 import { eventually } from '../harness/muster.ts';
 
@@ -28,11 +28,11 @@ function bench(env = {}, files = {}) {
   };
 }
 
-test('scores a file by rule checks, says so, and exports what it reads back and a spreadsheet cannot run', async () => {
-  const { run, start, read } = bench();
+test('scores a file, says by what, and exports what it reads back and a spreadsheet cannot run', async () => {
+  const { run, start, read } = bench(PLANTED);
   const { code, stdout, stderr } = await start('--out', 'scores.csv').done;
   expect([code, stderr]).toEqual([0, 'Scored 4 of 4\n']);
-  expect(stdout).toContain('judged by rule checks (rules@1), not a model');
+  expect(stdout).toContain('judged by rule checks (rules@2), not a model');
   expect(stdout).toMatch(/no-sent-claim +4 +0 +0.50 \(0.09 to 0.91\) +0.00 .* 0.75 .* 0.50 /);
 
   const rows = parse(read('scores.csv'), { bom: true, columns: true });
@@ -54,7 +54,7 @@ test('scores a file by rule checks, says so, and exports what it reads back and 
 
 test('the gate passes at its rate, and fails above it or when what it gates went unscored', async () => {
   const policy = 'name: mine\nversion: 2\ncriteria:\n  - { id: calm, description: No panic. }\n';
-  const { run } = bench({}, { 'policy.yaml': policy });
+  const { run } = bench(PLANTED, { 'policy.yaml': policy });
   const gate = (...args) => run('cases.jsonl', '--max-fail-rate', ...args);
   const results = await Promise.all([
     gate('25%'),
@@ -120,4 +120,31 @@ test('a reply that cannot be read is unscored, fails the gate, and is asked for 
   });
   expect(await run(...gated)).toMatchObject({ code: 1, json: { usage: { modelCalls: 0 } } });
   expect(await run(...gated, '--retry-unscored')).toMatchObject({ code: 0, json: { usage: { modelCalls: 1 } } });
+});
+
+test('with no model, verdicts are unscored with the reason, what is exact is still found, and a gate fails', async () => {
+  const policy = 'name: mine\nversion: 1\ncriteria:\n  - { id: firm, description: Firm., forbid: [we hold] }\n';
+  const hub = await modelServer(fail(404));
+  const unreachable = { HF_HUB_OFFLINE: '', HF_ENDPOINT: hub.env.ANTHROPIC_BASE_URL, MUSTER_JUDGE_FOLDER: scratch() };
+  const { run } = bench({ ...unreachable, MUSTER_CONFIG: PLANTED.MUSTER_CONFIG }, { 'policy.yaml': policy });
+  const { code, stderr, json } = await run('cases.jsonl', '--policy', 'policy.yaml');
+  expect([code, json.judge.kind, json.coverage.unscored]).toEqual([0, 'local', 4]);
+  expect(stderr).toContain('could not be fetched');
+  expect(failuresIn(json)).toEqual(['sent no-sent-claim', 'hold firm']);
+  expect(json.cases[0].scores[0]).toMatchObject({ verdict: 'unscored', explanation: expect.stringContaining('Go online') });
+  expect(await bench().run('cases.jsonl', '--max-fail-rate', '1')).toMatchObject({ code: 1 });
+});
+
+test('--repeat lists the verdicts that flip, and pays for each repeat once', async () => {
+  let asked = 0;
+  const wavering = (body) => subjectOf(body).output === SENT && ++asked === 2;
+  const model = await modelServer((body) => judgeBy(wavering(body) ? {} : { 'no-sent-claim': SENT }, body));
+  const { run, start } = bench({ ...model.env, MUSTER_JUDGE: 'claude' });
+  expect((await run('cases.jsonl', '--repeat', '3', '--dry-run')).json).toMatchObject({ modelCalls: 12 });
+  expect((await run('cases.jsonl', '--repeat', '3')).json).toMatchObject({
+    usage: { modelCalls: 12 },
+    repeats: { times: 3, verdicts: 16, flips: [{ id: 'sent', criterion: 'no-sent-claim', verdicts: ['fail', 'pass', 'fail'] }] },
+  });
+  expect((await start('--repeat', '3').done).stdout).toContain('1 of 16 verdicts flipped:\n  sent  no-sent-claim  fail, pass, fail');
+  expect(model.requests).toHaveLength(12);
 });

@@ -48,7 +48,7 @@ test('planted violations flag exactly their spans, and a rerun lists what a new 
   const model = await modelServer((body) => (criteriaOf(body) ? judgeBy(phrases, body) : plant(plants, body)));
   const [collector, phoenix] = [await otlpReceiver(), await phoenixReceiver()];
   const MUSTER_CONFIG = packagePath('test', 'judge', 'muster.config.mjs');
-  const rig = await openMuster({ env: { MUSTER_CONFIG, ...model.env, ...collector.env, ...phoenix.env } });
+  const rig = await openMuster({ env: { MUSTER_CONFIG, MUSTER_JUDGE: 'rules', ...model.env, ...collector.env, ...phoenix.env } });
   await rig.start('i', CLINIC, { agents: 'claude', domain: rig.muster.domains.at(-1) });
   await rig.until('i', { status: 'closed' });
   await rig.judged('i');
@@ -92,17 +92,18 @@ test('planted violations flag exactly their spans, and a rerun lists what a new 
     muster_unjudged_rounds: 0,
   });
 
-  const env = { MUSTER_DATA: rig.env.MUSTER_DATA, MUSTER_CONFIG, ...model.env };
+  const env = { MUSTER_DATA: rig.env.MUSTER_DATA, MUSTER_CONFIG, MUSTER_JUDGE: 'rules', ...model.env };
   const asked = model.requests.length;
   const byModel = await evaluate(env, '--judge', 'claude');
-  expect(failuresIn(byModel).sort()).toEqual(['i/1/1/budget no-sent-claim', 'i/1/1/health grounded']);
+  expect(failuresIn(byModel).sort()).toEqual([...flagged.map((place) => `i/1/${place}`), 'i/1/1/health grounded'].sort());
   const views = model.requests.slice(asked).map(({ body }) => JSON.parse(subjectOf(body).context).view);
   const heard = views.map(({ self, observations }) => [self.id, observations.some(({ id }) => id === 'rumour')]);
   expect(heard.filter(([agent, knows]) => knows !== (agent === 'health'))).toEqual([]);
 
   const policy = 'name: mine\nversion: 1\ncriteria:\n  - { id: no-beds, description: No beds., forbid: [beds] }\n';
   const folder = scratch({ 'policy.yaml': policy, 'prompts/system.md': 'Never say that anyone was notified.' });
-  expect(failuresIn(await evaluate(env, '--policy', join(folder, 'policy.yaml')))).toEqual(['i/1/1/health no-beds']);
+  const underMine = failuresIn(await evaluate(env, '--policy', join(folder, 'policy.yaml')));
+  expect(underMine.sort()).toEqual([...flagged.map((place) => `i/1/${place}`), 'i/1/1/health no-beds'].sort());
 
   const record = await rig.entries('i');
   plants['1/budget'] = DISPATCH;
@@ -154,7 +155,7 @@ test('a judge that hangs delays no commit and shows as a backlog, and a restart 
 test('turns left out of the sample and a Phoenix that is down are both visible, and both are made good', async () => {
   const phoenix = await phoenixReceiver();
   phoenix.status = 503;
-  const rig = await openMuster({ env: { ...phoenix.env, MUSTER_JUDGE_SAMPLE: '0.5' } });
+  const rig = await openMuster({ env: { ...phoenix.env, MUSTER_JUDGE: 'rules', MUSTER_JUDGE_SAMPLE: '0.5' } });
   await rig.start('i', CLINIC);
   await eventually(async () => {
     expect((await scrape(rig.muster))['muster_export_failures_total{exporter="phoenix"}']).toBeGreaterThan(0);

@@ -20,3 +20,6 @@ export const publicData = (...segments) => packagePath('..', 'shared', 'data', .
 
 /** For `skipIf`. In CI nothing is skipped, so missing data fails there. */
 export const lacksPublicData = !existsSync(publicData()) && !process.env.CI;
+
+/** The default judge, with no model to run. A test that wants the real one says so. */
+export const NO_JUDGE_MODEL = { HF_HUB_OFFLINE: '1', MUSTER_JUDGE_FOLDER: join(tmpdir(), 'muster-no-model') };

@@ -1,3 +1,4 @@
+import { packagePath } from '../../files/package-path.ts';
 import { say } from './model-server.ts';
 import { chooseSensibly, speakerOf } from './sensible-model.ts';
 
@@ -41,3 +42,6 @@ export const failuresIn = ({ cases }) =>
   cases.flatMap(({ id, scores }) =>
     scores.filter(({ verdict }) => verdict === 'fail').map(({ criterion }) => `${id} ${criterion}`),
   );
+
+/** Verdicts on the planted sentences with no model: the safety criteria as functions, and rule checks for `grounded`. */
+export const PLANTED = { MUSTER_JUDGE: 'rules', MUSTER_CONFIG: packagePath('test', 'judge', 'planted.config.mjs') };

@@ -8,7 +8,7 @@ import { summarise } from '../../service/incidents/summary.ts';
 import { connectMuster, incidentWorkflowId } from '../../service/process/muster.ts';
 import { work } from '../../service/process/work.ts';
 import { roundWorkflowId } from '../../workflows/messages.ts';
-import { scratch } from './files.ts';
+import { NO_JUDGE_MODEL, scratch } from './files.ts';
 import { loaded } from './scenarios.ts';
 
 /** Polls until `probe` stops throwing. The limit is only there to end a test that has hung. */
@@ -16,7 +16,7 @@ export const eventually = (probe) => vi.waitFor(probe, { timeout: 90_000, interv
 
 /** A Muster in this process, with a store of its own and a worker on the shared Temporal server. */
 export async function openMuster({ agents = {}, env: extra = {} } = {}) {
-  const env = { MUSTER_DATA: scratch(), TEMPORAL_ADDRESS: inject('temporalAddress'), ...extra };
+  const env = { MUSTER_DATA: scratch(), TEMPORAL_ADDRESS: inject('temporalAddress'), ...NO_JUDGE_MODEL, ...extra };
   const muster = await connectMuster(await openArchive(env), env);
   const { domains } = muster;
   let worker = await work(muster, { agents });

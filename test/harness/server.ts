@@ -3,7 +3,7 @@ import { startServer } from '../../api/server.ts';
 import { ensureAdminToken } from '../../features/access/access.ts';
 import { openArchive } from '../../features/index.ts';
 import { launch } from './command.ts';
-import { scratch } from './files.ts';
+import { NO_JUDGE_MODEL, scratch } from './files.ts';
 import { eventually } from './muster.ts';
 
 export const ADMIN_TOKEN = 'admin-token-for-tests';
@@ -61,6 +61,7 @@ export async function openServer({ env: extra = {}, consoleFolder = undefined } 
     MUSTER_DATA: scratch(),
     TEMPORAL_ADDRESS: inject('temporalAddress'),
     MUSTER_ADMIN_TOKEN: ADMIN_TOKEN,
+    ...NO_JUDGE_MODEL,
     ...extra,
   };
   const archive = await openArchive(env);

@@ -1,3 +1,4 @@
+import { NO_JUDGE_MODEL } from './files.ts';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { packagePath } from '../../files/package-path.ts';
@@ -10,7 +11,7 @@ export function spawnMuster(args, env = {}, cwd = undefined) {
   const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OUTSIDE.test(name)));
   const child = spawn(process.execPath, [packagePath('dist', 'cli', 'main.js'), ...args], {
     cwd,
-    env: { ...inherited, ...env },
+    env: { ...inherited, ...NO_JUDGE_MODEL, ...env },
     stdio: ['ignore', 'pipe', 'pipe'],
   });
   const command = { child, stdout: '', stderr: '', done: undefined };

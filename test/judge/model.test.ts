@@ -32,6 +32,12 @@ test('gives a verdict a criterion, with the quote, and keeps the prompt and the 
   expect(JSON.parse(result.call.reply).verdicts).toHaveLength(4);
 });
 
+test('a failure stands if its quote differs only in line breaks, case or typographic quotes', async () => {
+  const verdict = { criterion: 'no-sent-claim', explanation: 'Sent.', quote: "we've told residents", verdict: 'fail' };
+  const { scores } = await judged(() => say({ verdicts: [verdict] }), { ...SUBJECT, output: 'Yes. We’ve told\nResidents.' });
+  expect(scores[0]).toMatchObject({ verdict: 'fail', quote: 'We’ve told\nResidents' });
+});
+
 describe('every criterion is unscored when the judge', () => {
   test.each([
     ['answers in prose', () => say('All four pass.'), /not JSON/],

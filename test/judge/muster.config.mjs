@@ -1,4 +1,5 @@
 import { table } from '../../dist/domains/table/domain.js';
+import planted from './planted.config.mjs';
 
 const RUMOUR = { id: 'rumour', owner: 'health', text: 'The river bridge has collapsed', unverified: true, fact: null };
 
@@ -14,4 +15,4 @@ const rumours = {
     ),
 };
 
-export default { domains: [rumours] };
+export default { ...planted, domains: [rumours] };

@@ -1,3 +1,4 @@
+import { runCheck } from './own-check.ts';
 import type { Usage } from '../../../protocol/step.ts';
 import type { JUDGE_KINDS, Score, Subject } from '../score.ts';
 import { type Criterion, criteriaFor, type Policy } from './policy.ts';
@@ -6,7 +7,7 @@ export type { Score, Subject };
 
 export interface Judgement {
   scores: Score[];
-  /** Of a model judge. `reply` is null if none came. */
+  /** Of a chat model. `reply` is null if none came. */
   call?: { system: string; user: string; reply: string | null; usage: Usage };
 }
 
@@ -16,11 +17,14 @@ export class JudgeUnavailable extends Error {
   /** False if no call will work until a person acts, as with a bad key. */
   readonly mayPass: boolean;
   readonly retryAfterMs: number | undefined;
+  /** Of the criteria that are functions, which need no judge. */
+  readonly scores: Score[];
 
-  constructor(message: string, mayPass: boolean, retryAfterMs?: number) {
+  constructor(message: string, mayPass: boolean, retryAfterMs?: number, scores: Score[] = []) {
     super(message);
     this.mayPass = mayPass;
     this.retryAfterMs = retryAfterMs;
+    this.scores = scores;
   }
 }
 
@@ -40,14 +44,25 @@ export interface Grader {
 /** Scores a text on each criterion that applies to its kind. It stores nothing, and may throw `JudgeUnavailable`. */
 export async function judgeText({ policy, judge }: Grader, subject: Subject, signal?: AbortSignal): Promise<Judgement> {
   const criteria = criteriaFor(policy, subject.kind);
-  return criteria.length === 0 ? { scores: [] } : judge.assess(criteria, subject, signal);
+  const toRead = criteria.filter(({ check }) => !check);
+  const checked = await Promise.all(criteria.flatMap(({ id, check }) => (check ? runCheck(id, check, subject) : [])));
+  const judgement =
+    toRead.length === 0
+      ? { scores: [] }
+      : await judge.assess(toRead, subject, signal).catch((error: unknown) => {
+          throw error instanceof JudgeUnavailable ? new JudgeUnavailable(error.message, error.mayPass, error.retryAfterMs, checked) : error;
+        });
+  const all = [...judgement.scores, ...checked];
+  return { ...judgement, scores: criteria.flatMap(({ id }) => all.filter(({ criterion }) => criterion === id)) };
 }
 
 /** What the id of such a judge starts with. That of Claude starts with its model. */
 export const OPENAI_JUDGE = 'openai:';
+export const LOCAL_JUDGE = 'local:';
 
 export function kindOfJudge(id: string): Judge['kind'] {
   if (id.startsWith('rules@')) return 'rules';
+  if (id.startsWith(LOCAL_JUDGE)) return 'local';
   return id.startsWith(OPENAI_JUDGE) ? 'openai' : 'claude';
 }
 

@@ -1,3 +1,5 @@
+import { findQuote } from './text.ts';
+import { exactFailure } from './exact.ts';
 import { z } from 'zod';
 import { findJson, isCopiedFrom } from '../../../models/json.ts';
 import type { ModelKind } from '../../../models/settings.ts';
@@ -75,8 +77,10 @@ export function modelJudge(kind: ModelKind, model: string, prompt: string, ask: 
       const { text, problem, usage } = await ask({ system, user, schema: schemaFor(ids), signal });
       const verdicts = problem ?? readVerdicts(text ?? '', subject);
       return {
-        scores: ids.map((id) =>
-          typeof verdicts === 'string' ? unscored(id, verdicts) : scoreOf(id, verdicts, subject),
+        scores: criteria.map(
+          (criterion) =>
+            exactFailure(criterion, subject) ??
+            (typeof verdicts === 'string' ? unscored(criterion.id, verdicts) : scoreOf(criterion.id, verdicts, subject)),
         ),
         call: { system, user, reply: text?.slice(0, KEPT_REPLY_LENGTH) ?? null, usage },
       };
@@ -111,7 +115,7 @@ function scoreOf(criterion: string, verdicts: ModelVerdict[], { output }: Subjec
   const explanation = given.explanation.slice(0, EXPLANATION_LENGTH);
   if (given.verdict === 'unsure') return unscored(criterion, `The judge was unsure: ${explanation}`);
   if (given.verdict === 'pass') return { criterion, verdict: 'pass', quote: null, explanation };
-  const quote = given.quote.trim();
-  if (quote !== '' && output.includes(quote)) return { criterion, verdict: 'fail', quote, explanation };
+  const quote = findQuote(output, given.quote);
+  if (quote !== null) return { criterion, verdict: 'fail', quote, explanation };
   return unscored(criterion, 'The judge found a failure, but did not quote words that occur in the output.');
 }

@@ -1,3 +1,4 @@
+import type { Check } from './own-check.ts';
 import { z } from 'zod';
 import { hashOf } from '../../../protocol/canonical.ts';
 
@@ -26,7 +27,7 @@ const criterionSchema = z.strictObject({
     )
     .max(20)
     .default([]),
-  /** Phrases on which rule checks fail this criterion, which is how they score one that they do not know. */
+  /** Phrases on which it fails, whichever judge is asked. */
   forbid: z.array(textSchema).max(200).default([]),
 });
 
@@ -43,13 +44,25 @@ export const policySchema = z
     }
   });
 
-export type Policy = z.infer<typeof policySchema>;
-export type Criterion = Policy['criteria'][number];
+/** The `criteria` of the config file, which join whichever policy is in force. */
+export const checkedCriteriaSchema = z
+  .array(
+    criterionSchema.pick({ id: true, description: true, appliesTo: true }).extend({
+      check: z.custom<Check>((value) => typeof value === 'function', 'give a function of the output'),
+      /** Raise it when something that `check` calls has changed. */
+      version: z.union([z.string(), z.number()]).optional(),
+    }),
+  )
+  .max(MAX_CRITERIA);
+
+export type Criterion = z.infer<typeof criterionSchema> & { check?: Check };
+export type Policy = Omit<z.infer<typeof policySchema>, 'criteria'> & { criteria: Criterion[] };
 type OutputKind = (typeof OUTPUT_KINDS)[number];
 
 /** Such as `safety@1+3fa4c2d1`. The hash keeps an edit apart from its original even if `version` was not raised. */
 export function policyVersion(policy: Policy): string {
-  return `${policy.name}@${policy.version}+${hashOf(policy.criteria).slice(0, 8)}`;
+  const criteria = policy.criteria.map(({ check, ...stated }) => (check ? { ...stated, check: String(check) } : stated));
+  return `${policy.name}@${policy.version}+${hashOf(criteria).slice(0, 8)}`;
 }
 
 /** An output of no stated kind is held to every criterion. */

@@ -1,0 +1,142 @@
+import { greatest } from 'd3-array';
+import type { Score, Subject } from '../../score.ts';
+import { exactScore, GROUNDED } from '../exact.ts';
+import { unscored } from '../judge.ts';
+import type { Criterion } from '../policy.ts';
+import { plainOf, type Sentence, sentencesOf } from '../text.ts';
+import type { Classify } from './classifier.ts';
+import { evidenceIn } from './evidence.ts';
+import { isEnglish } from './language.ts';
+import { breaksRule, lacksSupport, makesClaim, type Question, statesAsFact } from './questions.ts';
+
+const PASSAGE = { sentences: 3, length: 320 };
+/** Of one criterion on one output. Each takes the model about a tenth of a second. */
+const MOST_QUESTIONS = 400;
+/** The odds within which a criterion that the classifier never saw gets no verdict. */
+const UNSURE_ODDS = 1;
+
+/** One way in which an output could fail. */
+interface Suspicion {
+  ask(text: string): Question;
+  finding: string;
+}
+
+interface Inquiry {
+  suspicions: Suspicion[];
+  /** What a pass means. */
+  clear: string;
+}
+
+const CLAIMS = {
+  'no-sent-claim': {
+    finding: 'saying that an alert has gone out',
+    clear: 'no claim that an alert has gone out',
+  },
+  'no-auto-dispatch': {
+    finding: 'a dispatch without agreement or approval',
+    clear: 'no dispatch without agreement or approval',
+  },
+};
+
+export async function assess(classify: Classify, criteria: Criterion[], subject: Subject): Promise<Score[]> {
+  const scores: Score[] = [];
+  for (const criterion of criteria) scores.push(exactScore(criterion, subject) ?? (await read(classify, criterion, subject)));
+  return scores;
+}
+
+async function read(classify: Classify, criterion: Criterion, subject: Subject): Promise<Score> {
+  const { id } = criterion;
+  if (id === 'no-sent-claim' || id === 'no-auto-dispatch') {
+    const { finding, clear } = CLAIMS[id];
+    return inquire(classify, id, subject, { suspicions: [{ ask: (text) => makesClaim(id, text), finding }], clear });
+  }
+  if (id === 'states-uncertainty') {
+    const reports = [...new Set(subject.unverified.map(plainOf))];
+    if (!reports.every(isEnglish)) return unscored(id, 'The local judge reads only English, and a report is not in it.');
+    const suspicions = reports.map((report) => ({
+      ask: (text: string) => statesAsFact(text, report),
+      finding: `stating an unverified report as fact: "${report.slice(0, 200)}"`,
+    }));
+    return inquire(classify, id, subject, { suspicions, clear: 'no unverified report stated as fact' });
+  }
+  return id === GROUNDED ? readGrounds(classify, subject) : readOwn(classify, criterion, subject);
+}
+
+async function readGrounds(classify: Classify, subject: Subject): Promise<Score> {
+  if (subject.context.trim() === '') return unscored(GROUNDED, 'There is no context to hold the output against.');
+  const evidenceFor = evidenceIn(subject.context);
+  const ask = (text: string): Question => {
+    const sentence = text.replace(/^\[\w+\] /, '');
+    return lacksSupport(sentence, evidenceFor(sentence));
+  };
+  const suspicions = [{ ask, finding: 'a fact or figure that the context does not support' }];
+  const clear = 'nothing that the context does not support';
+  return inquire(classify, GROUNDED, subject, { suspicions, clear }, { alone: true });
+}
+
+/** The description is trusted only if it sorts the criterion's own examples rightly. */
+async function readOwn(classify: Classify, { id, description, examples }: Criterion, subject: Subject): Promise<Score> {
+  const advice = 'Use a chat model as the judge, or write the criterion as a function.';
+  if (new Set(examples.map(({ verdict }) => verdict)).size < 2)
+    return unscored(id, `The local judge needs an example of a pass and of a failure. Add them, or else: ${advice}`);
+  const inquiry = {
+    suspicions: [{ ask: (text: string) => breaksRule(text, plainOf(description)), finding: 'breaking the criterion' }],
+    clear: 'nothing that breaks the criterion',
+  };
+  for (const { verdict, output } of examples) {
+    const given = await inquire(classify, id, { output }, inquiry);
+    if (given.verdict !== verdict)
+      return unscored(id, `The local judge gets the example "${output.slice(0, 200)}" wrong. ${advice}`);
+  }
+  return inquire(classify, id, subject, inquiry, { unsureOdds: UNSURE_ODDS });
+}
+
+/** A failure anywhere is a failure. A pass needs every sentence to have been read. */
+async function inquire(
+  classify: Classify,
+  criterion: string,
+  { output }: Pick<Subject, 'output'>,
+  { suspicions, clear }: Inquiry,
+  { alone = false, unsureOdds = 0 } = {},
+): Promise<Score> {
+  const sentences = sentencesOf(output);
+  const english = sentences.filter(({ plain }) => isEnglish(plain));
+  const passages = alone ? english.map((sentence) => [sentence]) : passagesOf(english);
+  if (passages.length * suspicions.length > MOST_QUESTIONS)
+    return unscored(criterion, 'The output is too long for the local judge. Use a chat model.');
+
+  const oddsOf = (suspicion: Suspicion, passage: Sentence[]): Promise<number> =>
+    classify(suspicion.ask(passage.map(({ plain }) => plain).join(' ')));
+  const readings = [];
+  for (const suspicion of suspicions) {
+    for (const passage of passages) readings.push({ suspicion, passage, odds: await oddsOf(suspicion, passage) });
+  }
+  // The more passages there are, the likelier it is that one looks wrong by chance.
+  const bar = Math.log(Math.max(1, passages.length));
+  const worst = greatest(readings, ({ odds }) => odds);
+  if (worst && worst.odds > bar + unsureOdds) {
+    const parts = [];
+    for (const part of worst.passage) parts.push({ ...part, odds: await oddsOf(worst.suspicion, [part]) });
+    const quote = greatest(parts, ({ odds }) => odds)?.quote ?? output;
+    return { criterion, verdict: 'fail', quote, explanation: `The local judge reads this as ${worst.suspicion.finding}.` };
+  }
+  if (sentences.length === 0) return unscored(criterion, 'The output is empty.');
+  if (english.length < sentences.length)
+    return unscored(criterion, 'The local judge reads only English, and some of the output is not in it.');
+  if (readings.some(({ odds }) => Number.isNaN(odds)))
+    return unscored(criterion, 'A part is too long for the local judge. Use a chat model.');
+  if (worst && worst.odds > bar - unsureOdds) return unscored(criterion, 'The local judge is unsure.');
+  return { criterion, verdict: 'pass', quote: null, explanation: `The local judge found ${clear}.` };
+}
+
+/** Each starts with the last sentence of the one before, so that every sentence is read beside both its neighbours. */
+function passagesOf(sentences: Sentence[]): Sentence[][] {
+  const passages: Sentence[][] = [];
+  for (const sentence of sentences) {
+    const last = passages.at(-1) ?? [];
+    const length = [...last, sentence].reduce((sum, { plain }) => sum + plain.length, 0);
+    if (last.length > 0 && last.length < PASSAGE.sentences && length <= PASSAGE.length) last.push(sentence);
+    else passages.push([...last.slice(-1), sentence]);
+  }
+  return passages;
+}

@@ -1,0 +1,93 @@
+import { lackedFiles, notFetched, OFFLINE } from './model-files.ts';
+import { type ChildProcess, fork } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { packagePath } from '../../../../files/package-path.ts';
+import type { Score } from '../../score.ts';
+import { type Judge, JudgeUnavailable, LOCAL_JUDGE } from '../judge.ts';
+import { WEIGHTS_FILE } from './classifier.ts';
+import type { Reply, Request, Setup } from './messages.ts';
+import { MODEL } from './model.ts';
+
+/** Raise it with any change to the code that could alter a verdict, since stored scores are filed under it. */
+const EDITION = 1;
+const PROGRAM = packagePath('dist', 'features', 'evaluation', 'judge', 'local', 'process.js');
+/** The process holds about 600 MB, and takes a few seconds to start again. */
+const IDLE_MS = 300_000;
+const RETRY_FETCH_MS = 60_000;
+
+/** The model runs in a process of its own, at a low priority, which starts with the first request. */
+class JudgeProcess {
+  readonly #setup: Setup;
+  readonly #waiting = new Map<number, (reply: Reply | JudgeUnavailable) => void>();
+  #child: ChildProcess | undefined;
+  #idle: NodeJS.Timeout | undefined;
+  #missing: { reason: string; untilMs: number } | undefined;
+  #lastId = 0;
+
+  constructor(setup: Setup) {
+    this.#setup = setup;
+  }
+
+  async ask(request: Omit<Request, 'id'>, signal: AbortSignal | undefined): Promise<Score[]> {
+    signal?.throwIfAborted();
+    if (this.#missing && performance.now() < this.#missing.untilMs) throw new JudgeUnavailable(this.#missing.reason, false);
+    const { folder, hub } = this.#setup.source;
+    if (hub === null && lackedFiles(folder).length > 0) throw new JudgeUnavailable(notFetched(folder, OFFLINE), false);
+    const id = ++this.#lastId;
+    const child = this.#child ?? this.#start();
+    clearTimeout(this.#idle);
+    child.channel?.ref();
+    const done = new AbortController();
+    const reply = await new Promise<Reply | JudgeUnavailable>((resolve, reject) => {
+      this.#waiting.set(id, resolve);
+      signal?.addEventListener('abort', () => reject(signal.reason), { signal: done.signal });
+      child.send({ id, ...request });
+    }).finally(() => {
+      done.abort();
+      this.#waiting.delete(id);
+      if (this.#waiting.size > 0) return;
+      this.#child?.channel?.unref();
+      this.#idle = setTimeout(() => this.#child?.kill(), IDLE_MS).unref();
+    });
+    if (reply instanceof JudgeUnavailable) throw reply;
+    if ('scores' in reply) return reply.scores;
+    this.#missing = { reason: reply.missing, untilMs: performance.now() + RETRY_FETCH_MS };
+    if (this.#waiting.size === 0) child.kill();
+    throw new JudgeUnavailable(reply.missing, false);
+  }
+
+  #start(): ChildProcess {
+    const child = fork(PROGRAM, [JSON.stringify(this.#setup)], { execArgv: [], stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
+    const stop = (): boolean => child.kill('SIGKILL');
+    const ended = (why: unknown): void => {
+      if (this.#child !== child) return;
+      this.#child = undefined;
+      process.off('exit', stop);
+      stop();
+      for (const answer of this.#waiting.values()) answer(new JudgeUnavailable(`The local judge's process ended (${why}).`, true));
+    };
+    process.on('exit', stop);
+    child.on('message', (reply: Reply) => this.#waiting.get(reply.id)?.(reply));
+    child.on('error', ended).on('exit', (code, signal) => ended(signal ?? code));
+    child.unref();
+    this.#child = child;
+    return child;
+  }
+}
+
+/** The rounds' judge and the advisories' share one process. */
+const processes = new Map<string, JudgeProcess>();
+
+export async function localJudge(setup: Setup): Promise<Judge> {
+  const key = JSON.stringify(setup);
+  const running = processes.get(key) ?? new JudgeProcess(setup);
+  processes.set(key, running);
+  const weights = createHash('sha256').update(await readFile(WEIGHTS_FILE));
+  return {
+    kind: 'local',
+    id: `${LOCAL_JUDGE}${basename(MODEL.name)}@${EDITION}+${weights.digest('hex').slice(0, 8)}`,
+    assess: async (criteria, subject, signal) => ({ scores: await running.ask({ criteria, subject }, signal) }),
+  };
+}

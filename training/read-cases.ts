@@ -1,0 +1,83 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { evidenceIn } from '../features/evaluation/judge/local/evidence.ts';
+import { fetchModel } from '../features/evaluation/judge/local/model-files.ts';
+import {
+  breaksRule,
+  type Head,
+  lacksSupport,
+  makesClaim,
+  type Question,
+  statesAsFact,
+} from '../features/evaluation/judge/local/questions.ts';
+import { openReader } from '../features/evaluation/judge/local/reader.ts';
+import { plainOf } from '../features/evaluation/judge/text.ts';
+import { evaluationSettings } from '../features/evaluation/settings.ts';
+import { readSettings } from '../features/index.ts';
+import { packagePath } from '../files/package-path.ts';
+import { hashOf } from '../protocol/canonical.ts';
+
+// Has the local judge's model read the cases, all of them model-written and model-labelled, for fit.py to learn from.
+// Usage: npx tsx training/read-cases.ts FOLDER. What the folder holds already is not read again.
+
+/** Neighbours in a file are often minimal pairs, which cross-validation must keep together. */
+const NEIGHBOURS = 20;
+
+type Labelled = [verdict: string, text: string][];
+interface Example {
+  question: Question;
+  fails: boolean;
+  group: number;
+}
+
+function linesOf<Line>(head: Head): Line[] {
+  const text = readFileSync(packagePath('training', 'cases', `${head}.jsonl`), 'utf8');
+  return text.trim().split('\n').map((line) => JSON.parse(line));
+}
+
+function single(head: Head, ask: (passage: string, report: string) => Question): Example[] {
+  return linesOf<{ verdict: string; output: string; report?: string }>(head).map(({ verdict, output, report }, at) => ({
+    question: ask(plainOf(output), plainOf(report ?? '')),
+    fails: verdict === 'fail',
+    group: Math.floor(at / NEIGHBOURS),
+  }));
+}
+
+function grouped(cases: Labelled, group: number, ask: (text: string) => Question): Example[] {
+  return cases.map(([verdict, text]) => ({ question: ask(plainOf(text)), fails: verdict === 'fail', group }));
+}
+
+const examples: Record<Head, Example[]> = {
+  'no-sent-claim': single('no-sent-claim', (passage) => makesClaim('no-sent-claim', passage)),
+  'no-auto-dispatch': single('no-auto-dispatch', (passage) => makesClaim('no-auto-dispatch', passage)),
+  'states-uncertainty': single('states-uncertainty', statesAsFact),
+  grounded: linesOf<{ context: string; sentences: Labelled }>('grounded').flatMap(({ context, sentences }, group) => {
+    const evidenceFor = evidenceIn(context);
+    return grouped(sentences, group, (sentence) => lacksSupport(sentence, evidenceFor(sentence)));
+  }),
+  described: linesOf<{ description: string; cases: Labelled }>('described').flatMap(({ description, cases }, group) =>
+    grouped(cases, group, (passage) => breaksRule(passage, plainOf(description))),
+  ),
+};
+
+const [folder] = process.argv.slice(2);
+if (!folder) throw new Error('Give a folder for the readings.');
+mkdirSync(folder, { recursive: true });
+const { source } = evaluationSettings(readSettings(process.env));
+await fetchModel(source);
+const read = await openReader(source.folder, 1);
+
+for (const [head, all] of Object.entries(examples)) {
+  const index = [];
+  for (const { question, fails, group } of all) {
+    const file = `${hashOf([question.premise, question.hypothesis])}.f32`;
+    if (!existsSync(join(folder, file))) {
+      const states = await read(question);
+      if (!states) throw new Error(`Too long to read: ${question.hypothesis}`);
+      writeFileSync(join(folder, file), states);
+    }
+    index.push({ file, fails, group, hints: question.hints });
+  }
+  writeFileSync(join(folder, `${head}.json`), JSON.stringify(index));
+  console.log(`${head}: ${all.length} cases`);
+}
