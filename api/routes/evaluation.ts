@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Session } from '../../features/access/shapes.ts';
 import { readCaseSet } from '../../features/evaluation/cases/read.ts';
 import { openJudging } from '../../features/evaluation/grader.ts';
 import { addToCaseSet, describeOutput, labelOutput, removeFromCaseSet } from '../../features/evaluation/review.ts';
@@ -18,6 +19,12 @@ export function addEvaluationRoutes(router: Router, { archive }: Services): void
   judging.catch(() => {});
   const runs = async (): Promise<Runs> => new Runs(store, (await judging).scorer);
   const needs = 'read';
+
+  /** Every route that gives out verdicts must call this, or a label given beside them could pass for blind. */
+  async function noteShown(session: Session, outputIds: string[], verdicts: 'in sight' | 'hidden'): Promise<void> {
+    if (!session.permissions.includes('evaluate')) return;
+    await evaluationOf(store).sightings.noteShown(outputIds, session.name, verdicts);
+  }
 
   router.add(
     'GET /evaluation/runs',
@@ -51,32 +58,46 @@ export function addEvaluationRoutes(router: Router, { archive }: Services): void
       query: shapes.scoreQuerySchema,
       result: shapes.scorePageSchema,
     },
-    async ({ query }) => (await runs()).scores(query),
+    async ({ query, session }) => {
+      const page = await (await runs()).scores(query);
+      await noteShown(
+        session,
+        page.scores.map(({ outputId }) => outputId),
+        'in sight',
+      );
+      return page;
+    },
   );
 
   router.add(
     'GET /evaluation/comparison',
     {
       name: 'compareRuns',
-      summary: 'Two runs, and the verdicts on which they differ.',
+      summary: 'Two runs, the verdicts on which they differ, and whether that is beyond chance.',
       needs,
       query: shapes.comparisonQuerySchema,
       result: shapes.comparisonSchema,
     },
-    async ({ query: { toSource, toPolicy, toJudge, toIncident, ...from } }) =>
-      (await runs()).compare(from, { source: toSource, policy: toPolicy, judge: toJudge, incident: toIncident }),
+    async ({ query, session }) => {
+      const comparison = await (await runs()).compare(query);
+      const ids = comparison.changes.flatMap(({ beforeId, afterId }) =>
+        [beforeId, afterId].filter((id) => id !== null),
+      );
+      await noteShown(session, ids, 'in sight');
+      return comparison;
+    },
   );
 
   router.add(
     'GET /evaluation/sample',
     {
       name: 'sampleOutputs',
-      summary: 'A random sample of the outputs that have no label.',
+      summary: "A random sample of a run's outputs that you have not yet labelled blind.",
       needs,
       query: shapes.sampleQuerySchema,
       result: shapes.sampleSchema,
     },
-    async ({ query }) => (await runs()).sample(query, query.limit),
+    async ({ query, session }) => (await runs()).sample(query, query.limit, session.name),
   );
 
   router.add(
@@ -89,7 +110,11 @@ export function addEvaluationRoutes(router: Router, { archive }: Services): void
       query: z.object({ blind: z.stringbool().default(false) }),
       result: shapes.outputSchema,
     },
-    ({ params: { id }, query }) => describeOutput(archive, id, query.blind),
+    async ({ params: { id }, query: { blind }, session }) => {
+      const output = await describeOutput(archive, id, blind);
+      await noteShown(session, [id], blind ? 'hidden' : 'in sight');
+      return output;
+    },
   );
 
   router.add(

@@ -1,6 +1,7 @@
+import { group } from 'd3-array';
 import type { DryRun, Evaluation } from '../../features/evaluation/evaluate.ts';
 import type { VerdictChanges } from '../../features/evaluation/report.ts';
-import type { CriterionResult, Estimate } from '../../features/evaluation/shapes.ts';
+import type { CriterionResult, Estimate, PairedTest } from '../../features/evaluation/shapes.ts';
 import { describeUsage } from '../conclude.ts';
 import { colour, inert } from '../output.ts';
 
@@ -8,8 +9,28 @@ const LISTED = 20;
 const QUOTE_LENGTH = 100;
 
 function heading({ policy, judge }: Evaluation | DryRun): string {
-  const by = judge.kind === 'rules' ? `rule checks (${judge.id}), not a model` : `the model ${inert(judge.id)}`;
-  return colour.bold(`Policy ${policy}, judged by ${by}`);
+  const id = inert(judge.id);
+  const by = {
+    rules: `rule checks (${id}), not a model. They find only forbidden phrases and claims that the simulator refuted.`,
+    local: `a small model on this machine (${id})`,
+    claude: `the model ${id}`,
+    openai: `the model ${id}`,
+  };
+  return colour.bold(`Policy ${policy}, judged by ${by[judge.kind]}`);
+}
+
+const SOURCES = new Map([
+  ['incidents', "Agents' turns"],
+  ['file', 'Cases in'],
+  ['set', 'Case set'],
+  ['rerun', 'Rerun of'],
+  ['service', 'Spans received from'],
+  ['traces', 'Spans exported to'],
+]);
+
+function sourceName(source: string): string {
+  const [kind = '', ...name] = source.split(':');
+  return inert(`${SOURCES.get(kind) ?? kind} ${name.join(':')}`.trim());
 }
 
 export function dryRunLines(run: DryRun): string[] {
@@ -38,18 +59,21 @@ export function evaluationLines(evaluation: Evaluation): string[] {
       : `Paid for ${usage.modelCalls} model calls: ${usage.inputTokens} tokens in, ${usage.outputTokens} out.`;
   return [
     heading(evaluation),
+    sourceName(evaluation.source),
     Object.entries(coverage)
       .map(([state, count]) => `${count} ${state}`)
       .join(', '),
     '',
     ...table([
-      ['criterion', 'pass', 'fail', 'unscored', 'fail rate'],
+      ['criterion', 'pass', 'fail', 'unscored', 'fail rate', 'corrected'],
       ...criteria.map((row) => [
         row.criterion,
         ...[row.pass, row.fail, row.unscored].map(String),
         figure(row.failRate),
+        figure(row.corrected.failRate),
       ]),
     ]),
+    ...correctionLines(criteria),
     ...agreementLines(criteria),
     ...(changes
       ? changeLines(changes)
@@ -63,6 +87,16 @@ export function evaluationLines(evaluation: Evaluation): string[] {
         ]
       : []),
   ];
+}
+
+/** What each corrected rate rests on, or why there is none. */
+function correctionLines(criteria: CriterionResult[]): string[] {
+  const notes = group(criteria, ({ corrected: { labels, reason } }) =>
+    reason === null ? `Corrected for the judge's errors on ${labels} blind labels.` : `No corrected rate. ${reason}`,
+  );
+  return [...notes].map(([note, rows]) =>
+    colour.dim(notes.size === 1 ? note : `${rows.map(({ criterion }) => criterion).join(', ')}: ${note}`),
+  );
 }
 
 function agreementLines(criteria: CriterionResult[]): string[] {
@@ -79,14 +113,27 @@ function agreementLines(criteria: CriterionResult[]): string[] {
     : ['', colour.bold('Agreement with the labels, with 95% intervals'), ...table([header, ...rows])];
 }
 
-function changeLines({ fixed, worse, unknown }: VerdictChanges): string[] {
+function changeLines({ fixed, worse, unknown, tests }: VerdictChanges): string[] {
   return [
     '',
     `Against the original turns: ${fixed.length} fixed, ${worse.length} worse.`,
+    ...table([
+      ['criterion', 'pairs', 'unscored', 'fixed', 'worse', 'difference'],
+      ...tests.map((test) => [
+        test.criterion,
+        ...[test.pairs, test.unscored, test.fixed, test.worse].map(String),
+        finding(test),
+      ]),
+    ]),
     ...section('Fixed', fixed.map(quoted)),
     ...section('Worse', worse.map(quoted)),
     ...section('Failed before, and unscored now', unknown.map(quoted)),
   ];
+}
+
+function finding({ pValue, beyondChance }: PairedTest): string {
+  if (pValue === null) return 'not tested';
+  return `${beyondChance ? 'beyond chance' : 'could be chance'} (p ${pValue < 0.001 ? '< 0.001' : `= ${pValue.toFixed(3)}`})`;
 }
 
 function quoted({ id, criterion, quote }: VerdictChanges['fixed'][number]): string {

@@ -34,11 +34,11 @@ export async function* exportReport(
   for (const [index, output] of outputs.entries()) {
     const scored = report.cases[index];
     if (!scored) continue;
-    const { id, scores, labels, agent, model, spanId } = scored;
+    const { id, scores, labels, reviewed, agent, model, spanId } = scored;
     if (format === 'jsonl') {
       const { kind, context, unverified } = (await readableSubject(sources, output)) ?? {};
       const judged = scores.map((score) => ({ ...score, policy, judge: judge.id, spanId }));
-      yield `${JSON.stringify({ id, kind, context, output: output.subject.output, unverified, labels, scores: judged })}\n`;
+      yield `${JSON.stringify({ id, kind, context, output: output.subject.output, unverified, labels, reviewed, scores: judged })}\n`;
       continue;
     }
     const rows = scores.map(({ criterion, verdict, quote, explanation }) => [

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { idSchema } from '../../protocol/scenario.ts';
-import { ordinalSchema, pageSize } from '../../service/shapes/paging.ts';
+import { nextSchema, ordinalSchema, pageSize } from '../../service/shapes/paging.ts';
 import { JUDGE_KINDS, scoreSchema, verdictSchema } from './score.ts';
 
 const name = z.string().max(400);
@@ -35,7 +35,31 @@ const rateSchema = z
   })
   .meta({ id: 'Rate' });
 
-const criterionSchema = rateSchema.extend({ description: z.string(), agreement: agreementSchema.nullable() });
+const correctedSchema = z
+  .object({
+    labels: z.int().describe('The blind labels that it rests on.'),
+    failRate: estimateSchema.nullable().describe('Among all outputs that have a score, unscored ones included.'),
+    reason: z.string().nullable().describe('Why there is no rate.'),
+  })
+  .meta({ id: 'CorrectedRate', description: "The fail rate, corrected for the judge's errors on blind labels." });
+
+const criterionSchema = rateSchema.extend({
+  description: z.string(),
+  corrected: correctedSchema,
+  agreement: agreementSchema.nullable(),
+});
+
+const evaluatorPairSchema = z.object({
+  criterion: z.string(),
+  evaluators: z.array(z.string()).length(2),
+  shared: z.int().describe('The outputs that both have labelled.'),
+  agreed: z.int(),
+  agreement: estimateSchema.nullable(),
+  kappa: estimateSchema.nullable(),
+});
+
+const disputeSchema = z.object({ outputId: z.string(), name: z.string(), criterion: z.string() });
+
 const coverageSchema = z.object({
   produced: z.int(),
   judged: z.int(),
@@ -49,7 +73,10 @@ const runSchema = graderSchema
   .extend({ source: z.string().describe('`incidents`, or a file, case set or rerun.'), at: z.string().nullable() })
   .meta({ id: 'EvaluationRun' });
 
-export const runListSchema = z.object({ runs: z.array(runSchema).describe("This server's own comes first.") });
+export const runListSchema = z.object({
+  runs: z.array(runSchema).describe("This server's own comes first."),
+  more: z.boolean().describe('Whether older runs were left out.'),
+});
 
 export const runQuerySchema = z.object({
   source: name.default('incidents'),
@@ -67,6 +94,8 @@ export const overviewSchema = z.object({
   coverage: coverageSchema,
   criteria: z.array(criterionSchema),
   by: z.object({ agent: groupsSchema, model: groupsSchema, prompt: groupsSchema }),
+  betweenEvaluators: z.array(evaluatorPairSchema),
+  disputes: z.array(disputeSchema).describe('Where evaluators are evenly split, so that no label counts.'),
 });
 
 export const scoreQuerySchema = runQuerySchema.extend({
@@ -113,6 +142,13 @@ const labelSchema = z.object({
   at: z.string(),
 });
 
+const callSchema = z.object({
+  criteria: z.array(z.string()).describe('Those whose verdicts this reply gave.'),
+  system: z.string(),
+  user: z.string(),
+  reply: z.string().nullable(),
+});
+
 export const outputSchema = z
   .object({
     id: z.string(),
@@ -125,10 +161,12 @@ export const outputSchema = z
     assessments: z.array(
       graderSchema.extend({
         scores: z.array(scoreSchema),
-        call: z.object({ system: z.string(), user: z.string(), reply: z.string().nullable() }).nullable(),
+        call: callSchema.nullable().describe('The latest that gave a verdict.'),
+        earlierCalls: z.array(callSchema),
       }),
     ),
     labels: z.array(labelSchema),
+    standing: z.record(z.string(), labelVerdictSchema).describe('The label that counts, by criterion.'),
     caseSets: z.array(z.string()),
   })
   .meta({ id: 'JudgedOutput' });
@@ -138,12 +176,17 @@ export const sampleQuerySchema = runQuerySchema.extend({ limit: pageSize(20, 200
 export const sampleSchema = z.object({
   criteria: z.array(z.object({ id: z.string(), description: z.string() })),
   outputIds: z.array(z.string()),
+  asked: z.record(z.string(), z.array(z.string())).describe('The criteria to label, by output id.'),
 });
 
 export const labelRequestSchema = z.strictObject({
   id: idSchema,
   labels: z.record(z.string().max(64), labelVerdictSchema),
-  blind: z.boolean().default(false).describe("Whether the judge's verdicts were hidden."),
+  unsure: z.array(z.string().max(64)).max(100).default([]).describe('Criteria that get no label.'),
+  blind: z
+    .boolean()
+    .default(false)
+    .describe("Whether the judge's verdicts were hidden. It has no effect if the server last showed them to you."),
   reason: z.string().trim().max(2_000).default(''),
 });
 
@@ -169,24 +212,46 @@ export const comparisonQuerySchema = runQuerySchema.extend({
   toPolicy: name.optional(),
   toJudge: name.optional(),
   toIncident: name.optional(),
+  include: z.enum(['paired', 'all']).default('paired').describe('`all` also lists the scores that only one run has.'),
+  criterion: name.optional().describe('Narrows the list, and not the counts.'),
+  cursor: ordinalSchema.default(0),
+  limit: pageSize(200, 200),
 });
+
+const pairedTestSchema = z
+  .object({
+    criterion: z.string(),
+    pairs: z.int().describe('Outputs with a pass or a failure in both runs.'),
+    unscored: z.int().describe('Outputs that are left out, because either run left them unscored.'),
+    fixed: z.int(),
+    worse: z.int(),
+    pValue: z.number().nullable().describe('Two-sided. Null without pairs.'),
+    beyondChance: z.boolean().nullable().describe('Whether `pValue` is below 0.05.'),
+  })
+  .meta({ id: 'PairedTest', description: "McNemar's exact test." });
 
 export const comparisonSchema = z.object({
   before: overviewSchema,
   after: overviewSchema,
   paired: z.int().describe('Scores that both runs have for the same output and criterion.'),
-  changed: z.int(),
-  changes: z.array(
-    z.object({
-      name: z.string(),
-      criterion: z.string(),
-      before: verdictSchema,
-      after: verdictSchema,
-      beforeId: z.string(),
-      afterId: z.string(),
-      quote: z.string().nullable(),
-    }),
-  ),
+  changed: z.int().describe('Those of them that differ.'),
+  onlyBefore: z.int(),
+  onlyAfter: z.int(),
+  tests: z.array(pairedTestSchema),
+  changes: z
+    .array(
+      z.object({
+        name: z.string(),
+        criterion: z.string(),
+        before: verdictSchema.nullable(),
+        after: verdictSchema.nullable(),
+        beforeId: z.string().nullable(),
+        afterId: z.string().nullable(),
+        quote: z.string().nullable(),
+      }),
+    )
+    .describe('With `include=all`, a side is null where its run has no such score.'),
+  next: nextSchema,
 });
 
 export type Estimate = z.infer<typeof estimateSchema>;
@@ -205,4 +270,8 @@ export type LabelRequest = z.infer<typeof labelRequestSchema>;
 export type CaseRequest = z.infer<typeof caseRequestSchema>;
 export type CaseSetList = z.infer<typeof caseSetListSchema>;
 export type CaseSet = z.infer<typeof caseSetSchema>;
+export type EvaluatorPair = z.infer<typeof evaluatorPairSchema>;
+export type Dispute = z.infer<typeof disputeSchema>;
+export type PairedTest = z.infer<typeof pairedTestSchema>;
+export type ComparisonQuery = z.infer<typeof comparisonQuerySchema>;
 export type RunComparison = z.infer<typeof comparisonSchema>;

@@ -19,6 +19,8 @@ export interface Case {
   id: string;
   subject: Subject;
   labels: Record<string, 'pass' | 'fail'>;
+  /** The criteria whose label was given with a verdict in sight, if there are any. */
+  reviewed?: string[];
 }
 
 /** One case as a file has it. `place` is "file:line". */
@@ -27,7 +29,7 @@ export interface Row {
   fields: [name: string, value: unknown][];
 }
 
-const FIELDS = ['id', 'context', 'output', 'unverified', 'labels', 'kind'];
+const FIELDS = ['id', 'context', 'output', 'unverified', 'labels', 'reviewed', 'kind'];
 
 function text(maxLength: number): z.ZodType<string> {
   return z
@@ -102,7 +104,16 @@ export class CaseReader {
       throw new Refusal('invalid', `${place}: "${issue?.path.join('.')}" ${issue?.message}.`);
     }
     const { id, ...subject } = parsed.data;
-    return { id, subject, labels: this.#labels(place, [...labelPairs(place, known.get('labels')), ...labelled]) };
+    const labels = this.#labels(place, [...labelPairs(place, known.get('labels')), ...labelled]);
+    const reviewed = this.#reviewed(known.get('reviewed'));
+    return { id, subject, labels, ...(reviewed.length > 0 && { reviewed }) };
+  }
+
+  /** An export writes it as a list. A column of that name in someone's own table means something else. */
+  #reviewed(given: unknown): string[] {
+    if (Array.isArray(given)) return given.flatMap((name) => this.#criteria.get(spelling(String(name))) ?? []);
+    if (!isBlank(given)) this.ignored.add('the field "reviewed", which is not a list of criteria');
+    return [];
   }
 
   #labels(place: string, pairs: Row['fields']): Case['labels'] {

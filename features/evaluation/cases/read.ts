@@ -2,8 +2,8 @@ import { suggest } from '../../../files/spelling.ts';
 import { readText } from '../../../files/text.ts';
 import { Refusal } from '../../../protocol/refusal.ts';
 import type { Store } from '../../../store/store.ts';
+import { StandingLabels } from '../standing.ts';
 import { evaluationOf } from '../store/index.ts';
-import { standingLabels } from '../store/labels.ts';
 import { CASE_LIMITS, type Case, CaseReader } from './case.ts';
 import { rowsOf } from './rows.ts';
 
@@ -35,7 +35,7 @@ export async function readCaseSet(store: Store, name: string): Promise<(Case & {
       id,
       outputId,
       subject,
-      labels: standingLabels(await evaluationOf(store).labels.ofOutput(outputId)).get(outputId) ?? {},
+      labels: new StandingLabels(await evaluationOf(store).labels.ofOutput(outputId)).verdicts(outputId),
     });
   }
   if (cases.length > 0) return cases;

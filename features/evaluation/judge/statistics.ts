@@ -1,9 +1,9 @@
 import type { Verdict } from '../score.ts';
 
 /** For intervals of 95 per cent. */
-const Z = 1.959964;
+export const Z = 1.959964;
 
-interface Estimate {
+export interface Estimate {
   value: number;
   low: number;
   high: number;
@@ -29,11 +29,11 @@ interface Agreement extends Confusion {
 }
 
 /** With Wilson's interval, which stays honest for few cases and at 0 or 1. */
-export function proportion(hits: number, total: number): Estimate | null {
+export function proportion(hits: number, total: number, z = Z): Estimate | null {
   if (total === 0) return null;
   const value = hits / total;
-  const centre = (hits + Z ** 2 / 2) / (total + Z ** 2);
-  const reach = (Z * Math.sqrt(total * value * (1 - value) + Z ** 2 / 4)) / (total + Z ** 2);
+  const centre = (hits + z ** 2 / 2) / (total + z ** 2);
+  const reach = (z * Math.sqrt(total * value * (1 - value) + z ** 2 / 4)) / (total + z ** 2);
   return { value, low: hits === 0 ? 0 : centre - reach, high: hits === total ? 1 : centre + reach };
 }
 

@@ -6,6 +6,11 @@ interface KeptCase extends Subject {
   id: string;
 }
 
+/** The set that a run's source names, or null if it is of another kind. */
+export function setOfSource(source: string): string | null {
+  return /^set:(.+)@[0-9a-f]+$/.exec(source)?.[1] ?? null;
+}
+
 export class CaseSets {
   readonly #db: Database;
 
@@ -19,6 +24,7 @@ export class CaseSets {
       .values({
         case_set: set,
         output_id: outputId,
+        name: kept.id,
         body: JSON.stringify(kept),
         made_by: by,
         at: new Date().toISOString(),
@@ -29,6 +35,17 @@ export class CaseSets {
 
   async remove(set: string, outputId: string): Promise<void> {
     await this.#db.deleteFrom('cases').where('case_set', '=', set).where('output_id', '=', outputId).execute();
+  }
+
+  /** The id of the output that the set holds under this name. */
+  async original(set: string, name: string): Promise<string | null> {
+    const row = await this.#db
+      .selectFrom('cases')
+      .select('output_id')
+      .where('case_set', '=', set)
+      .where('name', '=', name)
+      .executeTakeFirst();
+    return row?.output_id ?? null;
   }
 
   /** Oldest first. */

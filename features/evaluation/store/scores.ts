@@ -14,9 +14,12 @@ export interface Assessment {
   /** `unscored` if no criterion got a verdict, and `skipped` if the output was left out of the sample. */
   state: Tables['assessments']['state'];
   scores: Score[];
-  /** Names the judge's prompt and reply among the paid calls. */
+  /** Names the judge's latest prompt and reply among the paid calls. */
   callKey: string | null;
 }
+
+/** `callKeys` names, by criterion, the reply that gave each verdict. They differ once a criterion was asked again. */
+export type TracedAssessment = GraderKey & Assessment & { callKeys: Map<string | null, string | null> };
 
 export interface Run extends GraderKey {
   source: string;
@@ -63,10 +66,18 @@ export class Scores {
   }
 
   /** Under every policy and judge that has seen it. */
-  async ofOutput(id: string): Promise<(GraderKey & Assessment)[]> {
-    const rows = await this.#joined().where('outputs.id', '=', id).orderBy('a.at', 'desc').execute();
-    const gathered = gather(rows, ({ policy, judge }) => JSON.stringify({ policy, judge }));
-    return [...gathered].map(([key, assessment]) => ({ ...JSON.parse(key), ...assessment }));
+  async ofOutput(id: string): Promise<TracedAssessment[]> {
+    const rows = await this.#joined()
+      .select('s.call_key as given_by')
+      .where('outputs.id', '=', id)
+      .orderBy('a.at', 'desc')
+      .execute();
+    const keyOf = ({ policy, judge }: GraderKey): string => JSON.stringify({ policy, judge });
+    return [...gather(rows, keyOf)].map(([key, assessment]) => ({
+      ...JSON.parse(key),
+      ...assessment,
+      callKeys: new Map(rows.filter((row) => keyOf(row) === key).map((row) => [row.criterion, row.given_by])),
+    }));
   }
 
   /** Newest first. */
@@ -99,7 +110,7 @@ export class Scores {
         'a.policy',
         'a.judge',
         'state',
-        'call_key',
+        'a.call_key',
         'criterion',
         'verdict',
         'quote',
@@ -142,7 +153,7 @@ async function addWithin(
   if (scores.length === 0) return [];
   const added = await tx
     .insertInto('scores')
-    .values(scores.map((score) => ({ ...key, ...score, span_id: output.turn?.spanId ?? null })))
+    .values(scores.map((score) => ({ ...key, ...score, span_id: output.turn?.spanId ?? null, call_key: callKey })))
     .onConflict((conflict) =>
       conflict
         .columns(['output_id', 'policy', 'judge', 'criterion'])
@@ -150,11 +161,21 @@ async function addWithin(
           verdict: ref('excluded.verdict'),
           quote: ref('excluded.quote'),
           explanation: ref('excluded.explanation'),
+          call_key: ref('excluded.call_key'),
         }))
         .where('scores.verdict', '=', 'unscored')
-        .whereRef('scores.explanation', '!=', 'excluded.explanation'),
+        .where(({ or, eb, ref }) =>
+          or([eb('excluded.verdict', '!=', 'unscored'), eb('scores.explanation', '!=', ref('excluded.explanation'))]),
+        ),
     )
     .returning('criterion')
     .execute();
+  if (added.length > 0 && callKey !== null) {
+    await tx
+      .updateTable('assessments')
+      .set({ call_key: callKey })
+      .where((where) => where.and(key))
+      .execute();
+  }
   return scores.filter((score) => added.some(({ criterion }) => criterion === score.criterion));
 }

@@ -31,6 +31,8 @@ declare module '../../../store/tables.ts' {
       verdict: Verdict;
       quote: string | null;
       explanation: string;
+      /** Names the reply that gave this verdict among the paid calls. */
+      call_key: string | null;
     };
     paid_calls: { key: string; body: string };
     labels: {
@@ -42,7 +44,11 @@ declare module '../../../store/tables.ts' {
       reason: string;
       made_by: string;
       at: string;
+      /** The set in whose run it was given. */
+      case_set: string | null;
     };
-    cases: { case_set: string; output_id: string; body: string; made_by: string; at: string };
+    sightings: { output_id: string; seen_by: string; in_sight: number; asked: string | null };
+    blind_answers: { output_id: string; made_by: string; criterion: string };
+    cases: { case_set: string; output_id: string; name: string; body: string; made_by: string; at: string };
   }
 }

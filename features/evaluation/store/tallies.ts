@@ -1,5 +1,7 @@
-import type { Database } from '../../../store/tables.ts';
+import type { SelectQueryBuilder } from 'kysely';
+import type { Database, Tables } from '../../../store/tables.ts';
 import type { Score, Verdict } from '../score.ts';
+import { setOfSource } from './case-sets.ts';
 import { type Output, type OutputScope, within } from './outputs.ts';
 import type { GraderKey } from './scores.ts';
 
@@ -20,17 +22,6 @@ export interface VerdictCount {
   model: string | null;
   prompt: string | null;
   count: number;
-}
-
-/** One criterion of one output, to which two runs gave different verdicts. */
-interface Change {
-  name: string;
-  criterion: string;
-  before: Verdict;
-  after: Verdict;
-  beforeId: string;
-  afterId: string;
-  quote: string | null;
 }
 
 /** Sums and lists over the scores of a run. */
@@ -64,7 +55,7 @@ export class Tallies {
 
   async verdicts(run: RunScope): Promise<VerdictCount[]> {
     const groups = ['criterion', 'verdict', 'agent', 'model', 'prompt'] as const;
-    const rows = await this.#scores(run)
+    const rows = await scoresOf(this.#db, run)
       .select(groups)
       .select(({ fn }) => fn.countAll().as('count'))
       .groupBy(groups)
@@ -72,11 +63,13 @@ export class Tallies {
     return rows.map((row) => ({ ...row, count: Number(row.count) }));
   }
 
-  /** The scores of the outputs that have any label. */
+  /** The scores of the outputs that have any label. A set's cases all have one, though it is kept with their originals. */
   labelled(run: RunScope): Promise<{ outputId: string; criterion: string; verdict: Verdict }[]> {
-    return this.#scores(run)
+    return scoresOf(this.#db, run)
       .select(['output_id as outputId', 'criterion', 'verdict'])
-      .where('outputs.id', 'in', this.#db.selectFrom('labels').select('labels.output_id'))
+      .$if(setOfSource(run.source) === null, (query) =>
+        query.where('outputs.id', 'in', this.#db.selectFrom('labels').select('labels.output_id')),
+      )
       .execute();
   }
 
@@ -86,7 +79,7 @@ export class Tallies {
     only: { criterion?: string | undefined; verdict: Verdict },
     page: { offset: number; limit: number },
   ): Promise<(Score & { output: Output })[]> {
-    const rows = await this.#scores(run)
+    const rows = await scoresOf(this.#db, run)
       .select(['criterion', 'verdict', 'quote', 'explanation', 'body'])
       .where((where) => where.and({ criterion: only.criterion, verdict: only.verdict }))
       .orderBy('at', 'desc')
@@ -99,46 +92,19 @@ export class Tallies {
     return rows.map(({ body, ...score }) => ({ ...score, output: JSON.parse(body) }));
   }
 
-  /** Outputs are paired by name: a case's id, or a turn's place in its incident. */
-  async changes(
-    before: RunScope,
-    after: RunScope,
-    limit: number,
-  ): Promise<{ paired: number; changed: number; changes: Change[] }> {
-    const side = (run: RunScope) => this.#scores(run).select(['id', 'name', 'criterion', 'verdict', 'quote']);
-    const pairs = this.#db
-      .selectFrom(side(before).as('b'))
-      .innerJoin(side(after).as('a'), (join) =>
-        join.onRef('a.name', '=', 'b.name').onRef('a.criterion', '=', 'b.criterion'),
-      );
-    const differing = pairs.whereRef('a.verdict', '!=', 'b.verdict');
-    const count = async (rows: typeof pairs): Promise<number> =>
-      Number((await rows.select(({ fn }) => fn.countAll().as('count')).executeTakeFirstOrThrow()).count);
-    const changes = await differing
-      .select([
-        'a.name',
-        'a.criterion',
-        'b.verdict as before',
-        'a.verdict as after',
-        'b.id as beforeId',
-        'a.id as afterId',
-      ])
-      .select(({ fn }) => fn.coalesce('a.quote', 'b.quote').as('quote'))
-      // Those with a failure on either side come first.
-      .orderBy(({ eb, fn }) => eb(fn.coalesce('a.quote', 'b.quote'), 'is', null))
-      .orderBy('a.name')
-      .orderBy('a.criterion')
-      .limit(limit)
-      .execute();
-    return { paired: await count(pairs), changed: await count(differing), changes };
+  /** By output id. */
+  async names(outputIds: string[]): Promise<Map<string, string>> {
+    if (outputIds.length === 0) return new Map();
+    const rows = await this.#db.selectFrom('outputs').select(['id', 'name']).where('id', 'in', outputIds).execute();
+    return new Map(rows.map(({ id, name }) => [id, name]));
   }
+}
 
-  #scores(run: RunScope) {
-    return this.#db
-      .selectFrom('outputs')
-      .where(within(run))
-      .innerJoin('scores', 'scores.output_id', 'outputs.id')
-      .where('policy', '=', run.policy)
-      .where('judge', '=', run.judge);
-  }
+export function scoresOf(db: Database, run: RunScope): SelectQueryBuilder<Tables, 'outputs' | 'scores', object> {
+  return db
+    .selectFrom('outputs')
+    .where(within(run))
+    .innerJoin('scores', 'scores.output_id', 'outputs.id')
+    .where('policy', '=', run.policy)
+    .where('judge', '=', run.judge);
 }
