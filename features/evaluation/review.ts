@@ -48,12 +48,14 @@ export async function describeOutput(sources: ScorerSources, id: string, blind: 
     const [call = null, ...earlierCalls] = await callsOf(store, assessment);
     assessments.push({ policy, judge, judgeKind: kindOfJudge(judge), scores: given, call, earlierCalls });
   }
+  const { span = null }: Pick<Output, 'id'> & Partial<Pick<JudgedOutput, 'span'>> = output;
   const given = blind ? [] : await labels.ofOutput(original.id);
   return {
     id,
     source: output.source,
     name: output.name,
     turn: output.turn,
+    span,
     output: output.subject.output,
     context: subject?.context ?? null,
     unverified: subject?.unverified ?? [],

@@ -132,6 +132,14 @@ const turnSchema = z.object({
   prompt: z.string().nullable(),
 });
 
+const spanSchema = z.object({
+  service: z.string(),
+  traceId: z.string(),
+  spanId: z.string(),
+  agent: z.string().nullable(),
+  model: z.string().nullable(),
+});
+
 const labelSchema = z.object({
   id: z.string(),
   criterion: z.string(),
@@ -155,6 +163,7 @@ export const outputSchema = z
     source: z.string(),
     name: z.string(),
     turn: turnSchema.nullable(),
+    span: spanSchema.nullable().describe("Where another application's output came from."),
     output: z.string(),
     context: z.string().nullable().describe('Null if the simulator at hand cannot follow the record.'),
     unverified: z.array(z.string()),

@@ -7,6 +7,9 @@ const MIN_LABELS = 30;
 /** A random sample lies this many standard errors from the rest less than once in 10,000 times. */
 const Z_NOT_RANDOM = 3.9;
 
+/** By the number of events seen, the Poisson mean that gives at least so many in 2.5% of samples. */
+const FEWEST_EXPECTED = [0, 0.0253, 0.2422, 0.6187];
+
 /** The outputs that got one verdict, those of them that have a blind label, and those whose label is a failure. */
 export interface Group {
   outputs: number;
@@ -40,7 +43,7 @@ export function correctedRate(byVerdict: Record<Verdict, Group>): Correction {
   const shares = (['fail', 'pass', 'unscored'] as const).map((verdict) => {
     const group = byVerdict[verdict];
     // Of a group without labels nothing is known, so its interval is the whole range.
-    const share = proportion(group.failures, group.labelled) ?? { value: guesses[verdict], low: 0, high: 1 };
+    const share = failingShare(group) ?? { value: guesses[verdict], low: 0, high: 1 };
     return { ...share, weight: group.outputs / outputs };
   });
   const value = shares.reduce((sum, share) => sum + share.weight * share.value, 0);
@@ -50,6 +53,19 @@ export function correctedRate(byVerdict: Record<Verdict, Group>): Correction {
     Math.hypot(Z * Math.sqrt(between / outputs), ...shares.map((share) => share.weight * (share[end] - share.value)));
   const failRate = { value, low: Math.max(0, value - reach('low')), high: Math.min(1, value + reach('high')) };
   return { labels, failRate, reason: null };
+}
+
+/** Wilson's interval stops too short of zero after one, two or three events, so there it takes Poisson's bound. */
+function failingShare({ failures, labelled }: Group): Estimate | null {
+  const wilson = proportion(failures, labelled);
+  const least = (events: number): number => (FEWEST_EXPECTED[events] ?? labelled) / labelled;
+  return (
+    wilson && {
+      value: wilson.value,
+      low: Math.min(wilson.low, least(failures)),
+      high: Math.max(wilson.high, 1 - least(labelled - failures)),
+    }
+  );
 }
 
 /** Whether this verdict is far more or far less common among the labelled outputs than among the others. */
