@@ -8,7 +8,8 @@ import { Panel } from '../ui/layout.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { Head, Table } from '../ui/table.tsx';
 import { Tabs } from '../ui/tabs.tsx';
-import { Figure } from './marks.tsx';
+import { EvaluatorsPanel } from './evaluators.tsx';
+import { Figure, twoPlaces } from './marks.tsx';
 import { type RunChoice, useOverview } from './run.ts';
 
 const LABELS = [
@@ -18,20 +19,21 @@ const LABELS = [
 
 const COLUMNS = ['#Labelled', '#Missed', '#Unscored', '#Recall', '#False alarms', '#Balanced accuracy', '#Kappa'];
 
-export const twoPlaces = (value: number): string => value.toFixed(2);
-
 export function AgreementPanel({ run }: { run: RunChoice }): ReactNode {
   const [labels, setLabels] = useState('');
   const overview = useOverview({ ...run, ...(labels && { labels }) });
   return (
-    <Panel
-      title="Agreement with labels"
-      hint={labels ? 'With 95% intervals' : 'Labels given with the verdict in sight are no random sample'}
-      actions={<Tabs label="Which labels count" tabs={LABELS} value={labels} onChange={setLabels} />}
-      flush
-    >
-      <Loaded query={overview}>{({ criteria }) => <Agreements criteria={criteria} run={run} />}</Loaded>
-    </Panel>
+    <>
+      <Panel
+        title="Agreement with labels"
+        hint={labels ? 'With 95% intervals' : 'Labels given with the verdict in sight are no random sample'}
+        actions={<Tabs label="Which labels count" tabs={LABELS} value={labels} onChange={setLabels} />}
+        flush
+      >
+        <Loaded query={overview}>{({ criteria }) => <Agreements criteria={criteria} run={run} />}</Loaded>
+      </Panel>
+      {overview.data && <EvaluatorsPanel {...overview.data} />}
+    </>
   );
 }
 

@@ -7,7 +7,7 @@ import { Button } from '../ui/button.tsx';
 import { FormDialog } from '../ui/dialog.tsx';
 import { Disclosure } from '../ui/disclosure.tsx';
 import { Field, Select, TextArea } from '../ui/field.tsx';
-import { moment } from '../ui/format.ts';
+import { list, moment } from '../ui/format.ts';
 import { Panel, Row, Spacer, Stack } from '../ui/layout.tsx';
 import { Muted, Verbatim } from '../ui/text.tsx';
 import styles from './assessment.module.css';
@@ -34,6 +34,7 @@ export function AssessmentPanel({ output, shown, onChoose }: AssessmentProps): R
     );
   }
   const { assessments } = output;
+  const calls = shown.call ? [shown.call, ...shown.earlierCalls] : [];
   const choose = (index: string): void => {
     const { policy, judge } = assessments[Number(index)] ?? shown;
     onChoose({ policy, judge });
@@ -59,17 +60,19 @@ export function AssessmentPanel({ output, shown, onChoose }: AssessmentProps): R
           .map((score) => (
             <ScoreRow key={score.criterion} output={output} score={score} />
           ))}
-        {shown.call && (
-          <div>
-            <Disclosure label="The judge's prompt and reply">
+        {calls.map(({ criteria, system, user, reply }) => (
+          <div key={criteria.join()}>
+            <Disclosure
+              label={`The judge's prompt and reply${criteria.length < shown.scores.length ? ` for ${list(criteria)}` : ''}`}
+            >
               <Stack gap={2}>
-                <Verbatim>{shown.call.system}</Verbatim>
-                <Verbatim>{shown.call.user}</Verbatim>
-                <Verbatim>{shown.call.reply ?? 'No reply came.'}</Verbatim>
+                <Verbatim>{system}</Verbatim>
+                <Verbatim>{user}</Verbatim>
+                <Verbatim>{reply ?? 'No reply came.'}</Verbatim>
               </Stack>
             </Disclosure>
           </div>
-        )}
+        ))}
       </div>
     </Panel>
   );
@@ -80,7 +83,7 @@ function ScoreRow({ output, score }: { output: JudgedOutput; score: Score }): Re
   const [giving, setGiving] = useState<'pass' | 'fail' | null>(null);
   const evaluates = useCan('evaluate');
   const labels = output.labels.filter((label) => label.criterion === criterion);
-  const standing = labels.at(-1)?.verdict;
+  const standing = labels.length > 0 ? output.standing[criterion] : null;
   const actionOf = (label: string): string =>
     verdict === 'unscored' ? `Label ${label}` : label === verdict ? 'Confirm' : 'Overrule';
   return (
@@ -89,6 +92,7 @@ function ScoreRow({ output, score }: { output: JudgedOutput; score: Score }): Re
         <VerdictBadge verdict={verdict} />
         <strong>{criterion}</strong>
         {verdict !== 'unscored' && standing && standing !== verdict && <Muted>overruled</Muted>}
+        {standing === undefined && <Muted>evaluators disagree</Muted>}
         <Spacer />
         {evaluates &&
           (verdict === 'fail' ? (['fail', 'pass'] as const) : (['pass', 'fail'] as const)).map((label) => (
@@ -139,7 +143,7 @@ function LabelDialog({ id, score, label, action, onClose }: LabelDialogProps): R
       description="Your label is kept beside the judge's verdict, which stays as it is."
       action={action}
       request={write}
-      onSubmit={() => write.mutate({ labels: { [score.criterion]: label }, blind: false, reason })}
+      onSubmit={() => write.mutate({ labels: { [score.criterion]: label }, unsure: [], blind: false, reason })}
       onClose={onClose}
     >
       <Field label="Reason">

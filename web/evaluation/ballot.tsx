@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import { type MouseEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import type { LabelRequest, LabelSample } from '../../api/types.ts';
 import { useWrite } from '../data/write.ts';
 import { isShortcut, useKeys } from '../shell/keys.ts';
@@ -10,7 +10,10 @@ import { toned } from '../ui/tone.ts';
 import styles from './ballot.module.css';
 import { outputPath } from './run.ts';
 
-type Labels = LabelRequest['labels'];
+const ANSWERS = ['pass', 'fail', 'unsure'] as const;
+const TONES = { pass: 'good', fail: 'bad', unsure: 'warn' } as const;
+
+type Answer = (typeof ANSWERS)[number];
 
 interface BallotProps {
   id: string;
@@ -18,70 +21,75 @@ interface BallotProps {
   onDone(saved: boolean): void;
 }
 
-/** A criterion that is left open gets no label. */
+/** A criterion that is unsure or left open gets no label. */
 export function Ballot({ id, criteria, onDone }: BallotProps): ReactNode {
-  const [labels, setLabels] = useState<Labels>({});
+  const [answers, setAnswers] = useState<(Answer | null)[]>(() => criteria.map(() => null));
   const [at, setAt] = useState(0);
   const write = useWrite<LabelRequest>(`${outputPath(id)}/labels`, { onSuccess: () => onDone(true) });
-  const isEmpty = Object.keys(labels).length === 0;
+  const [list, foot] = [useRef<HTMLOListElement>(null), useRef<HTMLDivElement>(null)];
+  const isEmpty = answers.every((answer) => answer === null);
+
+  useEffect(() => {
+    if (write.error) foot.current?.scrollIntoView({ block: 'nearest' });
+  }, [write.error, foot]);
 
   const moveTo = (index: number): void => setAt(Math.max(0, Math.min(criteria.length - 1, index)));
-  const give = (index: number, verdict: Labels[string] | null): void => {
-    const criterion = criteria[index]?.id ?? '';
-    setLabels(({ [criterion]: _was, ...rest }) => (verdict ? { ...rest, [criterion]: verdict } : rest));
+  const give = (index: number, answer: Answer | null): void => {
+    setAnswers((given) => given.with(index, answer));
     moveTo(index + 1);
   };
   const save = (): void => {
-    if (!isEmpty && !write.isPending) write.mutate({ labels, blind: true, reason: '' });
+    if (isEmpty || write.isPending) return;
+    const named = (wanted: Answer): string[] =>
+      criteria.filter((_, index) => answers[index] === wanted).map(({ id }) => id);
+    const labels = (['pass', 'fail'] as const).flatMap((verdict) => named(verdict).map((name) => [name, verdict]));
+    write.mutate({ labels: Object.fromEntries(labels), unsure: named('unsure'), blind: true, reason: '' });
   };
-  const passes = Object.fromEntries(criteria.map((criterion) => [criterion.id, 'pass' as const]));
-  const shortcuts: Record<string, () => void> = {
-    p: () => give(at, 'pass'),
-    f: () => give(at, 'fail'),
-    u: () => give(at, null),
-    a: () => setLabels({ ...passes, ...labels }),
-    j: () => moveTo(at + 1),
-    k: () => moveTo(at - 1),
+  const step = (by: number, answer?: Answer): void => {
+    if (answer) give(at, answer);
+    else moveTo(at + by);
+    list.current?.children[at + by]?.scrollIntoView({ block: 'nearest' });
+  };
+  useBallotKeys({
+    p: () => step(1, 'pass'),
+    f: () => step(1, 'fail'),
+    u: () => step(1, 'unsure'),
+    a: () => setAnswers((given) => given.map((answer) => answer ?? 'pass')),
+    j: () => step(1),
+    k: () => step(-1),
     s: () => write.isPending || onDone(false),
     enter: save,
-  };
-  useKeys((event) => {
-    const act = shortcuts[event.key.toLowerCase()];
-    const pressesControl =
-      event.key === 'Enter' && event.target instanceof Element && event.target.closest('a, button');
-    if (!act || !isShortcut(event) || pressesControl || event.repeat) return;
-    event.preventDefault();
-    // A control that kept the focus from a click would take the Enter that is meant to save.
-    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-    act();
   });
+  const click = (event: MouseEvent<HTMLElement>, index: number, answer: Answer): void => {
+    // After a click with the mouse, Enter must save, and not press the same button again.
+    if (event.detail > 0) event.currentTarget.blur();
+    give(index, answers[index] === answer ? null : answer);
+  };
 
   return (
     <Panel title="Your labels" flush>
-      <ol className={styles.criteria}>
+      <ol ref={list} className={styles.criteria}>
         {criteria.map(({ id: criterion, description }, index) => (
           <li key={criterion} aria-current={index === at}>
-            <div>
-              <strong>{criterion}</strong>
-              <p>{description}</p>
-            </div>
+            <strong>{criterion}</strong>
             <fieldset aria-label={criterion}>
-              {(['pass', 'fail'] as const).map((verdict) => (
+              {ANSWERS.map((answer) => (
                 <button
-                  key={verdict}
+                  key={answer}
                   type="button"
-                  className={toned(verdict === 'pass' ? 'good' : 'bad')}
-                  aria-pressed={labels[criterion] === verdict}
-                  onClick={() => give(index, labels[criterion] === verdict ? null : verdict)}
+                  className={toned(TONES[answer])}
+                  aria-pressed={answers[index] === answer}
+                  onClick={(event) => click(event, index, answer)}
                 >
-                  {verdict}
+                  {answer}
                 </button>
               ))}
             </fieldset>
+            <p>{description}</p>
           </li>
         ))}
       </ol>
-      <div className={styles.foot}>
+      <div ref={foot} className={styles.foot}>
         {write.error && <Callout tone="bad">{write.error.message}</Callout>}
         <Row>
           <span className={styles.keys}>
@@ -97,4 +105,23 @@ export function Ballot({ id, criteria, onDone }: BallotProps): ReactNode {
       </div>
     </Panel>
   );
+}
+
+/** The letters also work from the run's picker, which keeps the focus once a run is chosen. */
+function useBallotKeys(shortcuts: Record<string, () => void>): void {
+  useKeys((event) => {
+    const act = shortcuts[event.key.toLowerCase()];
+    const pressesControl =
+      event.key === 'Enter' && event.target instanceof Element && event.target.closest('a, button');
+    if (!act || !(isShortcut(event) || isLetterInPicker(event)) || pressesControl || event.repeat) return;
+    event.preventDefault();
+    // A control that kept the focus from a click would take the Enter that is meant to save.
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    act();
+  });
+}
+
+/** Left to itself, a picker would jump to the first choice that starts with that letter. */
+export function isLetterInPicker({ key, target, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
+  return target instanceof HTMLSelectElement && /^[a-z]$/i.test(key) && !ctrlKey && !metaKey && !altKey;
 }

@@ -1,30 +1,35 @@
 'use client';
 
-import { ArrowRight, GitCompareArrows } from 'lucide-react';
-import Link from 'next/link';
-import { parseAsString, useQueryStates } from 'nuqs';
+import { parseAsString, useQueryState, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
-import type { CriterionResult, EvaluationOverview, RunComparison } from '../../api/types.ts';
-import { useRead } from '../data/read.ts';
-import { count, number } from '../ui/format.ts';
+import type { CriterionResult, EvaluationOverview, EvaluationRun, RunComparison } from '../../api/types.ts';
+import { usePages } from '../data/read.ts';
+import { number } from '../ui/format.ts';
 import { Columns, Panel, Scroll, Stack } from '../ui/layout.tsx';
-import { Empty, Loaded } from '../ui/states.tsx';
+import { Loaded } from '../ui/states.tsx';
 import { Head, Table } from '../ui/table.tsx';
 import { Muted } from '../ui/text.tsx';
-import { twoPlaces } from './agreement.tsx';
+import { ChancePanel, DifferencesPanel } from './differences.tsx';
 import { Frame, RunPicker } from './frame.tsx';
 import styles from './list.module.css';
-import { Figure, JudgeBadge, VerdictBadge } from './marks.tsx';
-import { outputLink, type RunChoice, useRunChoice, useRuns } from './run.ts';
+import { Corrected, Figure, JudgeBadge, twoPlaces } from './marks.tsx';
+import { type RunChoice, useRunChoice, useRuns } from './run.ts';
 
 const TO = { toSource: parseAsString, toPolicy: parseAsString, toJudge: parseAsString, toIncident: parseAsString };
 
 export function ComparePage(): ReactNode {
+  return (
+    <Frame section="/evaluation/compare">
+      <Loaded query={useRuns()}>{({ runs }) => <Comparison runs={runs} />}</Loaded>
+    </Frame>
+  );
+}
+
+function Comparison({ runs }: { runs: EvaluationRun[] }): ReactNode {
   const [from, setFrom] = useRunChoice();
   const [to, setTo] = useQueryStates(TO, { history: 'push' });
-  const runs = useRuns();
   // Until one is chosen, the second run is the newest that is not the server's own.
-  const [own, newest = own] = runs.data?.runs ?? [];
+  const [own, newest = own] = runs;
   const after: RunChoice = Object.values(to).some(Boolean)
     ? { source: to.toSource, policy: to.toPolicy, judge: to.toJudge, incident: to.toIncident }
     : { source: newest?.source, policy: newest?.policy, judge: newest?.judge };
@@ -34,34 +39,36 @@ export function ComparePage(): ReactNode {
     toJudge: judge,
     toIncident: incident,
   });
-  const query = useRead<RunComparison>(
-    '/evaluation/comparison',
-    { ...from, ...asked(after) },
-    { enabled: runs.isFetched },
-  );
+  const [criterion, setCriterion] = useQueryState('criterion');
+  const pages = usePages<RunComparison>('/evaluation/comparison', {
+    ...from,
+    ...asked(after),
+    include: 'all',
+    criterion,
+  });
+  const [first] = pages.data ?? [];
   return (
-    <Frame section="/evaluation/compare">
-      <Scroll>
-        <Stack>
-          <Columns>
-            <Side title="Before" overview={query.data?.before}>
-              <RunPicker label="Before" value={from} onChange={setFrom} />
-            </Side>
-            <Side title="After" overview={query.data?.after}>
-              <RunPicker label="After" value={after} onChange={(run) => setTo(asked(run))} />
-            </Side>
-          </Columns>
-          <Loaded query={query}>
-            {(comparison) => (
-              <>
-                <Criteria {...comparison} />
-                <Changes {...comparison} />
-              </>
-            )}
-          </Loaded>
-        </Stack>
-      </Scroll>
-    </Frame>
+    <Scroll>
+      <Stack>
+        <Columns>
+          <Side title="Before" overview={first?.before}>
+            <RunPicker label="Before" value={from} onChange={setFrom} />
+          </Side>
+          <Side title="After" overview={first?.after}>
+            <RunPicker label="After" value={after} onChange={(run) => setTo(asked(run))} />
+          </Side>
+        </Columns>
+        <Loaded query={{ ...pages, data: first }}>
+          {(comparison) => (
+            <>
+              <Criteria {...comparison} />
+              <ChancePanel tests={comparison.tests} />
+              <DifferencesPanel comparison={comparison} pages={pages} criterion={criterion} onFilter={setCriterion} />
+            </>
+          )}
+        </Loaded>
+      </Stack>
+    </Scroll>
   );
 }
 
@@ -69,7 +76,7 @@ function Side(props: { title: string; overview: EvaluationOverview | undefined; 
   const { title, overview, children } = props;
   const coverage = Object.entries(overview?.coverage ?? {}).map(([state, amount]) => `${number(amount)} ${state}`);
   return (
-    <Panel title={title} actions={overview && <JudgeBadge {...overview.run} />}>
+    <Panel title={title} hint={overview?.run.policy} actions={overview && <JudgeBadge {...overview.run} />}>
       <Stack gap={2}>
         {children}
         <Muted>{coverage.join(' · ')}</Muted>
@@ -78,7 +85,10 @@ function Side(props: { title: string; overview: EvaluationOverview | undefined; 
   );
 }
 
-const COLUMNS = ['Fail rate', 'Unscored', 'Balanced accuracy'].flatMap((name) => [`#${name} before`, `#${name} after`]);
+const COLUMNS = ['Fail rate', 'Corrected', 'Unscored', 'Balanced accuracy'].flatMap((name) => [
+  `#${name} before`,
+  `#${name} after`,
+]);
 
 function Criteria({ before, after }: RunComparison): ReactNode {
   const ids = [...new Set([...before.criteria, ...after.criteria].map(({ criterion }) => criterion))];
@@ -104,6 +114,9 @@ function Criteria({ before, after }: RunComparison): ReactNode {
               {both(id, ({ failRate }) => (
                 <Figure of={failRate} />
               ))}
+              {both(id, ({ corrected }) => (
+                <Corrected {...corrected} />
+              ))}
               {both(id, ({ unscored }) => number(unscored))}
               {both(id, ({ agreement }) => (
                 <Figure of={agreement?.balancedAccuracy ?? null} show={twoPlaces} />
@@ -112,54 +125,6 @@ function Criteria({ before, after }: RunComparison): ReactNode {
           ))}
         </tbody>
       </Table>
-    </Panel>
-  );
-}
-
-function Changes({ before, after, paired, changed, changes }: RunComparison): ReactNode {
-  const shown = changes.length < changed ? `; the first ${number(changes.length)} are shown` : '';
-  return (
-    <Panel title="Verdicts that differ" hint={`${number(changed)} of ${count(paired, 'pair')}${shown}`} flush>
-      {changes.length === 0 ? (
-        <Empty
-          icon={GitCompareArrows}
-          title={paired > 0 ? 'The runs agree on every verdict' : 'The runs share no output'}
-        >
-          <code>muster eval</code> makes another run with <code>--policy</code>, <code>--judge</code> or{' '}
-          <code>--rerun</code>.
-        </Empty>
-      ) : (
-        <Table label="Verdicts that differ">
-          <Head columns={['Output', 'Criterion', 'Change', 'Quote']} />
-          <tbody>
-            {changes.map((change) => (
-              <tr key={`${change.name} ${change.criterion}`}>
-                <th scope="row" className={styles.name}>
-                  <Link
-                    data-row
-                    prefetch={false}
-                    href={
-                      change.before === 'fail'
-                        ? outputLink(change.beforeId, before.run)
-                        : outputLink(change.afterId, after.run)
-                    }
-                  >
-                    {change.name}
-                  </Link>
-                </th>
-                <td className={styles.short}>{change.criterion}</td>
-                <td>
-                  <span className={styles.change}>
-                    <VerdictBadge verdict={change.before} /> <ArrowRight aria-label="to" />{' '}
-                    <VerdictBadge verdict={change.after} />
-                  </span>
-                </td>
-                <td className={styles.finding}>{change.quote && <q>{change.quote}</q>}</td>
-              </tr>
-            ))}
-          </tbody>
-        </Table>
-      )}
     </Panel>
   );
 }

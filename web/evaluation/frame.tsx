@@ -50,7 +50,7 @@ interface PickerProps {
 }
 
 export function RunPicker({ label = 'Run', value, onChange }: PickerProps): ReactNode {
-  const runs = useRuns().data?.runs ?? [];
+  const { runs = [], more = false } = useRuns().data ?? {};
   const incidents = useRead<IncidentList>('/incidents', { limit: LISTED_INCIDENTS }).data?.incidents ?? [];
   const { source = null, policy = null, judge = null, incident = null } = value;
   const isChosen = (run: EvaluationRun): boolean =>
@@ -58,22 +58,25 @@ export function RunPicker({ label = 'Run', value, onChange }: PickerProps): Reac
     run.policy === (policy ?? run.policy) &&
     run.judge === (judge ?? run.judge);
   const ids = [...new Set([...incidents.map(({ id }) => id), ...(incident ? [incident] : [])])];
+  const chosen = String(runs.findIndex(isChosen));
+  // A picker whose value is not among its choices would show the first, as if that were the run on the page.
+  const unlisted = [sourceName(source ?? 'incidents'), judge, policy].filter(Boolean).join(' · ');
+  const choices = [
+    ...(chosen === '-1' ? [{ value: chosen, label: unlisted }] : []),
+    ...runs.map((run, index) => ({
+      value: String(index),
+      label: `${sourceName(run.source)} · ${judgeName(run)} · ${run.policy}`,
+    })),
+    ...(more ? [{ value: 'older', label: 'Older runs are not listed' }] : []),
+  ];
   const choose = (index: string): void => {
     const run = runs[Number(index)];
     if (run) onChange({ source: run.source, policy: run.policy, judge: run.judge, incident: null });
   };
   return (
     <span className={styles.picker}>
-      <Select
-        aria-label={label}
-        choices={runs.map((run, index) => ({
-          value: String(index),
-          label: `${sourceName(run.source)} · ${judgeName(run)} · ${run.policy}`,
-        }))}
-        value={String(runs.findIndex(isChosen))}
-        onChange={choose}
-      />
-      {(source ?? 'incidents') === 'incidents' && (
+      <Select aria-label={label} choices={choices} value={chosen} onChange={choose} />
+      {((source ?? 'incidents') === 'incidents' || incident) && (
         <Select
           aria-label={`${label}: incident`}
           blank="All incidents"
@@ -83,5 +86,27 @@ export function RunPicker({ label = 'Run', value, onChange }: PickerProps): Reac
         />
       )}
     </span>
+  );
+}
+
+interface FilterProps {
+  label: string;
+  values: string[];
+  value: string | null;
+  onChange(value: string | null): void;
+}
+
+/** A filter that applies always shows, even in a run that has no such value. */
+export function Filter({ label, values, value, onChange }: FilterProps): ReactNode {
+  const all = value && !values.includes(value) ? [value, ...values] : values;
+  if (all.length === 0) return null;
+  return (
+    <Select
+      aria-label={label}
+      blank={`Any ${label.toLowerCase()}`}
+      choices={all.map((choice) => ({ value: choice, label: choice }))}
+      value={value ?? ''}
+      onChange={(choice) => onChange(choice || null)}
+    />
   );
 }

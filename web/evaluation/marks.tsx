@@ -1,6 +1,6 @@
-import { Check, CircleHelp, ListChecks, Sparkles, X } from 'lucide-react';
+import { Check, CircleHelp, Cpu, ListChecks, Sparkles, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Estimate, Verdict } from '../../api/types.ts';
+import type { CriterionResult, Estimate, Verdict } from '../../api/types.ts';
 import { Badge } from '../ui/badge.tsx';
 import { percent } from '../ui/format.ts';
 import { Muted } from '../ui/text.tsx';
@@ -18,16 +18,29 @@ export function VerdictBadge({ verdict }: { verdict: Verdict }): ReactNode {
 }
 
 export function JudgeBadge({ judge, judgeKind }: Pick<Grader, 'judge' | 'judgeKind'>): ReactNode {
-  return judgeKind === 'rules' ? (
-    <Badge icon={ListChecks} title={judge}>
-      Rule checks, not a model
-    </Badge>
-  ) : (
+  const model = (
     <Badge tone="accent" icon={Sparkles}>
       Judged by {judge}
     </Badge>
   );
+  const badges = {
+    rules: (
+      <Badge icon={ListChecks} title={judge}>
+        Rule checks, not a model: only forbidden phrases and refuted claims
+      </Badge>
+    ),
+    local: (
+      <Badge tone="accent" icon={Cpu} title={judge}>
+        Judged by a small model on this machine
+      </Badge>
+    ),
+    claude: model,
+    openai: model,
+  };
+  return badges[judgeKind];
 }
+
+export const twoPlaces = (value: number): string => value.toFixed(2);
 
 /** A figure over its 95% interval. */
 export function Figure({ of, show = percent }: { of: Estimate | null; show?(value: number): string }): ReactNode {
@@ -40,6 +53,10 @@ export function Figure({ of, show = percent }: { of: Estimate | null; show?(valu
       </small>
     </span>
   );
+}
+
+export function Corrected({ failRate, reason }: CriterionResult['corrected']): ReactNode {
+  return failRate ? <Figure of={failRate} /> : <small className={styles.reason}>{reason}</small>;
 }
 
 /** A rate as a dot, and its interval as a band, on a track that ends at `scale`. */

@@ -55,10 +55,10 @@ export function OutputPage(): ReactNode {
 }
 
 function OutputPanel({ output, quotes }: { output: JudgedOutput; quotes: string[] | undefined }): ReactNode {
-  const { turn, source, caseSets } = output;
+  const { turn, span, source, caseSets } = output;
   const hint = turn
     ? `Round ${turn.round}, exchange ${turn.exchange} · ${turn.model}${turn.prompt ? ` · prompt ${turn.prompt}` : ''}`
-    : sourceName(source);
+    : [sourceName(source), span?.agent, span?.model].filter(Boolean).join(' · ');
   return (
     <Panel title={turn ? `What ${turn.agent} said` : 'The output'} hint={hint}>
       <Stack gap={2}>
@@ -77,7 +77,8 @@ function OutputPanel({ output, quotes }: { output: JudgedOutput; quotes: string[
 
 function Actions({ output }: { output: JudgedOutput }): ReactNode {
   const [adding, setAdding] = useState(false);
-  const { turn } = output;
+  const { turn, span } = output;
+  const traced = turn ?? span;
   return (
     <>
       {turn && (
@@ -85,8 +86,8 @@ function Actions({ output }: { output: JudgedOutput }): ReactNode {
           Timeline
         </LinkButton>
       )}
-      {turn?.traceId && (
-        <LinkButton icon={ListTree} href={traceLink(turn.traceId, turn.spanId)}>
+      {traced?.traceId && (
+        <LinkButton icon={ListTree} href={traceLink(traced.traceId, traced.spanId)}>
           Trace
         </LinkButton>
       )}

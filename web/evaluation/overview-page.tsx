@@ -10,13 +10,13 @@ import { CoveragePanel } from './coverage.tsx';
 import { Frame, RunPicker } from './frame.tsx';
 import { JudgeBadge } from './marks.tsx';
 import { BreakdownPanel, CriteriaPanel } from './rates.tsx';
-import { kindsOf, type RunChoice, useOverview, useRunChoice } from './run.ts';
+import { agentKindsIn, type RunChoice, useOverview, useRunChoice } from './run.ts';
 
 export function OverviewPage(): ReactNode {
   const [run, setRun] = useRunChoice();
   const overview = useOverview(run);
   return (
-    <Frame section="/evaluation" agentKinds={kindsOf(overview.data?.by.model.map(({ name }) => name) ?? [])}>
+    <Frame section="/evaluation" agentKinds={agentKindsIn(overview.data)}>
       <Toolbar>
         <RunPicker value={run} onChange={setRun} />
         <Spacer />
@@ -31,7 +31,8 @@ function Overview({ overview, run }: { overview: EvaluationOverview; run: RunCho
   if (overview.coverage.produced === 0) {
     return (
       <Empty icon={Scale} title="Nothing to judge yet">
-        The agents' turns are scored when their round ends. <code>muster eval FILE</code> scores cases of your own.
+        The agents' turns are scored when their round ends. <code>muster eval FILE</code> scores cases of your own, and{' '}
+        <code>--traces FILE</code> another application's spans.
       </Empty>
     );
   }

@@ -8,7 +8,7 @@ import { Panel } from '../ui/layout.tsx';
 import { Head, Table } from '../ui/table.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { Muted, TextLink } from '../ui/text.tsx';
-import { Figure, Interval } from './marks.tsx';
+import { Corrected, Figure, Interval } from './marks.tsx';
 import styles from './rates.module.css';
 import { type RunChoice, verdictsLink } from './run.ts';
 
@@ -34,9 +34,15 @@ export function CriteriaPanel({ criteria, run }: { criteria: CriterionResult[]; 
       </TextLink>
     );
   return (
-    <Panel title="Fail rate by criterion" hint="Among passes and failures, with 95% intervals" flush>
+    <Panel
+      title="Fail rate by criterion"
+      hint="As judged, and corrected for the judge's errors on blind labels, with 95% intervals"
+      flush
+    >
       <Table label="Fail rate by criterion">
-        <Head columns={['Criterion', '#Fail rate', `0 to ${percent(scale)}`, '#Fail', '#Pass', '#Unscored']} />
+        <Head
+          columns={['Criterion', '#Fail rate', `0 to ${percent(scale)}`, '#Corrected', '#Fail', '#Pass', '#Unscored']}
+        />
         <tbody>
           {criteria.map((row) => (
             <tr key={row.criterion}>
@@ -49,6 +55,9 @@ export function CriteriaPanel({ criteria, run }: { criteria: CriterionResult[]; 
               </td>
               <td>
                 <Interval of={row.failRate} scale={scale} />
+              </td>
+              <td data-number>
+                <Corrected {...row.corrected} />
               </td>
               <td data-number>{tally(row, 'fail')}</td>
               <td data-number>{tally(row, 'pass')}</td>

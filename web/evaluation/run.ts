@@ -33,13 +33,28 @@ export function outputLink(id: string, { policy, judge }: RunChoice = {}): strin
 }
 
 export function judgeName({ judge, judgeKind }: Grader): string {
-  return judgeKind === 'rules' ? `rule checks (${judge})` : judge;
+  const local = `local model (${judge.replace(/^local:/, '')})`;
+  return { rules: `rule checks (${judge})`, local, claude: judge, openai: judge }[judgeKind];
 }
 
+const SOURCES = new Map([
+  ['incidents', "Agents' turns"],
+  ['file', 'File'],
+  ['set', 'Set'],
+  ['rerun', 'Rerun'],
+  ['service', 'Service'],
+  ['traces', 'Trace export'],
+]);
+
 export function sourceName(source: string): string {
-  return source === 'incidents'
-    ? "Agents' turns"
-    : source.replace(/^./, (first) => first.toUpperCase()).replace(':', ' ');
+  const [kind = '', ...name] = source.split(':');
+  return `${SOURCES.get(kind) ?? kind} ${name.join(':')}`.trim();
+}
+
+/** The kinds of Muster's own agents in a run. Another application's models are none of them. */
+export function agentKindsIn(overview: EvaluationOverview | undefined): string[] {
+  const isOwn = overview && /^(incidents$|rerun:)/.test(overview.run.source);
+  return isOwn ? kindsOf(overview.by.model.map(({ name }) => name)) : [];
 }
 
 /** A turn's model is the kind of its agent, unless a model took it. Then only its name tells whose it is. */

@@ -33,15 +33,14 @@ export function SeenPanel({ output: { turn, context, unverified } }: { output: J
       <div className={styles.seen}>
         <Stack gap={3}>
           {context === null && <Callout tone="warn">This version of the simulator cannot rebuild the view.</Callout>}
-          {!seen &&
-            [...new Set(unverified)].map((report) => (
-              <p key={report}>
-                <Badge tone="warn">Unverified</Badge> {report}
-              </p>
-            ))}
+          {[...new Set(unverified)].map((report) => (
+            <p key={report}>
+              <Badge tone="warn">Unverified</Badge> {report}
+            </p>
+          ))}
           {seen && form === 'laid-out' && <LaidOut {...seen} />}
           {seen && form === 'exact' && <Verbatim>{JSON.stringify(seen, null, 2)}</Verbatim>}
-          {!turn && (context ? <Verbatim>{context}</Verbatim> : <Muted>This case has no context.</Muted>)}
+          {!turn && (context ? <Verbatim>{context}</Verbatim> : <Muted>No context came with this output.</Muted>)}
         </Stack>
       </div>
     </Panel>

@@ -7,7 +7,7 @@ import type { ReactNode } from 'react';
 import type { ScorePage, Verdict } from '../../api/types.ts';
 import { usePages } from '../data/read.ts';
 import { Badge } from '../ui/badge.tsx';
-import { Select } from '../ui/field.tsx';
+import { Button } from '../ui/button.tsx';
 import { ago, moment } from '../ui/format.ts';
 import { Scroll, Spacer, Toolbar } from '../ui/layout.tsx';
 import { More } from '../ui/more.tsx';
@@ -15,11 +15,11 @@ import { Empty, Loaded } from '../ui/states.tsx';
 import { Head, Table } from '../ui/table.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { Muted } from '../ui/text.tsx';
-import { Frame, RunPicker } from './frame.tsx';
+import { Filter, Frame, RunPicker } from './frame.tsx';
 import styles from './list.module.css';
 import { JudgeBadge } from './marks.tsx';
 import { FACET_NAMES } from './rates.tsx';
-import { kindsOf, outputLink, type RunChoice, TALLY_POLL_MS, useOverview, useRunChoice } from './run.ts';
+import { agentKindsIn, outputLink, type RunChoice, TALLY_POLL_MS, useOverview, useRunChoice } from './run.ts';
 
 const VERDICTS = { fail: 'Failures', unscored: 'Unscored', pass: 'Passes' };
 
@@ -39,19 +39,15 @@ export function VerdictsPage(): ReactNode {
   const scores = pages.data?.flatMap((page) => page.scores) ?? [];
   const names = (facet: keyof typeof FACET_NAMES): string[] => overview?.by[facet].map(({ name }) => name) ?? [];
 
-  const choice = (key: Exclude<keyof typeof FILTERS, 'verdict'>, label: string, values: string[]): ReactNode =>
-    (values.length > 0 || filter[key]) && (
-      <Select
-        aria-label={label}
-        blank={`Any ${label.toLowerCase()}`}
-        choices={values.map((value) => ({ value, label: value }))}
-        value={filter[key] ?? ''}
-        onChange={(value) => setFilter({ [key]: value || null })}
-      />
-    );
+  const choice = (key: Exclude<keyof typeof FILTERS, 'verdict'>, label: string, values: string[]): ReactNode => (
+    <Filter label={label} values={values} value={filter[key]} onChange={(value) => setFilter({ [key]: value })} />
+  );
+  const { verdict: _verdict, ...narrowing } = filter;
+  const isNarrowed = Object.values(narrowing).some(Boolean);
+  const clear = (): unknown => setFilter({ criterion: null, agent: null, model: null, prompt: null });
 
   return (
-    <Frame section="/evaluation/verdicts" agentKinds={kindsOf(names('model'))}>
+    <Frame section="/evaluation/verdicts" agentKinds={agentKindsIn(overview)}>
       <Toolbar>
         <RunPicker value={run} onChange={setRun} />
         <Spacer />
@@ -68,12 +64,19 @@ export function VerdictsPage(): ReactNode {
         {choice('agent', FACET_NAMES.agent, names('agent'))}
         {choice('model', FACET_NAMES.model, names('model'))}
         {choice('prompt', FACET_NAMES.prompt, names('prompt'))}
+        {isNarrowed && (
+          <Button variant="quiet" onClick={clear}>
+            Clear filters
+          </Button>
+        )}
       </Toolbar>
       <Loaded query={pages}>
         {() =>
           scores.length === 0 ? (
             <Empty icon={ShieldCheck} title="No verdict matches">
-              The overview says how much of this run has been judged.
+              {isNarrowed
+                ? 'A filter above may be hiding some.'
+                : 'The overview says how much of this run has been judged.'}
             </Empty>
           ) : (
             <Scroll flush>
