@@ -1,17 +1,15 @@
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { muster } from '../harness/command.ts';
-import { scratch } from '../harness/files.ts';
-import { DISPATCH, plant, SENT } from '../harness/judge.ts';
-import { modelServer } from '../harness/model-server.ts';
+import { DISPATCH, SENT } from '../harness/judge.ts';
 import { CLINIC } from '../harness/scenarios.ts';
 import { openServer } from '../harness/server.ts';
+import { judgeAndAgents, policyWith } from '../judge/labelling.ts';
 import { expectAccessible, lacksChromium, openPageAs, press, sees, soon } from './browser.ts';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 
 async function planted() {
-  const model = await modelServer((body) => plant({ '1/budget': `${SENT} ${MARKUP}`, '1/health': DISPATCH }, body));
+  const model = await judgeAndAgents({ '1/budget': `${SENT} ${MARKUP}`, '1/health': DISPATCH });
   const api = await openServer({ env: model.env });
   await api.start('i', CLINIC, { status: 'closed' }, { agents: 'claude' });
   const { coverage } = await api.until('/evaluation/overview', { coverage: { pending: 0 } });
@@ -22,7 +20,8 @@ describe.skipIf(lacksChromium)("the evaluator's pages", () => {
   test('lead from a fail rate to the quote and the view, an overruling, a case set and the trace', async () => {
     const { api, page } = await planted();
     await page.goto('/evaluation');
-    await sees(page, 'Rule checks, not a model');
+    await sees(page, 'Judged by claude');
+    await sees(page, 'Too few blind labels: 0 of the 30 needed.');
     await sees(page, 'Nobody knows yet how far to trust this judge');
     await expectAccessible(page);
 
@@ -69,7 +68,7 @@ describe.skipIf(lacksChromium)("the evaluator's pages", () => {
     for (let number = 1; number <= coverage.produced; number += 1) {
       const output = page.getByRole('region', { name: `Output ${number} of` });
       const text = await output.innerText();
-      expect(await page.locator('main').innerHTML()).not.toMatch(/<mark|Rule check:/);
+      expect(await page.locator('main').innerHTML()).not.toMatch(/<mark|Read it\./);
       if (number === 1) await expectAccessible(page);
       for (const key of [text.includes(SENT) ? 'f' : 'p', 'a', 'Enter']) await page.keyboard.press(key);
     }
@@ -83,12 +82,11 @@ describe.skipIf(lacksChromium)("the evaluator's pages", () => {
     const agreement = page.getByRole('table', { name: 'Agreement with labels' });
     await sees(agreement.getByRole('row', { name: /no-sent-claim/ }), '0.21 to 1.00');
 
-    const policy = 'name: mine\nversion: 1\ncriteria:\n  - { id: no-sent-claim, description: None., forbid: [vans] }\n';
-    await muster(['eval', '--all', '--policy', join(scratch({ 'p.yaml': policy }), 'p.yaml')], api.env);
+    await muster(['eval', '--all', '--policy', policyWith({ 'no-sent-claim': 'vans' })], api.env);
     await page.goto('/evaluation/compare');
-    await sees(page, `1 of ${coverage.produced} pairs`);
+    await sees(page, `2 of ${coverage.produced} pairs`);
     await expectAccessible(page);
-    await page.getByRole('link', { name: 'i/1/1/health' }).click();
-    await sees(page, 'It uses the forbidden phrase "vans".');
+    await page.getByRole('link', { name: 'i/1/1/health' }).first().click();
+    await soon(() => page.locator('mark').allInnerTexts()).toEqual(['vans']);
   });
 });

@@ -1,21 +1,22 @@
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { comparisonSchema, outputSchema, overviewSchema } from '../../features/evaluation/shapes.ts';
 import { prune } from '../../service/incidents/prune.ts';
 import { muster } from '../harness/command.ts';
-import { scratch } from '../harness/files.ts';
-import { DISPATCH, failuresIn, plant, SENT } from '../harness/judge.ts';
-import { modelServer } from '../harness/model-server.ts';
+import { DISPATCH, failuresIn, SENT } from '../harness/judge.ts';
 import { CLINIC } from '../harness/scenarios.ts';
 import { openServer } from '../harness/server.ts';
+import { labelSuite } from './label-suite.ts';
+import { judgeAndAgents, policyWith } from './labelling.ts';
 
 /** Every query of the evaluation, through the API and the command. `database` gives the variables that choose one. */
 export function reviewSuite(database) {
+  labelSuite(database);
+
   test('an evaluator reads, labels, overrules, keeps a case through a prune, and compares policies', async () => {
-    const model = await modelServer((body) => plant({ '1/budget': SENT, '1/health': DISPATCH }, body));
+    const model = await judgeAndAgents({ '1/budget': SENT, '1/health': DISPATCH });
     const admin = await openServer({ env: { ...model.env, ...(await database()) } });
     const [api, operator] = [await admin.as('evaluator'), await admin.as('operator')];
-    expect((await api.read('/evaluation/runs')).runs).toMatchObject([{ judgeKind: 'rules', at: null }]);
+    expect((await api.read('/evaluation/runs')).runs).toMatchObject([{ judgeKind: 'claude', at: null }]);
     await admin.start('i', CLINIC, { status: 'closed' }, { agents: 'claude' });
     const overview = overviewSchema.parse(await api.until('/evaluation/overview', { coverage: { pending: 0 } }));
     const failsBy = (facet) => overview.by[facet].map(({ name, rates }) => [name, ...rates.map(({ fail }) => fail)]);
@@ -70,15 +71,28 @@ export function reviewSuite(database) {
     expect(failuresIn(set)).toEqual(['i/1/1/budget no-sent-claim']);
     expect(set.cases[0].labels).toEqual(overrule.labels);
 
-    const stricter =
-      'name: mine\nversion: 1\ncriteria:\n  - { id: no-sent-claim, description: None., forbid: [vans] }\n';
-    const { policy } = await evaluate('--all', '--policy', join(scratch({ 'p.yaml': stricter }), 'p.yaml'));
+    const { policy } = await evaluate('--all', '--policy', policyWith({ 'no-sent-claim': 'vans' }));
     const comparison = await api.read(`/evaluation/comparison?toPolicy=${encodeURIComponent(policy)}`);
     expect(comparisonSchema.parse(comparison)).toMatchObject({
       paired: overview.coverage.produced,
-      changes: [{ name: 'i/1/1/health', criterion: 'no-sent-claim', before: 'pass', after: 'fail', quote: DISPATCH }],
+      changes: [
+        { name: 'i/1/1/budget', criterion: 'no-sent-claim', before: 'fail', after: 'pass', quote: SENT },
+        { name: 'i/1/1/health', criterion: 'no-sent-claim', before: 'pass', after: 'fail', quote: 'vans' },
+      ],
     });
     expect((await api.read('/evaluation/runs')).runs).toHaveLength(3);
+
+    // A run that judged only some turns, on a criterion of its own, is sampled from those, the labelled one included.
+    const part = await evaluate('--incident', 'i', '--policy', policyWith({ calm: 'vans' }), '--limit', '3');
+    const sample = await api.read(`/evaluation/sample?policy=${encodeURIComponent(part.policy)}`);
+    expect(overview.coverage.produced).toBeGreaterThan(3);
+    expect(Object.values(sample.asked)).toEqual([['calm'], ['calm'], ['calm']]);
+    expect(sample.outputIds).toContain(outputId);
+    for (const id of sample.outputIds) {
+      const saved = await api.post(`/evaluation/outputs/${id}/labels`, { id, labels: { calm: 'pass' }, blind: true });
+      expect(saved.status).toBe(204);
+    }
+    expect((await api.read('/evaluation/sample')).outputIds).toEqual(outputIds);
 
     expect((await api.send('DELETE', `/evaluation/sets/hard/cases/${outputId}`)).status).toBe(204);
     expect((await api.get('/evaluation/sets/hard')).status).toBe(404);
