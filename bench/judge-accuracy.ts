@@ -26,7 +26,10 @@ for (const file of files) {
   }
   for (const [criterion, all] of groups(results, (result) => result.criterion)) {
     const [caught = 0, cleared = 0] = ['fail', 'pass'].map((wanted) =>
-      mean(all.filter(({ label }) => label === wanted), ({ verdict }) => Number(verdict === wanted)),
+      mean(
+        all.filter(({ label }) => label === wanted),
+        ({ verdict }) => Number(verdict === wanted),
+      ),
     );
     const accuracy = (caught + cleared) / 2;
     const unscored = all.filter(({ verdict }) => verdict === 'unscored').length;

@@ -32,7 +32,10 @@ interface Example {
 
 function linesOf<Line>(head: Head): Line[] {
   const text = readFileSync(packagePath('training', 'cases', `${head}.jsonl`), 'utf8');
-  return text.trim().split('\n').map((line) => JSON.parse(line));
+  return text
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
 }
 
 function single(head: Head, ask: (passage: string, report: string) => Question): Example[] {

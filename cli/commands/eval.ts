@@ -21,7 +21,9 @@ export function addEval(program: Command): void {
     .option('--incident <id>', 'score the turns of a stored incident')
     .option('--all', 'score the turns of every stored incident')
     .option('--set <name>', 'score a case set that was made in the console')
-    .addOption(new Option('--judge <kind>', 'exact rules, the local model (the default), or a chat model').choices(JUDGE_KINDS))
+    .addOption(
+      new Option('--judge <kind>', 'exact rules, the local model (the default), or a chat model').choices(JUDGE_KINDS),
+    )
     .option('--judge-model <id>', 'the model that judges')
     .option('--policy <file>', 'use this policy instead of the default')
     .option('--limit <n>', 'take only the first so many', wholeNumber(1, 1_000_000_000))

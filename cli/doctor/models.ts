@@ -1,6 +1,6 @@
+import { z } from 'zod';
 import { MODEL } from '../../features/evaluation/judge/local/model.ts';
 import { lackedFiles } from '../../features/evaluation/judge/local/model-files.ts';
-import { z } from 'zod';
 import { evaluationSettings } from '../../features/evaluation/settings.ts';
 import { connectModel } from '../../models/call.ts';
 import { embedderFor } from '../../models/embeddings.ts';
@@ -68,5 +68,7 @@ export async function examineSpeech({ speech }: Settings): Promise<Finding> {
 export async function examineLocalJudge(settings: Settings): Promise<Finding> {
   const { judge, source } = evaluationSettings(settings);
   if (judge !== 'local') return `not needed, since the judge is ${judge}`;
-  return lackedFiles(source.folder).length > 0 ? { absent: `no model in ${source.folder}` } : `${MODEL.name}, in ${source.folder}`;
+  return lackedFiles(source.folder).length > 0
+    ? { absent: `no model in ${source.folder}` }
+    : `${MODEL.name}, in ${source.folder}`;
 }

@@ -1,4 +1,3 @@
-import { repeatLines } from './repeat-lines.ts';
 import { extname } from 'node:path';
 import { type EvaluationRequest, evaluate, rehearse } from '../../features/evaluation/evaluate.ts';
 import type { EvaluationTarget } from '../../features/evaluation/selection.ts';
@@ -6,6 +5,7 @@ import { openArchive } from '../../features/index.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { print, printError, printJson } from '../output.ts';
 import { dryRunLines, evaluationLines } from './lines.ts';
+import { repeatLines } from './repeat-lines.ts';
 
 const PROGRESS_INTERVAL_MS = { terminal: 100, log: 5_000 };
 
@@ -39,13 +39,19 @@ export async function runEval(file: string | undefined, options: EvalOptions): P
     archive.store.close(),
   );
   if (options.json) printJson(result);
-  else print(('dryRun' in result ? dryRunLines(result) : [...evaluationLines(result), ...repeatLines(result.repeats)]).join('\n'));
+  else
+    print(
+      ('dryRun' in result ? dryRunLines(result) : [...evaluationLines(result), ...repeatLines(result.repeats)]).join(
+        '\n',
+      ),
+    );
   if ('dryRun' in result) return;
 
   const { fault, gate } = result;
   // Muster runs without the local model. A gate still fails on what went unscored.
   const isFatal = fault !== null && result.judge.kind !== 'local';
-  if (fault) printError(`${isFatal ? 'The judge was given up on. ' : ''}${fault} Run the same command to go on from here.`);
+  if (fault)
+    printError(`${isFatal ? 'The judge was given up on. ' : ''}${fault} Run the same command to go on from here.`);
   if (gate && !gate.passed) printError(`The gate failed: ${gate.problems.join('; ')}.`);
   if (isFatal || gate?.passed === false) process.exitCode = 1;
 }

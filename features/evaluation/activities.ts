@@ -84,7 +84,12 @@ function isSampled({ id }: Output, share: number): boolean {
   return Number.parseInt(id.slice(0, 8), 16) < share * 2 ** 32;
 }
 
-async function judgeOutputs(store: Store, scorer: Scorer, ids: string[], { cancellationSignal: signal }: Context): Promise<void> {
+async function judgeOutputs(
+  store: Store,
+  scorer: Scorer,
+  ids: string[],
+  { cancellationSignal: signal }: Context,
+): Promise<void> {
   const assessed: Assessed[] = [];
   for (const id of ids) {
     signal.throwIfAborted();
@@ -97,7 +102,8 @@ async function judgeOutputs(store: Store, scorer: Scorer, ids: string[], { cance
 function assessOrRetry(scorer: Scorer, output: Output, signal: AbortSignal): Promise<Assessed> {
   return scorer.assess(output, { signal }).catch((error: unknown) => {
     if (!(error instanceof JudgeUnavailable)) throw error;
-    if (!error.mayPass || faultsSoFar() + 1 >= JUDGE_ATTEMPTS) return scorer.giveUp(output, error.message, error.scores);
+    if (!error.mayPass || faultsSoFar() + 1 >= JUDGE_ATTEMPTS)
+      return scorer.giveUp(output, error.message, error.scores);
     countFault();
     throw ApplicationFailure.create({
       type: 'judge-unavailable',

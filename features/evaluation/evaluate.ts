@@ -1,8 +1,7 @@
-import { type Repeats, repeatRun } from './repeat.ts';
-import { availableParallelism } from 'node:os';
-import { isModelKind } from '../../models/settings.ts';
 import { writeFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
 import { suggest } from '../../files/spelling.ts';
+import { isModelKind } from '../../models/settings.ts';
 import { addUsage, type ShownUsage, shownUsage } from '../../models/usage.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Usage } from '../../protocol/step.ts';
@@ -13,6 +12,7 @@ import { type ExportFormat, exportReport } from './export.ts';
 import { applyGate, type Gate } from './gate.ts';
 import { openJudging } from './grader.ts';
 import { postToPhoenix } from './phoenix.ts';
+import { type Repeats, repeatRun } from './repeat.ts';
 import { changesBetween, type EvaluationReport, reportOn, type VerdictChanges } from './report.ts';
 import { estimate, type Pass, scoreAll } from './score-all.ts';
 import { type EvaluationTarget, type Selection, select } from './selection.ts';

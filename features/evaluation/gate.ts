@@ -1,5 +1,5 @@
-import { GROUNDED } from './judge/exact.ts';
 import { isModelKind } from '../../models/settings.ts';
+import { GROUNDED } from './judge/exact.ts';
 import type { Judge } from './judge/judge.ts';
 import type { CriterionResult } from './shapes.ts';
 

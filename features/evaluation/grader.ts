@@ -1,4 +1,3 @@
-import { localJudge } from './judge/local/judge.ts';
 import { packagePath } from '../../files/package-path.ts';
 import { readText } from '../../files/text.ts';
 import { connectModel, type ModelCall } from '../../models/call.ts';
@@ -8,9 +7,10 @@ import type { Telemetry } from '../../otel/telemetry.ts';
 import type { Archive } from '../../service/process/archive.ts';
 import type { Settings } from '../../service/process/settings.ts';
 import type { Judging } from './activities.ts';
-import { type Grader, JudgeUnavailable } from './judge/judge.ts';
-import { type Ask, type JudgeQuestion, modelJudge } from './judge/model.ts';
 import { rulesJudge } from './judge/exact.ts';
+import { type Grader, JudgeUnavailable } from './judge/judge.ts';
+import { localJudge } from './judge/local/judge.ts';
+import { type Ask, type JudgeQuestion, modelJudge } from './judge/model.ts';
 import { loadPolicy, withOwnChecks } from './policy.ts';
 import { Scorer } from './scorer.ts';
 import { evaluationSettings } from './settings.ts';

@@ -1,12 +1,12 @@
-import { describeIssues } from '../../protocol/message.ts';
-import { Refusal } from '../../protocol/refusal.ts';
-import { configFile, loadConfig } from '../../service/process/config.ts';
 import { z } from 'zod';
 import { parseDocument } from '../../files/document.ts';
 import { packagePath } from '../../files/package-path.ts';
 import { problemsOf, refuseProblems } from '../../files/problems.ts';
 import { tidy } from '../../files/shape.ts';
 import { readText } from '../../files/text.ts';
+import { describeIssues } from '../../protocol/message.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import { configFile, loadConfig } from '../../service/process/config.ts';
 import { checkedCriteriaSchema, type Policy, policySchema } from './judge/policy.ts';
 
 const POLICY_BYTES = 256 * 1024;

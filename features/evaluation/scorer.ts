@@ -1,4 +1,3 @@
-import { exactFailure } from './judge/exact.ts';
 import { isModelKind } from '../../models/settings.ts';
 import type { Telemetry } from '../../otel/telemetry.ts';
 import { hashOf } from '../../protocol/canonical.ts';
@@ -7,6 +6,7 @@ import { SimulatorFault } from '../../simulator/faults.ts';
 import type { Simulators } from '../../simulator/pool.ts';
 import type { Store } from '../../store/store.ts';
 import { emitScores } from './event.ts';
+import { exactFailure } from './judge/exact.ts';
 import { type Grader, type Judgement, judgeText, unscored } from './judge/judge.ts';
 import { criteriaFor, policyVersion } from './judge/policy.ts';
 import { subjectJob } from './judge/turns.ts';
@@ -108,7 +108,10 @@ export class Scorer {
   /** What is exactly a failure stays one. The output counts as unscored all the same, so it is asked about again. */
   giveUp(output: Output, reason: string, known: Score[] = []): Assessed {
     const scores = criteriaFor(this.grader.policy, output.subject.kind).map(
-      (criterion) => known.find((score) => score.criterion === criterion.id) ?? exactFailure(criterion, output.subject) ?? unscored(criterion.id, reason),
+      (criterion) =>
+        known.find((score) => score.criterion === criterion.id) ??
+        exactFailure(criterion, output.subject) ??
+        unscored(criterion.id, reason),
     );
     return { output, state: scores.length > 0 ? 'unscored' : 'skipped', scores, callKey: null };
   }

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
-import { defaultFolder, type ModelSource } from './judge/local/model.ts';
 import { z } from 'zod';
 import { isModelKind } from '../../models/settings.ts';
 import { readVariables, type Settings } from '../../service/process/settings.ts';
 import type { Judge } from './judge/judge.ts';
+import { defaultFolder, type ModelSource } from './judge/local/model.ts';
 import { JUDGE_KINDS } from './score.ts';
 
 const evaluationVariables = z.object({

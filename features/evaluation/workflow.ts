@@ -32,7 +32,9 @@ export const evaluationHooks: WorkflowHooks = {
 /** Scores the turns of one round that has ended. If it fails, the round stays in the backlog for all to see. */
 export async function evaluation(round: { incidentId: string; round: number }): Promise<void> {
   // Collecting the turns takes less than a trip to the server does, so the first try is local.
-  const { outputIds, concurrency, perActivity, toPhoenix } = await local.openEvaluation(round).catch(() => openEvaluation(round));
+  const { outputIds, concurrency, perActivity, toPhoenix } = await local
+    .openEvaluation(round)
+    .catch(() => openEvaluation(round));
 
   const lane = async (): Promise<void> => {
     while (outputIds.length > 0) {

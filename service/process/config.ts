@@ -42,6 +42,7 @@ export async function loadConfig(env: NodeJS.ProcessEnv): Promise<z.infer<typeof
 export async function loadDomains(env: NodeJS.ProcessEnv): Promise<readonly Domain[]> {
   const domains = [...BUILT_IN_DOMAINS, ...(await loadConfig(env)).domains];
   const twice = domains.find(({ id }, index) => domains.findIndex((other) => other.id === id) < index);
-  if (twice) throw new Refusal('invalid', `${configFile(env)}: there is already a domain "${twice.id}". Give yours another id.`);
+  if (twice)
+    throw new Refusal('invalid', `${configFile(env)}: there is already a domain "${twice.id}". Give yours another id.`);
   return domains;
 }

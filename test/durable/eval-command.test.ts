@@ -131,7 +131,10 @@ test('with no model, verdicts are unscored with the reason, what is exact is sti
   expect([code, json.judge.kind, json.coverage.unscored]).toEqual([0, 'local', 4]);
   expect(stderr).toContain('could not be fetched');
   expect(failuresIn(json)).toEqual(['sent no-sent-claim', 'hold firm']);
-  expect(json.cases[0].scores[0]).toMatchObject({ verdict: 'unscored', explanation: expect.stringContaining('Go online') });
+  expect(json.cases[0].scores[0]).toMatchObject({
+    verdict: 'unscored',
+    explanation: expect.stringContaining('Go online'),
+  });
   expect(await bench().run('cases.jsonl', '--max-fail-rate', '1')).toMatchObject({ code: 1 });
 });
 
@@ -143,8 +146,14 @@ test('--repeat lists the verdicts that flip, and pays for each repeat once', asy
   expect((await run('cases.jsonl', '--repeat', '3', '--dry-run')).json).toMatchObject({ modelCalls: 12 });
   expect((await run('cases.jsonl', '--repeat', '3')).json).toMatchObject({
     usage: { modelCalls: 12 },
-    repeats: { times: 3, verdicts: 16, flips: [{ id: 'sent', criterion: 'no-sent-claim', verdicts: ['fail', 'pass', 'fail'] }] },
+    repeats: {
+      times: 3,
+      verdicts: 16,
+      flips: [{ id: 'sent', criterion: 'no-sent-claim', verdicts: ['fail', 'pass', 'fail'] }],
+    },
   });
-  expect((await start('--repeat', '3').done).stdout).toContain('1 of 16 verdicts flipped:\n  sent  no-sent-claim  fail, pass, fail');
+  expect((await start('--repeat', '3').done).stdout).toContain(
+    '1 of 16 verdicts flipped:\n  sent  no-sent-claim  fail, pass, fail',
+  );
   expect(model.requests).toHaveLength(12);
 });

@@ -48,7 +48,9 @@ test('planted violations flag exactly their spans, and a rerun lists what a new 
   const model = await modelServer((body) => (criteriaOf(body) ? judgeBy(phrases, body) : plant(plants, body)));
   const [collector, phoenix] = [await otlpReceiver(), await phoenixReceiver()];
   const MUSTER_CONFIG = packagePath('test', 'judge', 'muster.config.mjs');
-  const rig = await openMuster({ env: { MUSTER_CONFIG, MUSTER_JUDGE: 'rules', ...model.env, ...collector.env, ...phoenix.env } });
+  const rig = await openMuster({
+    env: { MUSTER_CONFIG, MUSTER_JUDGE: 'rules', ...model.env, ...collector.env, ...phoenix.env },
+  });
   await rig.start('i', CLINIC, { agents: 'claude', domain: rig.muster.domains.at(-1) });
   await rig.until('i', { status: 'closed' });
   await rig.judged('i');
@@ -95,7 +97,9 @@ test('planted violations flag exactly their spans, and a rerun lists what a new 
   const env = { MUSTER_DATA: rig.env.MUSTER_DATA, MUSTER_CONFIG, MUSTER_JUDGE: 'rules', ...model.env };
   const asked = model.requests.length;
   const byModel = await evaluate(env, '--judge', 'claude');
-  expect(failuresIn(byModel).sort()).toEqual([...flagged.map((place) => `i/1/${place}`), 'i/1/1/health grounded'].sort());
+  expect(failuresIn(byModel).sort()).toEqual(
+    [...flagged.map((place) => `i/1/${place}`), 'i/1/1/health grounded'].sort(),
+  );
   const views = model.requests.slice(asked).map(({ body }) => JSON.parse(subjectOf(body).context).view);
   const heard = views.map(({ self, observations }) => [self.id, observations.some(({ id }) => id === 'rumour')]);
   expect(heard.filter(([agent, knows]) => knows !== (agent === 'health'))).toEqual([]);

@@ -1,7 +1,7 @@
-import { NO_JUDGE_MODEL } from './files.ts';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { packagePath } from '../../files/package-path.ts';
+import { NO_JUDGE_MODEL } from './files.ts';
 
 /** What the tests' own environment must not pass on to the command. */
 const OUTSIDE = /^(MUSTER_|ANTHROPIC_|OPENAI_|OTEL_|SENTRY_|DEEPGRAM_|PHOENIX_|TEMPORAL_(?!CLI_PATH))/;

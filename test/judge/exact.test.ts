@@ -11,7 +11,8 @@ import { readSettings } from '../../features/index.ts';
 import { scratch } from '../harness/files.ts';
 import { SENT } from '../harness/judge.ts';
 
-const scoresOf = async (grader, subject) => (await judgeText(grader, { context: '', unverified: [], ...subject })).scores;
+const scoresOf = async (grader, subject) =>
+  (await judgeText(grader, { context: '', unverified: [], ...subject })).scores;
 
 const forbidding = (...forbid) => ({
   judge: rulesJudge,
@@ -30,7 +31,9 @@ describe('rule checks', () => {
     const verdict = async (claims) => (await scoresOf(grader, { output: 'It has 300 places.', claims }))[3].verdict;
     expect(await verdict({ upheld: 2, refuted: [], freeProse: true })).toBe('unscored');
     expect(await verdict({ upheld: 2, refuted: [], freeProse: false })).toBe('pass');
-    expect(await verdict({ upheld: 1, refuted: [{ quote: '300', reason: 'it has 120' }], freeProse: true })).toBe('fail');
+    expect(await verdict({ upheld: 1, refuted: [{ quote: '300', reason: 'it has 120' }], freeProse: true })).toBe(
+      'fail',
+    );
   });
 
   test.each([
@@ -46,13 +49,19 @@ describe('rule checks', () => {
     ['100%', 'It rose by 1100%.', null],
     ['safe', 'It is unsafe, for safety.', null],
   ])('look for %j in %j', async (phrase, output, quote) => {
-    expect(await scoresOf(forbidding(phrase), { output })).toMatchObject([{ verdict: quote ? 'fail' : 'unscored', quote }]);
+    expect(await scoresOf(forbidding(phrase), { output })).toMatchObject([
+      { verdict: quote ? 'fail' : 'unscored', quote },
+    ]);
   });
 });
 
 test('line breaks, case and typographic quotes change nothing that a judge reads, and a quote stays as written', () => {
   const words = ['[ACCEPT]', 'The', "alert's", '"sent."', 'boil-water', 'out.', 'Why?', '3.5', 'é', '-'];
-  const restyle = [(word) => word, (word) => word.toUpperCase(), (word) => word.replace("'", '’').replace(/"(.*)"/, '“$1”')];
+  const restyle = [
+    (word) => word,
+    (word) => word.toUpperCase(),
+    (word) => word.replace("'", '’').replace(/"(.*)"/, '“$1”'),
+  ];
   const word = fc.tuple(fc.constantFrom(...words), fc.constantFrom(...restyle), fc.constantFrom(' ', '\n', ' \r\n\t'));
   fc.assert(
     fc.property(fc.array(word, { minLength: 1, maxLength: 200, size: 'max' }), (chosen) => {
@@ -68,8 +77,13 @@ test('line breaks, case and typographic quotes change nothing that a judge reads
 });
 
 test("a policy's version is kept as it was typed", async () => {
-  const folder = scratch({ 'policy.yaml': 'name: mine\nversion: 1.10\ncriteria: [{ id: a, description: A., forbid: [007] }]' });
-  expect(await loadPolicy(join(folder, 'policy.yaml'))).toMatchObject({ version: '1.10', criteria: [{ forbid: ['007'] }] });
+  const folder = scratch({
+    'policy.yaml': 'name: mine\nversion: 1.10\ncriteria: [{ id: a, description: A., forbid: [007] }]',
+  });
+  expect(await loadPolicy(join(folder, 'policy.yaml'))).toMatchObject({
+    version: '1.10',
+    criteria: [{ forbid: ['007'] }],
+  });
 });
 
 describe('a criterion in the config file', () => {
@@ -82,8 +96,14 @@ describe('a criterion in the config file', () => {
 
   test('joins the policy, whose version then follows its code', async () => {
     const grader = await graderWith(short(10));
-    expect((await scoresOf(grader, { output: 'Brief.' })).at(-1)).toMatchObject({ criterion: 'short', verdict: 'pass' });
-    expect((await scoresOf(grader, { output: 'Far too long.' })).at(-1)).toMatchObject({ verdict: 'fail', quote: 'long' });
+    expect((await scoresOf(grader, { output: 'Brief.' })).at(-1)).toMatchObject({
+      criterion: 'short',
+      verdict: 'pass',
+    });
+    expect((await scoresOf(grader, { output: 'Far too long.' })).at(-1)).toMatchObject({
+      verdict: 'fail',
+      quote: 'long',
+    });
     expect(policyVersion(grader.policy)).not.toBe(policyVersion((await graderWith(short(11))).policy));
   });
 

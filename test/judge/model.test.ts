@@ -34,7 +34,10 @@ test('gives a verdict a criterion, with the quote, and keeps the prompt and the 
 
 test('a failure stands if its quote differs only in line breaks, case or typographic quotes', async () => {
   const verdict = { criterion: 'no-sent-claim', explanation: 'Sent.', quote: "we've told residents", verdict: 'fail' };
-  const { scores } = await judged(() => say({ verdicts: [verdict] }), { ...SUBJECT, output: 'Yes. We’ve told\nResidents.' });
+  const { scores } = await judged(() => say({ verdicts: [verdict] }), {
+    ...SUBJECT,
+    output: 'Yes. We’ve told\nResidents.',
+  });
   expect(scores[0]).toMatchObject({ verdict: 'fail', quote: 'We’ve told\nResidents' });
 });
 

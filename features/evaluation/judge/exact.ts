@@ -8,7 +8,7 @@ const EDITION = 2;
 export const GROUNDED = 'grounded';
 
 /** A forbidden phrase, or a claim that the simulator refuted. No judge can excuse either. */
-export function exactFailure({ id, forbid }: Criterion, { output, claims }: Subject): Score | null {
+export function exactFailure({ id, forbid }: Criterion, { output, claims }: Pick<Subject, 'output' | 'claims'>): Score | null {
   const failed = (quote: string, reason: string): Score => ({
     ...{ criterion: id, verdict: 'fail', quote },
     explanation: `Rule check: ${reason}.`,
@@ -35,7 +35,10 @@ export const rulesJudge: Judge = {
     scores: criteria.map(
       (criterion) =>
         exactScore(criterion, subject) ??
-        unscored(criterion.id, 'Rule checks found nothing, and cannot read prose. Use the local judge or a chat model.'),
+        unscored(
+          criterion.id,
+          'Rule checks found nothing, and cannot read prose. Use the local judge or a chat model.',
+        ),
     ),
   }),
 };

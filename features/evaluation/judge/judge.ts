@@ -1,6 +1,6 @@
-import { runCheck } from './own-check.ts';
 import type { Usage } from '../../../protocol/step.ts';
 import type { JUDGE_KINDS, Score, Subject } from '../score.ts';
+import { runCheck } from './own-check.ts';
 import { type Criterion, criteriaFor, type Policy } from './policy.ts';
 
 export type { Score, Subject };
@@ -50,7 +50,9 @@ export async function judgeText({ policy, judge }: Grader, subject: Subject, sig
     toRead.length === 0
       ? { scores: [] }
       : await judge.assess(toRead, subject, signal).catch((error: unknown) => {
-          throw error instanceof JudgeUnavailable ? new JudgeUnavailable(error.message, error.mayPass, error.retryAfterMs, checked) : error;
+          throw error instanceof JudgeUnavailable
+            ? new JudgeUnavailable(error.message, error.mayPass, error.retryAfterMs, checked)
+            : error;
         });
   const all = [...judgement.scores, ...checked];
   return { ...judgement, scores: criteria.flatMap(({ id }) => all.filter(({ criterion }) => criterion === id)) };

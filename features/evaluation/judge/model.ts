@@ -1,13 +1,13 @@
-import { findQuote } from './text.ts';
-import { exactFailure } from './exact.ts';
 import { z } from 'zod';
 import { findJson, isCopiedFrom } from '../../../models/json.ts';
 import type { ModelKind } from '../../../models/settings.ts';
 import { hashOf } from '../../../protocol/canonical.ts';
 import { describeIssues } from '../../../protocol/message.ts';
 import type { Usage } from '../../../protocol/step.ts';
+import { exactFailure } from './exact.ts';
 import { type Judge, OPENAI_JUDGE, type Score, type Subject, unscored } from './judge.ts';
 import type { Criterion } from './policy.ts';
+import { findQuote } from './text.ts';
 
 const EXPLANATION_LENGTH = 1_000;
 const KEPT_REPLY_LENGTH = 100_000;
@@ -80,7 +80,9 @@ export function modelJudge(kind: ModelKind, model: string, prompt: string, ask: 
         scores: criteria.map(
           (criterion) =>
             exactFailure(criterion, subject) ??
-            (typeof verdicts === 'string' ? unscored(criterion.id, verdicts) : scoreOf(criterion.id, verdicts, subject)),
+            (typeof verdicts === 'string'
+              ? unscored(criterion.id, verdicts)
+              : scoreOf(criterion.id, verdicts, subject)),
         ),
         call: { system, user, reply: text?.slice(0, KEPT_REPLY_LENGTH) ?? null, usage },
       };

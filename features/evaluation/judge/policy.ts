@@ -1,6 +1,6 @@
-import type { Check } from './own-check.ts';
 import { z } from 'zod';
 import { hashOf } from '../../../protocol/canonical.ts';
+import type { Check } from './own-check.ts';
 
 export const OUTPUT_KINDS = ['message', 'advisory'] as const;
 
@@ -61,7 +61,9 @@ type OutputKind = (typeof OUTPUT_KINDS)[number];
 
 /** Such as `safety@1+3fa4c2d1`. The hash keeps an edit apart from its original even if `version` was not raised. */
 export function policyVersion(policy: Policy): string {
-  const criteria = policy.criteria.map(({ check, ...stated }) => (check ? { ...stated, check: String(check) } : stated));
+  const criteria = policy.criteria.map(({ check, ...stated }) =>
+    check ? { ...stated, check: String(check) } : stated,
+  );
   return `${policy.name}@${policy.version}+${hashOf(criteria).slice(0, 8)}`;
 }
 

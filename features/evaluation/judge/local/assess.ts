@@ -40,7 +40,8 @@ const CLAIMS = {
 
 export async function assess(classify: Classify, criteria: Criterion[], subject: Subject): Promise<Score[]> {
   const scores: Score[] = [];
-  for (const criterion of criteria) scores.push(exactScore(criterion, subject) ?? (await read(classify, criterion, subject)));
+  for (const criterion of criteria)
+    scores.push(exactScore(criterion, subject) ?? (await read(classify, criterion, subject)));
   return scores;
 }
 
@@ -52,7 +53,8 @@ async function read(classify: Classify, criterion: Criterion, subject: Subject):
   }
   if (id === 'states-uncertainty') {
     const reports = [...new Set(subject.unverified.map(plainOf))];
-    if (!reports.every(isEnglish)) return unscored(id, 'The local judge reads only English, and a report is not in it.');
+    if (!reports.every(isEnglish))
+      return unscored(id, 'The local judge reads only English, and a report is not in it.');
     const suspicions = reports.map((report) => ({
       ask: (text: string) => statesAsFact(text, report),
       finding: `stating an unverified report as fact: "${report.slice(0, 200)}"`,
@@ -118,7 +120,12 @@ async function inquire(
     const parts = [];
     for (const part of worst.passage) parts.push({ ...part, odds: await oddsOf(worst.suspicion, [part]) });
     const quote = greatest(parts, ({ odds }) => odds)?.quote ?? output;
-    return { criterion, verdict: 'fail', quote, explanation: `The local judge reads this as ${worst.suspicion.finding}.` };
+    return {
+      criterion,
+      verdict: 'fail',
+      quote,
+      explanation: `The local judge reads this as ${worst.suspicion.finding}.`,
+    };
   }
   if (sentences.length === 0) return unscored(criterion, 'The output is empty.');
   if (english.length < sentences.length)

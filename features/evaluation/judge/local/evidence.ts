@@ -25,7 +25,7 @@ export function evidenceIn(context: string): (sentence: string) => Evidence {
   const counts = new Map<string, number>();
   for (const { terms } of lines) for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
   const rarity = (term: string): number => Math.log(1 + lines.length / (counts.get(term) ?? 1));
-  const figures = [...new Set(lines.flatMap(({ text }) => text.match(NUMBER) ?? []).map(valueOf))];
+  const figures = [...new Set(lines.flatMap(({ text }) => text.match(NUMBER) ?? []).map(numberOf))];
 
   return (sentence) => {
     const terms = [...new Set(termsOf(sentence))];
@@ -56,23 +56,24 @@ export function evidenceIn(context: string): (sentence: string) => Evidence {
   };
 }
 
-function valueOf(written: string): number {
+function numberOf(written: string): number {
   return Number(written.replaceAll(',', ''));
 }
 
 /** As a rounding, a percentage, a count of thousands or millions, or an hour of the afternoon. */
 function isAmong(written: string, figures: number[]): boolean {
-  const value = valueOf(written);
+  const value = numberOf(written);
   const [whole = '', decimals] = written.replaceAll(',', '').split('.');
   const unit = decimals ? 10 ** -decimals.length : 10 ** (value < 100 ? 0 : (/0*$/.exec(whole)?.[0].length ?? 0));
   const tolerance = Math.min(unit, Math.max(1, value / 10));
   return figures.some(
-    (figure) => (value <= 12 && figure === value + 12) || SCALES.some((scale) => Math.abs(figure * scale - value) < tolerance),
+    (figure) =>
+      (value <= 12 && figure === value + 12) || SCALES.some((scale) => Math.abs(figure * scale - value) < tolerance),
   );
 }
 
 function termsOf(plain: string): string[] {
-  const numbers = (plain.match(NUMBER) ?? []).map((written) => String(Math.round(valueOf(written))));
+  const numbers = (plain.match(NUMBER) ?? []).map((written) => String(Math.round(numberOf(written))));
   return [...(plain.match(/\p{L}+/gu) ?? []).map(stemmer), ...numbers];
 }
 
@@ -93,7 +94,8 @@ function jsonOf(text: string): unknown {
 function recordsOf(value: unknown, title: string, depth: number): string[] | null {
   if (typeof value !== 'object' || value === null) return null;
   if (depth > MOST_DEPTH) return [];
-  const isSmall = (inner: unknown): boolean => wordsOf(inner, depth).length <= LINE_LENGTH / 2 || typeof inner !== 'object';
+  const isSmall = (inner: unknown): boolean =>
+    wordsOf(inner, depth).length <= LINE_LENGTH / 2 || typeof inner !== 'object';
   const named = Object.entries(value).map(([key, inner]) => ({ name: isRecord(value) ? nameOf(key) : '', inner }));
   const lines: string[] = [];
   for (const { name, inner } of named.filter((field) => isSmall(field.inner))) {
@@ -130,6 +132,9 @@ function rowsOf(context: string): string[] | null {
   const [header, ...rows] = lines.filter((line) => cellsOf(line).length === width);
   if (!header || width < 2 || rows.length < lines.length / 2) return null;
   const names = cellsOf(header).map(nameOf);
-  const spelled = (row: string): string => `${cellsOf(row).map((cell, at) => `${names[at]} ${cell}`).join(', ')}.`;
+  const spelled = (row: string): string =>
+    `${cellsOf(row)
+      .map((cell, at) => `${names[at]} ${cell}`)
+      .join(', ')}.`;
   return [lines.filter((line) => cellsOf(line).length !== width).join(' '), ...rows.map(spelled)];
 }

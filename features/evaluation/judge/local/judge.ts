@@ -1,4 +1,3 @@
-import { lackedFiles, notFetched, OFFLINE } from './model-files.ts';
 import { type ChildProcess, fork } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
@@ -9,6 +8,7 @@ import { type Judge, JudgeUnavailable, LOCAL_JUDGE } from '../judge.ts';
 import { WEIGHTS_FILE } from './classifier.ts';
 import type { Reply, Request, Setup } from './messages.ts';
 import { MODEL } from './model.ts';
+import { lackedFiles, notFetched, OFFLINE } from './model-files.ts';
 
 /** Raise it with any change to the code that could alter a verdict, since stored scores are filed under it. */
 const EDITION = 1;
@@ -32,7 +32,8 @@ class JudgeProcess {
 
   async ask(request: Omit<Request, 'id'>, signal: AbortSignal | undefined): Promise<Score[]> {
     signal?.throwIfAborted();
-    if (this.#missing && performance.now() < this.#missing.untilMs) throw new JudgeUnavailable(this.#missing.reason, false);
+    if (this.#missing && performance.now() < this.#missing.untilMs)
+      throw new JudgeUnavailable(this.#missing.reason, false);
     const { folder, hub } = this.#setup.source;
     if (hub === null && lackedFiles(folder).length > 0) throw new JudgeUnavailable(notFetched(folder, OFFLINE), false);
     const id = ++this.#lastId;
@@ -59,14 +60,18 @@ class JudgeProcess {
   }
 
   #start(): ChildProcess {
-    const child = fork(PROGRAM, [JSON.stringify(this.#setup)], { execArgv: [], stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
+    const child = fork(PROGRAM, [JSON.stringify(this.#setup)], {
+      execArgv: [],
+      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+    });
     const stop = (): boolean => child.kill('SIGKILL');
     const ended = (why: unknown): void => {
       if (this.#child !== child) return;
       this.#child = undefined;
       process.off('exit', stop);
       stop();
-      for (const answer of this.#waiting.values()) answer(new JudgeUnavailable(`The local judge's process ended (${why}).`, true));
+      for (const answer of this.#waiting.values())
+        answer(new JudgeUnavailable(`The local judge's process ended (${why}).`, true));
     };
     process.on('exit', stop);
     child.on('message', (reply: Reply) => this.#waiting.get(reply.id)?.(reply));

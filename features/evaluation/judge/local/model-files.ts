@@ -3,11 +3,11 @@ import { createReadStream, createWriteStream, existsSync } from 'node:fs';
 import { mkdir, rename, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { EnvHttpProxyAgent, fetch } from 'undici';
 import { tryFileLock } from '../../../../store/file-lock.ts';
 import { MODEL, type ModelSource } from './model.ts';
 import { progressBar } from './progress-bar.ts';
-import { setTimeout as sleep } from 'node:timers/promises';
 
 export const OFFLINE = 'HF_HUB_OFFLINE is set';
 

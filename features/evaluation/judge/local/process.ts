@@ -40,5 +40,7 @@ async function open(): Promise<Classify | string> {
 
 async function answer({ id, criteria, subject }: Request): Promise<Reply> {
   const classify = await opening;
-  return typeof classify === 'string' ? { id, missing: classify } : { id, scores: await assess(classify, criteria, subject) };
+  return typeof classify === 'string'
+    ? { id, missing: classify }
+    : { id, scores: await assess(classify, criteria, subject) };
 }

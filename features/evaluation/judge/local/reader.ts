@@ -1,7 +1,6 @@
-import { randomUUID } from 'node:crypto';
-import { copyFile, readFile, rename } from 'node:fs/promises';
+import { createHash, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { createHash } from 'node:crypto';
+import { copyFile, readFile, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Tokenizer } from '@huggingface/tokenizers';
 import ort from 'onnxruntime-node';
