@@ -15,6 +15,7 @@ import { addHealthRoutes } from './routes/health.ts';
 import { addHistoryRoutes } from './routes/history.ts';
 import { addIncidentRoutes } from './routes/incidents.ts';
 import { addMemoryRoutes } from './routes/memory.ts';
+import { addOtlpRoutes } from './routes/otlp.ts';
 import { addProbeRoutes } from './routes/probes.ts';
 import { addRecordRoutes } from './routes/record.ts';
 import { addReportRoutes } from './routes/reports.ts';
@@ -43,6 +44,7 @@ const ROUTE_GROUPS: ((router: Router, services: Services) => void)[] = [
   addSearchRoutes,
   addHistoryRoutes,
   addTraceRoutes,
+  addOtlpRoutes,
   addHealthRoutes,
   addWebhookRoutes,
   addAdvisoryRoutes,

@@ -25,6 +25,11 @@ export class RateLimit {
 
   spend(c: Exchange, caller: string): void {
     this.requireRoom(c, caller);
-    this.#counts.set(caller, (this.#counts.get(caller) ?? 0) + 1);
+    this.count(caller, 1);
+  }
+
+  /** For what is measured only once it has been let in. The request that crosses the limit is the minute's last. */
+  count(caller: string, amount: number): void {
+    this.#counts.set(caller, (this.#counts.get(caller) ?? 0) + amount);
   }
 }

@@ -2,6 +2,7 @@ import { once, setMaxListeners } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
+import { judgeSpansUntil } from '../features/evaluation/traces/judging.ts';
 import { notifyUntil } from '../features/webhook/notify.ts';
 import type { Archive } from '../service/process/archive.ts';
 import { TemporalLink } from '../service/process/temporal-link.ts';
@@ -44,6 +45,7 @@ export async function startServer(
   server.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
 
   const notifying = notifyUntil(archive, draining.signal);
+  const judging = judgeSpansUntil(archive, draining.signal);
 
   return {
     origin: originOf(server.address() as AddressInfo),
@@ -56,7 +58,7 @@ export async function startServer(
       await new Promise((resolve) => server.close(resolve));
       clearInterval(sweep);
       clearTimeout(deadline);
-      await Promise.all([temporal.close(), notifying]);
+      await Promise.all([temporal.close(), notifying, judging]);
     },
   };
 }

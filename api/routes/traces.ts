@@ -1,6 +1,15 @@
 import { z } from 'zod';
+import { ReceivedSpans } from '../../features/evaluation/traces/store/spans.ts';
+import { readReceivedTrace, searchReceived } from '../../features/evaluation/traces/view.ts';
+import { Refusal } from '../../protocol/refusal.ts';
 import { ordinalSchema } from '../../service/shapes/paging.ts';
-import { spanPageSchema, spanQuerySchema, traceSchema } from '../../service/shapes/spans.ts';
+import {
+  serviceListSchema,
+  spanPageSchema,
+  spanQuerySchema,
+  traceQuerySchema,
+  traceSchema,
+} from '../../service/shapes/spans.ts';
 import { listSpans, readTrace } from '../../service/viewing/spans.ts';
 import { readTurn } from '../../service/viewing/turn.ts';
 import type { Services } from '../context.ts';
@@ -31,14 +40,33 @@ export function addTraceRoutes(router: Router, { archive }: Services): void {
       summary: "A trace's spans.",
       needs,
       params: z.object({ traceId: z.string() }),
+      query: traceQuerySchema,
       result: traceSchema,
     },
-    ({ params }) => readTrace(archive, params.traceId),
+    async ({ params: { traceId }, query: { own } }) => {
+      // A sender may use the id of one of Muster's traces, so the two are never mixed.
+      if (own === 'false') return readReceivedTrace(archive.store, traceId);
+      return readTrace(archive, traceId).catch((error: unknown) => {
+        if (own === 'true' || !(error instanceof Refusal)) throw error;
+        return readReceivedTrace(archive.store, traceId);
+      });
+    },
   );
 
   router.add(
     'GET /spans',
     { name: 'listSpans', summary: 'Spans, filtered and paged.', needs, query: spanQuerySchema, result: spanPageSchema },
-    ({ query }) => listSpans(archive, query),
+    ({ query }) => listSpans(archive, query, (search, limit) => searchReceived(archive.store, search, limit)),
+  );
+
+  router.add(
+    'GET /services',
+    {
+      name: 'listServices',
+      summary: 'The other applications whose spans are stored.',
+      needs,
+      result: serviceListSchema,
+    },
+    async () => ({ services: await new ReceivedSpans(archive.store.db).services() }),
   );
 }

@@ -11,8 +11,13 @@ interface PruneOptions {
 export function addPrune(program: Command): void {
   program
     .command('prune')
-    .description('Remove the spans and transcripts of incidents that closed long ago. Records are never removed.')
-    .option('--older-than <days>', 'how long ago an incident must have closed', wholeNumber(0, 36_500), 30)
+    .description('Remove old spans, and the transcripts of incidents that closed long ago. Records are never removed.')
+    .option(
+      '--older-than <days>',
+      'how long ago an incident must have closed, or a span have come',
+      wholeNumber(0, 36_500),
+      30,
+    )
     .option('--dry-run', 'say what would go, and remove nothing')
     .option('--json', 'print the counts as JSON, and nothing else')
     .action(run);
@@ -26,7 +31,7 @@ async function run({ olderThan, dryRun = false, json }: PruneOptions): Promise<v
   const result = await withArchive((archive) => prune(archive, olderThan, dryRun));
   if (json) return printJson(result);
   const { before, ...counts } = result;
-  print(`${dryRun ? 'Would remove' : 'Removed'}, from incidents that closed before ${before}:`);
+  print(`${dryRun ? 'Would remove' : 'Removed'}, from incidents that closed and spans that came before ${before}:`);
   for (const kind of ['spans', 'steps', 'attempts'] as const) {
     print(`  ${(kind === 'spans' ? kind : `transcripts of ${kind}`).padEnd(23)}  ${counts[kind]}`);
   }

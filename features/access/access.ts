@@ -16,8 +16,10 @@ export const PASS_SECONDS = { link: 3_600, cookie: 14 * 86_400 } as const;
 const PERMISSIONS: Record<Role, Permission[]> = {
   viewer: ['read'],
   operator: ['read', 'operate'],
-  evaluator: ['read', 'evaluate'],
-  admin: ['read', 'operate', 'evaluate', 'administer'],
+  evaluator: ['read', 'evaluate', 'send'],
+  // An application that sends its spans has no need to read the agents' secrets.
+  sender: ['send'],
+  admin: ['read', 'operate', 'evaluate', 'send', 'administer'],
 };
 
 export interface Credential {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Store } from '../../store/store.ts';
 import type { Database, Tables } from '../../store/tables.ts';
+import type { Role } from './shapes.ts';
 
 declare module '../../store/tables.ts' {
   interface Tables {
@@ -8,7 +9,7 @@ declare module '../../store/tables.ts' {
       id: string;
       hash: string;
       name: string;
-      role: 'viewer' | 'operator' | 'evaluator' | 'admin';
+      role: Role;
       created_at: string;
       created_by: string;
       revoked_at: string | null;

@@ -24,6 +24,10 @@ export const evaluation: Feature = {
     ]);
     return createEvaluationActivities(archive.store, await openJudging(archive, telemetry));
   },
+  async prune({ store }, cutoff, dryRun) {
+    const { ReceivedSpans } = await import('./traces/store/spans.ts');
+    return new ReceivedSpans(store.db).prune(cutoff, dryRun);
+  },
   async metrics({ store }, nowMs) {
     const { rounds, since } = await new Backlog(store.db, store.cursors).size();
     return [{ name: METRIC.unjudgedRounds, labels: {}, value: rounds }, ageSample(METRIC.unjudgedAge, since, nowMs)];

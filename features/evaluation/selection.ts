@@ -7,9 +7,12 @@ import { collectOutputs } from './collect.ts';
 import { evaluationOf } from './store/index.ts';
 import type { Label } from './store/labels.ts';
 import { INCIDENTS, type Output, type OutputScope, outputId } from './store/outputs.ts';
+import { keepFileSpans, readTraceFile, serviceOutputs } from './traces/select.ts';
+import { serviceSource } from './traces/span.ts';
 
 /** Without an id, every incident. */
-export type EvaluationTarget = { file: string } | { traces: string } | { set: string } | { incidentId: string | undefined };
+export type EvaluationTarget =
+  { file: string } | { traces: string } | { service: string } | { set: string } | { incidentId: string | undefined };
 
 /** What is to be scored. The outputs and labels of cases are not in the store yet. */
 export interface Selection {
@@ -17,6 +20,8 @@ export interface Selection {
   outputs: Output[];
   labels: Label[];
   ignored: string[];
+  /** Stores what else the target holds, such as a file's spans. A dry run does not call it. */
+  keep?(): Promise<void>;
 }
 
 export async function select(
@@ -30,7 +35,21 @@ export async function select(
     const { cases, ignored } = await readCaseFile(target.file, criteria);
     return { ...selectCases(`file:${basename(target.file)}`, cases, limit), ignored };
   }
-  if ('traces' in target) throw new Error('Not built yet.');
+  if ('traces' in target) {
+    const read = await readTraceFile(target.traces);
+    const { source, outputs, ignored } = read;
+    return {
+      scope: { source },
+      outputs: outputs.slice(0, limit),
+      labels: [],
+      ignored,
+      keep: () => keepFileSpans(store, read),
+    };
+  }
+  if ('service' in target) {
+    const outputs = await serviceOutputs(store, target.service, limit);
+    return { scope: { source: serviceSource(target.service) }, outputs, labels: [], ignored: [] };
+  }
   if ('set' in target) return selectCases(`set:${target.set}`, await readCaseSet(store, target.set), limit);
 
   const { incidentId } = target;

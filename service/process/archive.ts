@@ -32,6 +32,8 @@ export interface Feature {
   hooksFor?(domain: Domain, settings: Settings): { afterRound?: unknown; afterCommit?: unknown };
   activities?(archive: Archive, telemetry: Telemetry): Promise<object>;
   recall?(archive: Archive, setting: Setting, turn: TurnKey): Promise<Memory[]>;
+  /** Removes the spans that it has kept since before `cutoff`, or with `dryRun` only counts them. */
+  prune?(archive: Archive, cutoff: Date, dryRun: boolean): Promise<number>;
   metrics?(archive: Archive, nowMs: number): Promise<Sample[]>;
 }
 

@@ -12,6 +12,8 @@ const spanSchema = z
     status: z.enum(['ok', 'error', 'cancelled']).describe('`cancelled` was cut short by evidence or a shutdown.'),
     errorClass: z.string().nullable().describe('Null unless it failed.'),
     errorMessage: z.string().nullable(),
+    service: z.string().nullable().describe("The application that sent it, or null for Muster's own."),
+    outputId: z.string().nullable().describe("Of another application's span whose text is judged."),
     incidentId: z.string().nullable(),
     round: z.int().nullable(),
     exchange: z.int().nullable(),
@@ -29,7 +31,17 @@ export const traceSchema = z.object({
 
 const name = z.string().max(200).optional();
 
+const ownSchema = z.enum(['true', 'false']).optional();
+
+export const traceQuerySchema = z.object({
+  own: ownSchema.describe("Muster's own spans, or other applications'. By default its own, if the trace has any."),
+});
+
+export const serviceListSchema = z.object({ services: z.array(z.string()) });
+
 export const spanFilterSchema = z.object({
+  service: name,
+  own: ownSchema.describe("Only Muster's own spans, or only other applications'."),
   kind: z
     .enum(['round', 'turn', 'activity', 'model', 'tool', 'work'])
     .optional()
@@ -49,6 +61,7 @@ export const spanPageSchema = z.object({ spans: z.array(spanSchema).describe('Ne
 
 export type Span = z.infer<typeof spanSchema>;
 export type Trace = z.infer<typeof traceSchema>;
+export type ServiceList = z.infer<typeof serviceListSchema>;
 export type SpanFilter = z.infer<typeof spanFilterSchema>;
 export type SpanQuery = z.infer<typeof spanQuerySchema>;
 export type SpanPage = z.infer<typeof spanPageSchema>;

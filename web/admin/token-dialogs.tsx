@@ -13,7 +13,8 @@ import { Callout } from '../ui/states.tsx';
 const ROLES: Record<Role, string> = {
   viewer: 'Reads everything, the agents’ private observations and prompts included.',
   operator: 'Reads, starts incidents, reports evidence and decides.',
-  evaluator: 'Reads, and runs and labels evaluations.',
+  evaluator: 'Reads, runs and labels evaluations, and sends spans.',
+  sender: 'Sends another application’s spans, and reads nothing.',
   admin: 'Does everything, and manages tokens and the webhook.',
 };
 

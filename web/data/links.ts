@@ -7,8 +7,16 @@ export const entryLink = (id: string, seq: number): string => incidentLink(id, {
 
 export const traceLink = (id: string, span?: string | null): string => withQuery('/trace', { id, span });
 
+/** Another application's trace may have the id of one of Muster's own. */
+export function receivedTraceLink({ traceId, spanId }: { traceId: string; spanId: string }): string {
+  return withQuery('/trace', { id: traceId, span: spanId, own: 'false' });
+}
+
 export function turnLink(incident: string, { round, exchange, agent }: TurnKey): string {
   return withQuery('/trace', { incident, round, exchange, agent });
 }
 
-export const spansLink = (filter: SpanFilter): string => withQuery('/spans', filter);
+/** To Muster's own spans, which are those behind its figures, unless the filter names a service. */
+export function spansLink(filter: SpanFilter): string {
+  return withQuery('/spans', filter.service ? filter : { own: 'true', ...filter });
+}

@@ -1,7 +1,8 @@
 import { X } from 'lucide-react';
 import { parseAsString, type UseQueryStatesReturn, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
-import type { SpanFilter } from '../../api/types.ts';
+import type { ServiceList, SpanFilter } from '../../api/types.ts';
+import { useRead } from '../data/read.ts';
 import { Button } from '../ui/button.tsx';
 import { FilterInput, Select } from '../ui/field.tsx';
 import { moment } from '../ui/format.ts';
@@ -11,6 +12,8 @@ import styles from './filters.module.css';
 const text = parseAsString.withDefault('');
 
 const FILTER = {
+  service: text,
+  own: text,
   kind: text,
   failed: text,
   incidentId: text,
@@ -53,6 +56,7 @@ export function SpanFilters(): ReactNode {
   return (
     <div className={styles.filters}>
       <Toolbar>
+        <ServicePicker />
         <Select aria-label="Kind" blank="All kinds" choices={KINDS} value={kind} onChange={(kind) => set({ kind })} />
         <Select
           aria-label="Result"
@@ -76,6 +80,29 @@ export function SpanFilters(): ReactNode {
         )}
       </Toolbar>
     </div>
+  );
+}
+
+/** A service may have any name, so the picker's values for services have a prefix. */
+function ServicePicker(): ReactNode {
+  const [{ service, own }, set] = useSpanFilter();
+  const known = useRead<ServiceList>('/services').data?.services ?? [];
+  const names = [...new Set(service ? [...known, service] : known)];
+  const choices = [
+    { value: 'true', label: 'Muster itself' },
+    { value: 'false', label: 'Other services' },
+    ...names.map((name) => ({ value: `:${name}`, label: name })),
+  ];
+  return (
+    <Select
+      aria-label="Service"
+      blank="All services"
+      choices={choices}
+      value={service ? `:${service}` : own}
+      onChange={(value) =>
+        set(value.startsWith(':') ? { service: value.slice(1), own: '' } : { service: '', own: value })
+      }
+    />
   );
 }
 

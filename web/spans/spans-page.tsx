@@ -5,7 +5,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useDebounce } from 'use-debounce';
 import type { Span, SpanPage } from '../../api/types.ts';
-import { traceLink } from '../data/links.ts';
+import { receivedTraceLink, traceLink } from '../data/links.ts';
 import { usePages } from '../data/read.ts';
 import { Page } from '../shell/page.tsx';
 import { Button } from '../ui/button.tsx';
@@ -37,15 +37,16 @@ export function SpansPage(): ReactNode {
         {() =>
           spans.length === 0 ? (
             <Empty icon={ListTree} title="No span matches">
-              Each round, turn, activity, model call and tool call leaves a span when it ends.
+              Each round, turn, activity, model call and tool call leaves a span when it ends. Other applications can
+              send theirs by OTLP to /v1/traces.
             </Empty>
           ) : (
             <Scroll flush>
               <Table label="Spans">
-                <Head columns={['Span', 'Result', 'Incident', 'Agent', '#Duration', '#Started']} />
+                <Head columns={['Span', 'Result', 'Service', 'Incident', 'Agent', '#Duration', '#Started']} />
                 <tbody>
                   {spans.map((span) => (
-                    <SpanRow key={span.spanId} span={span} />
+                    <SpanRow key={`${span.service} ${span.traceId} ${span.spanId}`} span={span} />
                   ))}
                 </tbody>
               </Table>
@@ -62,13 +63,18 @@ function SpanRow({ span }: { span: Span }): ReactNode {
   return (
     <tr>
       <th scope="row">
-        <Link href={traceLink(span.traceId, span.spanId)} prefetch={false} data-row>
+        <Link
+          href={span.service ? receivedTraceLink(span) : traceLink(span.traceId, span.spanId)}
+          prefetch={false}
+          data-row
+        >
           <strong>{span.name}</strong>
         </Link>
       </th>
       <td>
         <SpanResult span={span} /> <Muted>{span.errorMessage?.slice(0, 90)}</Muted>
       </td>
+      <td>{span.service ?? <Muted>Muster itself</Muted>}</td>
       <td>
         {span.incidentId} {span.round !== null && <Muted>round {span.round}</Muted>}
       </td>

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Span } from '../../api/types.ts';
-import { incidentLink } from '../data/links.ts';
+import { incidentLink, spansLink } from '../data/links.ts';
+import { outputLink } from '../evaluation/run.ts';
 import { SpanResult } from '../spans/result.tsx';
 import { Copyable } from '../ui/copy.tsx';
 import { Disclosure } from '../ui/disclosure.tsx';
@@ -11,7 +12,7 @@ import { Callout } from '../ui/states.tsx';
 import { TextLink } from '../ui/text.tsx';
 
 export function SpanDetail({ span }: { span: Span }): ReactNode {
-  const { incidentId, round, errorClass, errorMessage } = span;
+  const { service, outputId, incidentId, round, errorClass, errorMessage } = span;
   const attributes = Object.entries(span.attributes).toSorted(([a], [b]) => a.localeCompare(b));
   const history = incidentId && (
     <TextLink href={incidentLink(incidentId, { tab: 'workflow', round })}>
@@ -24,6 +25,8 @@ export function SpanDetail({ span }: { span: Span }): ReactNode {
         {errorMessage && <Callout tone={errorClass ? 'bad' : 'neutral'}>{errorMessage}</Callout>}
         <Facts
           rows={[
+            ['Service', service && <TextLink href={spansLink({ service })}>{service}</TextLink>],
+            ['Evaluation', outputId && <TextLink href={outputLink(outputId)}>Output and verdicts</TextLink>],
             ['Started', moment(span.startedAt)],
             ['Took', duration(span.durationMs)],
             ['Span id', <Copyable key="id" value={span.spanId} />],

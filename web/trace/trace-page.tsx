@@ -29,6 +29,7 @@ const VIEW = {
   round: parseAsInteger,
   exchange: parseAsInteger,
   agent: parseAsString,
+  own: parseAsString,
   scope: parseAsStringLiteral(['turn', 'all']),
 };
 
@@ -44,7 +45,7 @@ export function TracePage(): ReactNode {
   const traceId = view.id ?? asked.data?.traceId;
   const trace = useRead<Trace>(
     `/traces/${encodeURIComponent(traceId ?? '')}`,
-    {},
+    { own: view.own },
     { enabled: Boolean(traceId), refetchInterval: ({ state }) => !hasEnded(state.data) && POLL_MS },
   );
   const tree = useMemo(() => growTree(trace.data?.spans ?? []), [trace.data]);
@@ -135,7 +136,7 @@ export function TracePage(): ReactNode {
   );
 }
 
-/** The root is the last span to be stored. */
+/** The root is the last span to be stored. Another application may never send it. */
 function hasEnded(trace: Trace | undefined): boolean {
-  return trace?.spans.some(({ parentSpanId }) => parentSpanId === null) ?? false;
+  return trace?.spans.some(({ parentSpanId, service }) => parentSpanId === null || service !== null) ?? false;
 }

@@ -35,7 +35,9 @@ export function rowsOf(branches: Branch[], isOpen: (branch: Branch) => boolean, 
   ]);
 }
 
-export const isTurn = ({ span }: Branch): boolean => span.attributes['gen_ai.operation.name'] === 'invoke_agent';
+/** Of one of Muster's own agents. */
+export const isTurn = ({ span }: Branch): boolean =>
+  span.service === null && span.attributes['gen_ai.operation.name'] === 'invoke_agent';
 
 export const hidesFailure = ({ children }: Branch): boolean =>
   children.some((child) => child.span.errorClass !== null || hidesFailure(child));

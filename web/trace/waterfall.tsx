@@ -16,14 +16,17 @@ interface WaterfallProps {
   onPick(span: Span): void;
 }
 
-/** At first it opens the roots, the way to the picked span, and all of that span's turn. */
+/** At first it opens the roots, the way to the picked span, and all of that span's turn or service. */
 export function Waterfall({ roots, picked, onPick }: WaterfallProps): ReactNode {
   const [first] = useState(() => lineOf(picked).map(({ span }) => span.spanId));
   const [toggled, setToggled] = useState<Record<string, boolean>>({});
   const onTheWay = ({ span }: Branch): boolean => first.includes(span.spanId);
   const isOpen = (branch: Branch): boolean =>
     toggled[branch.span.spanId] ??
-    (roots.includes(branch) || onTheWay(branch) || lineOf(branch).some((above) => isTurn(above) && onTheWay(above)));
+    (roots.includes(branch) ||
+      branch.span.service !== null ||
+      onTheWay(branch) ||
+      lineOf(branch).some((above) => isTurn(above) && onTheWay(above)));
 
   const everything = rowsOf(roots, () => true).map(({ branch }) => branch.span);
   const from = Math.min(...everything.map(startOf));
@@ -94,7 +97,8 @@ const OPERATION_TONES: Record<string, Tone> = {
   execute_tool: 'warn',
 };
 
-function toneOf({ errorClass, status, attributes }: Span): Tone {
+function toneOf({ errorClass, status, outputId, attributes }: Span): Tone {
   if (errorClass) return 'bad';
+  if (outputId) return 'good';
   return (status !== 'cancelled' && OPERATION_TONES[String(attributes['gen_ai.operation.name'])]) || 'neutral';
 }

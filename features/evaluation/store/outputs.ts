@@ -3,7 +3,7 @@ import { hashOf } from '../../../protocol/canonical.ts';
 import type { Database, Tables } from '../../../store/tables.ts';
 import type { Subject } from '../score.ts';
 
-/** The source of all agents' turns. Files, case sets and reruns each have their own. */
+/** The source of all agents' turns. Files, case sets, reruns and services each have their own. */
 export const INCIDENTS = 'incidents';
 
 const ROWS_PER_INSERT = 200;
@@ -23,8 +23,17 @@ export interface TurnPlace {
   prompt: string | null;
 }
 
+/** Where another application's output came from. */
+interface SpanPlace {
+  service: string;
+  traceId: string;
+  spanId: string;
+  agent: string | null;
+  model: string | null;
+}
+
 /** Something to be judged. A turn's context is not kept, since the record gives it. */
-export type Output = { id: string; source: string; name: string; position: number; at: string } & (
+export type Output = { id: string; source: string; name: string; position: number; at: string; span?: SpanPlace } & (
   | { turn: null; subject: Subject }
   | { turn: TurnPlace; subject: Omit<Subject, 'context' | 'unverified'> & { plans: unknown[] } }
 );
@@ -88,6 +97,8 @@ export class Outputs {
       .orderBy('incident_id')
       .orderBy('round')
       .orderBy('position')
+      .orderBy('at')
+      .orderBy('id')
       .$if(limit !== undefined, (query) => query.limit(limit ?? 0))
       .execute();
     return rows.map(({ body }) => JSON.parse(body));
@@ -108,8 +119,9 @@ export class Outputs {
 }
 
 function rowOf(output: Output): Tables['outputs'] {
-  const { id, source, name, position, at, turn } = output;
-  const { incidentId = null, round = 0, agent = null, model = null, prompt = null } = turn ?? {};
+  const { id, source, name, position, at, turn, span } = output;
+  const { incidentId = null, round = 0, prompt = null } = turn ?? {};
+  const { agent = null, model = null } = turn ?? span ?? {};
   return {
     id,
     source,
