@@ -17,7 +17,7 @@ const PATH = '/v1/traces';
 const MEDIA_TYPES = { json: 'application/json', protobuf: 'application/x-protobuf' } as const;
 
 /** Requests that are unpacked and stored at once. A small body can take a hundred times its size to read. */
-const REQUESTS_AT_ONCE = 2;
+const READ_AT_ONCE = 2;
 
 /** The codes of `google.rpc.Status`. */
 const RPC_CODES: Record<number, number> = { 400: 3, 401: 16, 403: 7, 405: 12, 413: 8, 415: 3, 429: 8, 503: 14 };
@@ -27,7 +27,9 @@ const RPC_INTERNAL = 13;
 export function addOtlpRoutes({ app, guard }: Router, { archive }: Services): void {
   const spanRate = new RateLimit(TRACE_LIMITS.spansPerMinute, 'spans');
   const byteRate = new RateLimit(TRACE_LIMITS.bytesPerMinute, 'bytes of spans');
-  const inTurn = pLimit(REQUESTS_AT_ONCE);
+  const inTurn = pLimit(READ_AT_ONCE);
+  /** The token of each request whose body is on its way, or waits for its turn. */
+  const open = new Map<Exchange, string>();
 
   async function receive(c: Exchange, encoding: Encoding | undefined): Promise<object> {
     if (c.req.method !== 'POST') {
@@ -41,6 +43,11 @@ export function addOtlpRoutes({ app, guard }: Router, { archive }: Services): vo
       for (const rate of [spanRate, byteRate]) rate.requireRoom(c, tokenId);
     };
     requireRoom();
+    if ([...open.values()].filter((holder) => holder === tokenId).length >= TRACE_LIMITS.requestsAtOnce) {
+      c.header('Retry-After', '1');
+      throw refuse(429, `The limit is ${TRACE_LIMITS.requestsAtOnce} requests at once. Try again in 1 s.`);
+    }
+    open.set(c, tokenId);
     const sent = await readBytes(c, TRACE_LIMITS.request.bytes);
     return inTurn(async () => {
       requireRoom();
@@ -48,7 +55,7 @@ export function addOtlpRoutes({ app, guard }: Router, { archive }: Services): vo
       byteRate.count(tokenId, bytes?.length ?? TRACE_LIMITS.request.bytes);
       if (!bytes) throw refuse(413, `The body may have ${TRACE_LIMITS.request.bytes} bytes at most once unpacked.`);
       const read = await readRequest(bytes, encoding);
-      spanRate.count(tokenId, read.spans.length + read.problems.length);
+      spanRate.count(tokenId, read.count);
       return receiveSpans(archive.store, read);
     });
   }
@@ -67,6 +74,8 @@ export function addOtlpRoutes({ app, guard }: Router, { archive }: Services): vo
       const { status, detail } = problemSchema.parse(await answerError(cause, c).json());
       const failure = { code: RPC_CODES[status] ?? RPC_INTERNAL, message: detail };
       return answer('Status', failure, status as ContentfulStatusCode);
+    } finally {
+      open.delete(c);
     }
   });
 }

@@ -1,6 +1,6 @@
 const MIB = 1024 * 1024;
 
-/** How much one request or file may hold. A value is a JSON object or list, or a field of a protobuf message. */
+/** How much one request or file may hold. A value is a field, or an item of a list. */
 export interface Bounds {
   bytes: number;
   spans: number;
@@ -9,15 +9,17 @@ export interface Bounds {
 
 export const TRACE_LIMITS = {
   /** The bytes are counted both as sent and unpacked. */
-  request: { bytes: 16 * MIB, spans: 10_000, values: 1_000_000 },
-  file: { bytes: 64 * MIB, spans: 200_000, values: 4_000_000 },
+  request: { bytes: 16 * MIB, spans: 10_000, values: 2_000_000 },
+  file: { bytes: 64 * MIB, spans: 200_000, values: 8_000_000 },
   /** Of the request itself. It is protobuf's own limit. */
   nestingDepth: 100,
-  /** JSON inside an attribute that nests deeper is taken as plain text. */
+  /** JSON inside an attribute that nests deeper, or has more values, is taken as plain text. */
   contentDepth: 32,
+  contentValues: 200_000,
 
   spansPerMinute: 60_000,
   bytesPerMinute: 256 * MIB,
+  requestsAtOnce: 32,
   services: 200,
   nameLength: 200,
 

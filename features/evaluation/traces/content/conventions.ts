@@ -16,6 +16,8 @@ export interface SpanContent {
   unverified: string[];
 }
 
+const PASSAGES_KEPT_APART = 500;
+
 type Events = OtlpSpan['events'];
 
 /** A place where a convention keeps content. It gives undefined if the span does not use it. */
@@ -83,6 +85,8 @@ const OUTPUTS = [
   ...MODEL_OUTPUTS,
   attribute('output.value', readOutput),
   attribute('traceloop.entity.output', readOutput),
+  // Pydantic AI follows the GenAI convention, but for this.
+  attribute('final_result', readOutput),
 ];
 
 const DOCUMENTS = [
@@ -110,7 +114,8 @@ export function contentOf(span: OtlpSpan): SpanContent {
     (first(MODEL_OUTPUTS) ? 'model' : 'traceloop.entity.output' in attributes ? 'agent' : 'other');
   const retrieved = first(DOCUMENTS);
   if (kind !== 'model' && kind !== 'agent') {
-    return { kind, seen: retrieved ?? (kind === 'other' ? [] : (first(RESULTS) ?? [])), output: '', unverified: [] };
+    const found = retrieved ?? (kind === 'other' ? [] : first(RESULTS));
+    return { kind, seen: gathered(found ?? []), output: '', unverified: [] };
   }
 
   const written = first(OUTPUTS) ?? [];
@@ -125,14 +130,24 @@ export function contentOf(span: OtlpSpan): SpanContent {
   const echoed = written.filter(({ role }, index) => index < start || role === 'tool' || role === 'system');
   return {
     kind,
-    seen: [...given, ...newIn(echoed, given)],
+    seen: gathered([...given, ...echoed.filter(isNewBeside(given))]),
     output: [...new Set(answers)].join('\n\n'),
     unverified: [unpacked(attributes['muster.unverified'])].flat().flatMap((report) => asText(report).trim() || []),
   };
 }
 
-/** Those of `more` whose text is not in `known`, each once. */
-export function newIn(more: Passage[], known: Passage[]): Passage[] {
+/** A filter that lets each text through once, and none that is `known`. */
+export function isNewBeside(known: Passage[]): (passage: Passage) => boolean {
   const texts = new Set(known.map(({ text }) => text));
-  return more.filter(({ text }) => !texts.has(text) && texts.add(text));
+  return ({ text }) => !texts.has(text) && Boolean(texts.add(text));
+}
+
+/** A long list of short items takes far more room as passages than as text, so neighbours of one role are joined. */
+function gathered(passages: Passage[]): Passage[] {
+  if (passages.length <= PASSAGES_KEPT_APART) return passages;
+  const starts = [...passages.keys()].filter((index) => passages[index]?.role !== passages[index - 1]?.role);
+  return starts.map((start, index) => {
+    const run = passages.slice(start, starts[index + 1]);
+    return { role: run[0]?.role ?? 'user', text: run.map(({ text }) => text).join('\n') };
+  });
 }

@@ -77,10 +77,15 @@ export function readMessage(given: unknown, fallback: Role): Passage[] {
 /** Text, or a list of parts. Text that is JSON stays as it was written, unless it is a tool's or a list of parts. */
 export function readContent(given: unknown, role: Role): Passage[] {
   const content = unpacked(given);
-  const isList = Array.isArray(content) && (content === given || (content.length > 0 && content.every(isAnyPart)));
+  const isList = Array.isArray(content) && ((content === given && role !== 'tool') || isListOfParts(content));
   if (isList) return content.flatMap((part) => readPart(part, role));
   if (role === 'tool') return passage(role, content);
   return isRecord(given) ? readPart(given, role) : passage(role, given);
+}
+
+/** Data can have a `type` too, as a list of files does. */
+function isListOfParts(items: unknown[]): boolean {
+  return items.every(isAnyPart) && items.some((item) => !isOfType(item, PARTS.attachment));
 }
 
 /** Gemini's and Bedrock's parts have no type, and one field that says what they are. */

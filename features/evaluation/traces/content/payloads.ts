@@ -9,9 +9,11 @@ const REQUESTS = ['messages', 'contents', 'prompt', 'input', 'inputs', 'args', '
 /** They steer a call, and are nothing that its author read. */
 const SETTINGS = /^(model|stream|stream_options|temperature|top_[pk]|max_\w*tokens|tools|tool_choice|stop|seed|n)$/;
 
-/** The first of these that a reply has holds all of it. The others repeat it, or hold what led to it. */
-const REPLIES = ['choices', 'candidates', 'generations', 'messages'];
+/** A provider's reply has all of its text in one of these. */
+const REPLIES = ['choices', 'candidates', 'generations'];
 const ANSWERS = /^(answer|content|final_?(answer|output)|message|outputs?|raw|reply|response|result|text)$/i;
+/** What a framework hands back beside its answer: what it was given, and how it got there. */
+const NO_REMARKS = /input|question|query|prompt|instruction|task|context|source|document|history|reasoning|thought/i;
 
 function isConversation(value: unknown): boolean {
   return Array.isArray(value) ? value.some(isConversation) : isMessage(value) || isPart(value);
@@ -49,10 +51,18 @@ function outputOf(value: unknown): Passage[] {
   if (isPart(value)) return readPart(value, 'assistant');
   if (Array.isArray(value)) return value.flatMap(outputOf);
   if (!isRecord(value)) return passage('assistant', value);
-  const reply = REPLIES.find((name) => Array.isArray(value[name]));
-  const answers = Object.keys(value).filter((name) => ANSWERS.test(name) || name === reply);
-  // An agent's state can have an answer of its own beside the conversation.
-  const names = reply === undefined || reply === 'messages' ? answers : [reply];
-  if (names.length === 0) return passage('assistant', value);
-  return names.toSorted((a, b) => Number(b === reply) - Number(a === reply)).flatMap((name) => outputOf(value[name]));
+  // OpenAI's Responses API has its messages in `output`.
+  const reply = REPLIES.find((name) => Array.isArray(value[name])) ?? (isConversation(value.output) && 'output');
+  if (reply) return outputOf(value[reply]);
+
+  const { messages, ...others } = value;
+  const conversation = isConversation(messages) ? outputOf(messages) : [];
+  const fields = Object.entries(isConversation(messages) ? others : value).filter(([, inner]) => !isEmpty(inner));
+  const answers = fields.filter(([name]) => ANSWERS.test(name));
+  if (answers.length === 0 && !isConversation(messages)) return passage('assistant', Object.fromEntries(fields));
+  // Sentences beside the answer reach the reader too, and would otherwise pass unread.
+  const remarks = fields.filter(
+    ([name, inner]) => !NO_REMARKS.test(name) && typeof inner === 'string' && /\S\s+\S/.test(inner),
+  );
+  return [...conversation, ...[...answers, ...remarks].flatMap(([, inner]) => outputOf(inner))];
 }

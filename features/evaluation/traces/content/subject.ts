@@ -2,7 +2,7 @@ import { CASE_LIMITS } from '../../cases/case.ts';
 import type { Subject } from '../../score.ts';
 import { TRACE_LIMITS } from '../limits.ts';
 import { cut, storable } from '../text.ts';
-import { newIn, type SpanContent } from './conventions.ts';
+import { isNewBeside, type SpanContent } from './conventions.ts';
 import type { Passage, Role } from './messages.ts';
 
 const HEADINGS: Record<Role, string> = {
@@ -52,20 +52,22 @@ export async function subjectOfSpan(
   content: SpanContent,
   below: Iterable<SpanContent> | AsyncIterable<SpanContent>,
 ): Promise<Subject> {
-  let seen = content.seen;
+  const isNew = isNewBeside(content.seen);
+  let context = content.seen.map(withHeading).join('');
   for await (const inner of content.kind === 'agent' ? below : []) {
-    const given = inner.seen.filter(({ role }) => GIVEN.includes(role));
-    if (given.length === 0) continue;
-    seen = seen.concat(newIn(given, seen));
-    if (seen.reduce((sum, { text }) => sum + text.length, 0) > CASE_LIMITS.contextLength) break;
+    if (context.length > CASE_LIMITS.contextLength) break;
+    context += inner.seen
+      .filter((one) => GIVEN.includes(one.role) && isNew(one))
+      .map(withHeading)
+      .join('');
   }
   return {
-    context: cut(seen.map(withHeading).join('\n\n'), CASE_LIMITS.contextLength),
+    context: cut(context.trimEnd(), CASE_LIMITS.contextLength),
     output: storable(content.output),
     unverified: content.unverified.map(storable),
   };
 }
 
 function withHeading({ role, text }: Passage): string {
-  return `${HEADINGS[role]}:\n${text}`;
+  return `${HEADINGS[role]}:\n${text}\n\n`;
 }

@@ -38,8 +38,8 @@ function endOfValue(text: string, start: number, place: string, budget: { values
     else if (character === '}' || character === ']') {
       depth -= 1;
       if (depth === 0) return at + 1;
-    } else if (character === '{' || character === '[') {
-      depth += 1;
+    } else if (character === '{' || character === '[' || character === ',') {
+      if (character !== ',') depth += 1;
       budget.values -= 1;
       if (depth > TRACE_LIMITS.nestingDepth) throw tooDeep(place);
       if (budget.values < 0) throw tooManyValues(place, budget.limit);

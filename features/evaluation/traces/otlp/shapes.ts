@@ -4,12 +4,24 @@ export type Attributes = Record<string, unknown>;
 
 const LATEST_NANOS = 2 ** 64;
 
-/** Protobuf's JSON leaves an empty field out, or gives it as null. */
+/** Protobuf's JSON leaves an empty field out, or gives it as null. Reading stops at the first bad item of millions. */
 function listOf<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
   return z
-    .array(item, 'must be a list')
+    .custom<unknown[]>(Array.isArray, 'must be a list')
     .nullish()
-    .transform((items) => items ?? []);
+    .transform((given, context) => {
+      const items: Item[] = [];
+      for (const one of given ?? []) {
+        const parsed = item.safeParse(one);
+        if (!parsed.success) {
+          const { message = '', path = [] } = parsed.error.issues[0] ?? {};
+          context.addIssue({ code: 'custom', message, path: [items.length, ...path] });
+          return z.NEVER;
+        }
+        items.push(parsed.data);
+      }
+      return items;
+    });
 }
 
 const textSchema = z
@@ -44,9 +56,9 @@ const valueSchema: z.ZodType<unknown> = z.lazy(() =>
     }),
 );
 
-const attributesSchema: z.ZodType<Attributes> = listOf(z.object({ key: textSchema, value: valueSchema })).transform(
-  (pairs) => Object.fromEntries(pairs.map(({ key, value }) => [key, value])),
-);
+const attributesSchema: z.ZodType<Attributes> = listOf(
+  z.object({ key: textSchema, value: valueSchema }, 'must have a key and a value'),
+).transform((pairs) => Object.fromEntries(pairs.map(({ key, value }) => [key, value])));
 
 /** In lower-case hex, or null if it is empty or all zeros. An id in hex never has the length of one in base64. */
 function idSchema(bytes: number): z.ZodType<string | null> {

@@ -17,6 +17,8 @@ export interface ReadSpans {
   spans: ReceivedSpan[];
   /** One for each span that could not be taken. */
   problems: string[];
+  /** Of all that were listed, repeats included. */
+  count: number;
 }
 
 export async function spansIn(documents: Document[], bounds: Bounds): Promise<ReadSpans> {
@@ -34,7 +36,7 @@ export async function spansIn(documents: Document[], bounds: Bounds): Promise<Re
     if (typeof span === 'string') problems.push(`${place}, span ${number}: ${span}`);
     else if (!spans.has(span.traceId + span.spanId)) spans.set(span.traceId + span.spanId, span);
   }
-  return { spans: [...spans.values()], problems };
+  return { spans: [...spans.values()], problems, count: listed.length };
 }
 
 function listSpans({ place, value }: Document): (Document & { number: number; service: unknown })[] {
