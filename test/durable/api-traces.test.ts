@@ -102,6 +102,7 @@ test('size, rate and the number of services are held to their limits, token by t
   const tooLarge = Buffer.alloc(bounds.bytes + 1, ' ');
   expect(await send(tooLarge)).toMatchObject(refusal(413, `${bounds.bytes} bytes`));
   expect(await send(request(Array(bounds.spans + 1).fill({})))).toMatchObject(refusal(400, `${bounds.spans} spans`));
+  expect(await send('{}'.repeat(3 * bounds.spans))).toMatchObject(refusal(400, 'requests, resources and scopes'));
 
   const tokenOf = async (name) => (await api.post('/tokens', { id: name, name, role: 'sender' })).body.secret;
   const [heavy, busy] = [await tokenOf('heavy'), await tokenOf('busy')];

@@ -50,6 +50,9 @@ test.each([
   [json(request([span(0)])), '"spanId" is missing or all zeros.'],
   [json(request([span(1, {}, { endTimeUnixNano: 'noon' })])), '"endTimeUnixNano" must be nanoseconds since 1970.'],
   [json(request([span(1, { 'gen_ai.operation.name': 'chat' })])), 'Turn on the capture of message content'],
+  [json(request([{ ...SPANS[0], attributes: { a: 'b' } }])), 'span 1: "attributes" must be a list such as'],
+  [json(request([{ ...SPANS[0], attributes: [{ key: 'a', value: 'b' }] }])), '"attributes" must be a list such as'],
+  [json(request([{ ...SPANS[0], events: Array(10_001).fill({}) }])), '"events" is over the limit of 10000.'],
   ['['.repeat(100_000), 'nested deeper than the limit of 100 levels'],
 ])('bad export %# is refused with its place and cause', async (content, message) => {
   await expect(read(content)).rejects.toMatchObject({ kind: 'invalid', message: expect.stringContaining(message) });
@@ -73,6 +76,6 @@ test('values are counted before they are built, in both encodings', () => {
   const emptyResources = (count) => Buffer.from('0a00'.repeat(count), 'hex');
   expect(decodeRequest(emptyResources(10), 'body', bounds).value.resourceSpans).toHaveLength(10);
   expect(() => decodeRequest(emptyResources(11), 'body', bounds)).toThrow('the limit of 10 values');
-  expect(documentsIn(json(Array(10).fill(',')), 'body', bounds)).toHaveLength(1);
-  expect(() => documentsIn(json(Array(11).fill(0)), 'body', bounds)).toThrow('the limit of 10 values');
+  expect([...documentsIn(json(Array(10).fill(',')), 'body', bounds)]).toHaveLength(1);
+  expect(() => [...documentsIn(json(Array(11).fill(0)), 'body', bounds)]).toThrow('the limit of 10 values');
 });

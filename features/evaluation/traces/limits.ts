@@ -15,7 +15,11 @@ export const TRACE_LIMITS = {
   nestingDepth: 100,
   /** JSON inside an attribute that nests deeper, or has more values, is taken as plain text. */
   contentDepth: 32,
-  contentValues: 200_000,
+  contentValues: 50_000,
+
+  /** Of one span. */
+  attributes: 20_000,
+  events: 10_000,
 
   spansPerMinute: 60_000,
   bytesPerMinute: 256 * MIB,

@@ -3,7 +3,8 @@ import type { Subject } from '../score.ts';
 import { type Output, outputId } from '../store/outputs.ts';
 import { contentOf, type SpanContent } from './content/conventions.ts';
 import { TRACE_LIMITS } from './limits.ts';
-import type { Attributes, OtlpSpan } from './otlp/shapes.ts';
+import type { Attributes } from './otlp/attributes.ts';
+import type { OtlpSpan } from './otlp/shapes.ts';
 import { cut } from './text.ts';
 
 /** What OpenTelemetry calls a service that has no name. */
@@ -62,6 +63,9 @@ export function spanOutput(source: string, span: ReceivedSpan, subject: Subject)
 /** Gives the reason if the span cannot be taken. An output is never cut, or the rest would pass unread. */
 export function receivedSpan(span: OtlpSpan, service: unknown): ReceivedSpan | string {
   const { traceId, spanId, attributes, status, startTimeUnixNano: startMs, endTimeUnixNano: endMs } = span;
+  if (Object.keys(attributes).length > TRACE_LIMITS.attributes) {
+    return `it has more than the limit of ${TRACE_LIMITS.attributes} attributes.`;
+  }
   const content = contentOf(span);
   const { outputLength, reports, reportLength } = CASE_LIMITS;
   if (content.output.length > outputLength) return `its output is over the limit of ${outputLength} characters.`;

@@ -1,5 +1,6 @@
 import { isRecord } from '../../../../files/shape.ts';
-import type { Attributes, OtlpSpan } from '../otlp/shapes.ts';
+import type { Attributes } from '../otlp/attributes.ts';
+import type { OtlpSpan } from '../otlp/shapes.ts';
 import { listUnder } from './flattened.ts';
 import { type SpanKind, statedKind } from './kind.ts';
 import { type Passage, passage, type Role, readContent, readMessage, readResult } from './messages.ts';

@@ -1,4 +1,4 @@
-import type { Attributes } from '../otlp/shapes.ts';
+import type { Attributes } from '../otlp/attributes.ts';
 
 /** No convention has a longer name, after its prefix. */
 const LONGEST_PATH = 10;

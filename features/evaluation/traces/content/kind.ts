@@ -1,4 +1,4 @@
-import type { Attributes } from '../otlp/shapes.ts';
+import type { Attributes } from '../otlp/attributes.ts';
 
 export type SpanKind = 'model' | 'agent' | 'tool' | 'retrieval' | 'other';
 

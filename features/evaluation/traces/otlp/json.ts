@@ -11,8 +11,7 @@ const GAP = /\s+|(?:#|\/\/)[^\r\n]*/y;
 const LINE_BREAK = /\r\n?|\n/g;
 
 /** The JSON values that follow each other in a text: one, or one a line. Each is measured before it is parsed. */
-export function documentsIn(text: string, name: string, bounds: Bounds): Document[] {
-  const documents: Document[] = [];
+export function* documentsIn(text: string, name: string, bounds: Bounds): Generator<Document> {
   const budget = { values: bounds.values, limit: bounds.values };
   for (let start = 0, line = 1; start < text.length; ) {
     GAP.lastIndex = start;
@@ -20,11 +19,10 @@ export function documentsIn(text: string, name: string, bounds: Bounds): Documen
     const place = `${name}:${line}`;
     const end = isGap ? GAP.lastIndex : endOfValue(text, start, place, budget);
     const piece = text.slice(start, end);
-    if (!isGap) documents.push({ place, value: parse(piece, place) });
+    if (!isGap) yield { place, value: parse(piece, place) };
     while (LINE_BREAK.test(piece)) line += 1;
     start = end;
   }
-  return documents;
 }
 
 function endOfValue(text: string, start: number, place: string, budget: { values: number; limit: number }): number {

@@ -1,64 +1,19 @@
 import { z } from 'zod';
-
-export type Attributes = Record<string, unknown>;
+import { TRACE_LIMITS } from '../limits.ts';
+import { attributesSchema } from './attributes.ts';
 
 const LATEST_NANOS = 2 ** 64;
 
-/** Protobuf's JSON leaves an empty field out, or gives it as null. Reading stops at the first bad item of millions. */
-function listOf<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
-  return z
-    .custom<unknown[]>(Array.isArray, 'must be a list')
-    .nullish()
-    .transform((given, context) => {
-      const items: Item[] = [];
-      for (const one of given ?? []) {
-        const parsed = item.safeParse(one);
-        if (!parsed.success) {
-          const { message = '', path = [] } = parsed.error.issues[0] ?? {};
-          context.addIssue({ code: 'custom', message, path: [items.length, ...path] });
-          return z.NEVER;
-        }
-        items.push(parsed.data);
-      }
-      return items;
-    });
-}
+/** Protobuf's JSON leaves an empty list out, or gives it as null. The items are left to be read one by one. */
+const rawListSchema = z
+  .custom<unknown[]>(Array.isArray, 'must be a list')
+  .nullish()
+  .transform((items) => items ?? []);
 
 const textSchema = z
   .string('must be text')
   .nullish()
   .transform((text) => text ?? '');
-
-/** One that a double cannot hold stays text. */
-const numberSchema = z
-  .union([z.number(), z.string()], 'must be a number')
-  .transform((given) => (Math.abs(Number(given)) <= Number.MAX_SAFE_INTEGER ? Number(given) : given));
-
-const valueSchema: z.ZodType<unknown> = z.lazy(() =>
-  z
-    .object(
-      {
-        stringValue: z.string('must be text').nullish(),
-        boolValue: z.boolean('must be true or false').nullish(),
-        intValue: numberSchema.nullish(),
-        doubleValue: numberSchema.nullish(),
-        bytesValue: z.string('must be text').nullish(),
-        arrayValue: z.object({ values: listOf(valueSchema) }).nullish(),
-        kvlistValue: z.object({ values: attributesSchema }).nullish(),
-      },
-      'must be such as {"stringValue": "…"}',
-    )
-    .nullish()
-    .transform((given) => {
-      const { stringValue, boolValue, intValue, doubleValue, bytesValue, arrayValue, kvlistValue } = given ?? {};
-      const plain = stringValue ?? boolValue ?? intValue ?? doubleValue ?? bytesValue;
-      return plain ?? arrayValue?.values ?? kvlistValue?.values ?? null;
-    }),
-);
-
-const attributesSchema: z.ZodType<Attributes> = listOf(
-  z.object({ key: textSchema, value: valueSchema }, 'must have a key and a value'),
-).transform((pairs) => Object.fromEntries(pairs.map(({ key, value }) => [key, value])));
 
 /** In lower-case hex, or null if it is empty or all zeros. An id in hex never has the length of one in base64. */
 function idSchema(bytes: number): z.ZodType<string | null> {
@@ -89,7 +44,9 @@ export const otlpSpanSchema = z.object(
     startTimeUnixNano: timeSchema,
     endTimeUnixNano: timeSchema,
     attributes: attributesSchema,
-    events: listOf(z.object({ name: textSchema, attributes: attributesSchema })),
+    events: rawListSchema
+      .refine(({ length }) => length <= TRACE_LIMITS.events, `is over the limit of ${TRACE_LIMITS.events}`)
+      .pipe(z.array(z.object({ name: textSchema, attributes: attributesSchema }, 'must be an object'))),
     status: z
       .object({ code: z.union([z.number(), z.string()]).nullish(), message: textSchema })
       .nullish()
@@ -103,16 +60,19 @@ export const otlpSpanSchema = z.object(
 
 export type OtlpSpan = z.infer<typeof otlpSpanSchema>;
 
-const scopesSchema = listOf(z.object({ spans: listOf(z.unknown()) }));
+/** A document is one request, or a list of them. */
+export const requestsSchema = z.unknown().transform((given): unknown[] => (Array.isArray(given) ? given : [given]));
 
-/** The spans are left to be read one by one, so that a bad one does not take the others with it. */
-const resourcesSchema = listOf(
-  z.object({
-    resource: z.object({ attributes: attributesSchema }).nullish(),
-    scopeSpans: scopesSchema,
-    /** What `scopeSpans` was called before OTLP 0.15, and in Tempo for longer. */
-    instrumentationLibrarySpans: scopesSchema,
-  }),
+export const otlpRequestSchema = z.object({ resourceSpans: rawListSchema, batches: rawListSchema });
+
+export const otlpResourceSchema = z.object(
+  {
+    resource: z.object({ attributes: attributesSchema }, 'must be an object').nullish(),
+    scopeSpans: rawListSchema,
+    /** What `scopeSpans` was once called, as older versions of Tempo still do. */
+    instrumentationLibrarySpans: rawListSchema,
+  },
+  'must have an object for each resource',
 );
 
-export const otlpRequestSchema = z.object({ resourceSpans: resourcesSchema, batches: resourcesSchema });
+export const otlpScopeSchema = z.object({ spans: rawListSchema }, 'must have an object for each scope');

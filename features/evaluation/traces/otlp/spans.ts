@@ -5,9 +5,11 @@ import { Refusal } from '../../../../protocol/refusal.ts';
 import type { Bounds } from '../limits.ts';
 import { type ReceivedSpan, receivedSpan } from '../span.ts';
 import type { Document } from './json.ts';
-import { otlpRequestSchema, otlpSpanSchema } from './shapes.ts';
+import { otlpRequestSchema, otlpResourceSchema, otlpScopeSchema, otlpSpanSchema, requestsSchema } from './shapes.ts';
 
-const SPANS_BETWEEN_YIELDS = 100;
+const LONGEST_TURN_MS = 10;
+/** A span can have a document, a request, a resource and a scope to itself. */
+const GROUPS_PER_SPAN = 4;
 const SPAN_LISTS = ['resourceSpans', 'batches'];
 /** The Collector's file exporter writes every signal to one file. */
 const OTHER_SIGNALS = ['resourceMetrics', 'resourceLogs'];
@@ -21,16 +23,20 @@ export interface ReadSpans {
   count: number;
 }
 
-export async function spansIn(documents: Document[], bounds: Bounds): Promise<ReadSpans> {
-  const listed = documents.flatMap(listSpans);
-  const beyond = listed[bounds.spans];
-  if (beyond) {
-    throw new Refusal('invalid', `${beyond.place}: has more than the limit of ${bounds.spans} spans. Split it.`);
-  }
+/** A span that is not read yet. `number` counts from 1 in its document. */
+type Listed = Document & { number: number; service: unknown };
+
+/** A bad span does not take the others with it, but anything wrong around the spans is refused. */
+export async function spansIn(documents: Iterable<Document>, bounds: Bounds): Promise<ReadSpans> {
   const spans = new Map<string, ReceivedSpan>();
   const problems: string[] = [];
-  for (const [index, { place, number, service, value }] of listed.entries()) {
-    if (index % SPANS_BETWEEN_YIELDS === 0) await yieldToOthers();
+  const listed = listSpans(documents, bounds);
+  let yieldedAt = Number.NEGATIVE_INFINITY;
+  for (const { place, number, service, value } of listed) {
+    if (performance.now() - yieldedAt > LONGEST_TURN_MS) {
+      await yieldToOthers();
+      yieldedAt = performance.now();
+    }
     const parsed = otlpSpanSchema.safeParse(value);
     const span = parsed.success ? receivedSpan(parsed.data, service) : describe(parsed.error);
     if (typeof span === 'string') problems.push(`${place}, span ${number}: ${span}`);
@@ -39,20 +45,37 @@ export async function spansIn(documents: Document[], bounds: Bounds): Promise<Re
   return { spans: [...spans.values()], problems, count: listed.length };
 }
 
-function listSpans({ place, value }: Document): (Document & { number: number; service: unknown })[] {
-  return [value]
-    .flat()
-    .flatMap((request) => {
-      const parsed = otlpRequestSchema.safeParse(unwrapped(request, place));
-      if (!parsed.success) throw new Refusal('invalid', `${place}: ${describe(parsed.error)}`);
-      return [...parsed.data.resourceSpans, ...parsed.data.batches];
-    })
-    .flatMap(({ resource, scopeSpans, instrumentationLibrarySpans }) =>
-      [...scopeSpans, ...instrumentationLibrarySpans]
-        .flatMap(({ spans }) => spans)
-        .map((span) => ({ service: resource?.attributes['service.name'], value: span })),
-    )
-    .map((span, index) => ({ ...span, place, number: index + 1 }));
+function listSpans(documents: Iterable<Document>, bounds: Bounds): Listed[] {
+  const listed: Listed[] = [];
+  let groups = 0;
+  for (const { place, value } of documents) {
+    const refuse = (problem: string): Refusal => new Refusal('invalid', `${place}: ${problem}`);
+    const open = <Group>(schema: z.ZodType<Group>, group: unknown): Group => {
+      groups += 1;
+      const limit = GROUPS_PER_SPAN * bounds.spans;
+      if (groups > limit) throw refuse(`has more than the limit of ${limit} requests, resources and scopes. Split it.`);
+      const parsed = schema.safeParse(group);
+      if (!parsed.success) throw refuse(describe(parsed.error));
+      return parsed.data;
+    };
+    const before = listed.length;
+    const groupsOfSpans = open(requestsSchema, value)
+      .map((request) => open(otlpRequestSchema, unwrapped(request, place)))
+      .flatMap(({ resourceSpans, batches }) => resourceSpans.concat(batches))
+      .map((resource) => open(otlpResourceSchema, resource))
+      .flatMap(({ resource, scopeSpans, instrumentationLibrarySpans }) =>
+        scopeSpans
+          .concat(instrumentationLibrarySpans)
+          .map((scope) => ({ service: resource?.attributes['service.name'], ...open(otlpScopeSchema, scope) })),
+      );
+    for (const { service, spans } of groupsOfSpans) {
+      if (listed.length + spans.length > bounds.spans) {
+        throw refuse(`has more than the limit of ${bounds.spans} spans. Split it.`);
+      }
+      for (const span of spans) listed.push({ place, number: listed.length - before + 1, service, value: span });
+    }
+  }
+  return listed;
 }
 
 /** Tempo's second API puts the request in `trace`, and Jaeger's third in `result`. */

@@ -22,19 +22,20 @@ export class ReceivedSpans {
 
   /** Each that has text to judge joins the queue in the same transaction. One that was sent before stays as it is. */
   addSent(spans: ReceivedSpan[]): Promise<void> {
-    return this.#add(spans.map((span) => rowOf(span, serviceSource(span.service), false)));
+    return this.#add(spans, (span) => rowOf(span, serviceSource(span.service), false));
   }
 
   /** The command that read the file judges these, under `source`. They give way to a later copy. */
   addImported(spans: ReceivedSpan[], source: string): Promise<void> {
-    return this.#add(spans.map((span) => rowOf(span, source, true)));
+    return this.#add(spans, (span) => rowOf(span, source, true));
   }
 
-  async #add(rows: Row[]): Promise<void> {
+  async #add(spans: ReceivedSpan[], toRow: (span: ReceivedSpan) => Row): Promise<void> {
     // Two requests that hold the same spans must lock them in the same order.
-    rows.sort((a, b) => (a.trace_id + a.span_id < b.trace_id + b.span_id ? -1 : 1));
-    for (let start = 0; start < rows.length; start += ROWS_AT_ONCE) {
-      await this.#db.transaction().execute((tx) => addWithin(tx, rows.slice(start, start + ROWS_AT_ONCE)));
+    const ordered = spans.toSorted((a, b) => (a.traceId + a.spanId < b.traceId + b.spanId ? -1 : 1));
+    for (let start = 0; start < spans.length; start += ROWS_AT_ONCE) {
+      const rows = ordered.slice(start, start + ROWS_AT_ONCE).map(toRow);
+      await this.#db.transaction().execute((tx) => addWithin(tx, rows));
       await yieldToOthers();
     }
   }
