@@ -89,6 +89,9 @@ export function receiverSuite(freshEnv) {
       });
     }
     expect(model.requests).toHaveLength(6);
+    // Health sums Muster's own model calls, and those of the judge for other applications are not among them.
+    await api.temporal.use(({ telemetry }) => telemetry.flush());
+    expect((await api.read('/spans?own=true&kind=model')).spans).toEqual([]);
   });
 
   test('an output can be labelled and kept in a set, and pruning spares it, its verdicts and that trace', async () => {

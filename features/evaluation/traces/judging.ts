@@ -1,4 +1,6 @@
 import { setTimeout as sleep, setImmediate as yieldToOthers } from 'node:timers/promises';
+import { context } from '@opentelemetry/api';
+import { suppressTracing } from '@opentelemetry/core';
 import { reportFault } from '../../../otel/faults.ts';
 import type { Archive } from '../../../service/process/archive.ts';
 import { StoreUnavailable } from '../../../store/outage.ts';
@@ -103,7 +105,9 @@ async function assess(
   const isLeftOut = Number.parseInt(output.id.slice(0, 8), 16) >= sample * 2 ** 32;
   if (isLeftOut) return { output, state: 'skipped', scores: [], callKey: null };
   if (attempt > ATTEMPTS) return scorer.giveUp(output, `The judge failed on this output ${ATTEMPTS} times.`);
-  return scorer.assess(output, { signal }).catch((error: unknown) => {
+  // A span of the judge's call would enter Muster's own figures. Exported back to Muster, it would be judged in turn.
+  const assessing = context.with(suppressTracing(context.active()), () => scorer.assess(output, { signal }));
+  return assessing.catch((error: unknown) => {
     const isFinal = error instanceof JudgeUnavailable && !signal.aborted && (!error.mayPass || attempt === ATTEMPTS);
     if (isFinal) return scorer.giveUp(output, error.message);
     throw error;

@@ -38,9 +38,11 @@ export async function spansIn(documents: Iterable<Document>, bounds: Bounds): Pr
       yieldedAt = performance.now();
     }
     const parsed = otlpSpanSchema.safeParse(value);
+    const key = `${parsed.data?.traceId}/${parsed.data?.spanId}`;
+    if (spans.has(key)) continue;
     const span = parsed.success ? receivedSpan(parsed.data, service) : describe(parsed.error);
     if (typeof span === 'string') problems.push(`${place}, span ${number}: ${span}`);
-    else if (!spans.has(span.traceId + span.spanId)) spans.set(span.traceId + span.spanId, span);
+    else spans.set(key, span);
   }
   return { spans: [...spans.values()], problems, count: listed.length };
 }
