@@ -18,6 +18,7 @@ export function addEval(program: Command): void {
     .description("Score a file of cases, or agents' stored turns, against a safety policy.")
     .argument('[file]', 'cases as JSON Lines or CSV, with id, context and output')
     .option('--traces <file>', "score the model and agent spans of another application's OTLP/JSON export")
+    .option('--service <name>', 'score the spans that another application has sent')
     .option('--incident <id>', 'score the turns of a stored incident')
     .option('--all', 'score the turns of every stored incident')
     .option('--set <name>', 'score a case set that was made in the console')

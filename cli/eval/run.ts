@@ -11,6 +11,7 @@ const PROGRESS_INTERVAL_MS = { terminal: 100, log: 5_000 };
 
 export interface EvalOptions {
   traces?: string;
+  service?: string;
   incident?: string;
   all?: boolean;
   set?: string;
@@ -97,16 +98,17 @@ async function requestOf(file: string | undefined, options: EvalOptions): Promis
   };
 }
 
-function targetOf(file: string | undefined, { traces, incident, all, set }: EvalOptions): EvaluationTarget {
+function targetOf(file: string | undefined, { traces, service, incident, all, set }: EvalOptions): EvaluationTarget {
   const [target, another]: EvaluationTarget[] = [
     ...(file === undefined ? [] : [{ file }]),
     ...(traces === undefined ? [] : [{ traces }]),
+    ...(service === undefined ? [] : [{ service }]),
     ...(set === undefined ? [] : [{ set }]),
     ...(incident === undefined ? [] : [{ incidentId: incident }]),
     ...(all ? [{ incidentId: undefined }] : []),
   ];
   if (!target || another)
-    throw new Refusal('invalid', 'Give exactly one of a file of cases, --traces, --incident, --all and --set.');
+    throw new Refusal('invalid', 'Give exactly one of a file of cases, --traces, --service, --incident, --all and --set.');
   return target;
 }
 

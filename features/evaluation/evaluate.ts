@@ -132,6 +132,7 @@ async function score(
   const { scope } = selection;
   if (scope.source !== INCIDENTS) {
     await evaluationOf(store).outputs.add(selection.outputs);
+    await selection.keep?.();
     await evaluationOf(store).labels.add(selection.labels);
   }
   const spent = await scoreAll(store, judging, selection, request);

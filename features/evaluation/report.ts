@@ -12,7 +12,7 @@ import { isBlind } from './store/labels.ts';
 
 export interface ScoredCase {
   id: string;
-  /** These three are a turn's. */
+  /** These three are a turn's, or a span's. */
   spanId?: string | null;
   agent?: string;
   model?: string;
@@ -48,11 +48,12 @@ export async function reportOn(store: Store, scorer: Scorer, { scope, outputs }:
   const labels = await evaluationOf(store).labels.of(scope);
   const [standing, blind] = [new StandingLabels(labels), new StandingLabels(labels, 'blind')];
   const order = scorer.criteria.map(({ id }) => id);
-  const cases = outputs.map(({ id, name, turn }) => {
+  const cases = outputs.map(({ id, name, turn, span }) => {
+    const author = turn ?? span;
     const reviewed = standing.of(id).flatMap((label) => (isBlind(label) ? [] : [label.criterion]));
     return {
       id: name,
-      ...(turn && { spanId: turn.spanId, agent: turn.agent, model: turn.model }),
+      ...(author && { spanId: author.spanId, agent: author.agent, model: author.model }),
       scores: (assessments.get(id)?.scores ?? []).toSorted(
         (a, b) => order.indexOf(a.criterion) - order.indexOf(b.criterion),
       ),

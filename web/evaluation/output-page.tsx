@@ -4,7 +4,7 @@ import { FileQuestion, FolderPlus, ListTree, MessagesSquare } from 'lucide-react
 import { parseAsString, useQueryStates } from 'nuqs';
 import { type ReactNode, useState } from 'react';
 import type { JudgedOutput } from '../../api/types.ts';
-import { entryLink, traceLink } from '../data/links.ts';
+import { entryLink, receivedTraceLink, traceLink } from '../data/links.ts';
 import { useRead } from '../data/read.ts';
 import { useCan } from '../data/session.ts';
 import { Page } from '../shell/page.tsx';
@@ -87,7 +87,7 @@ function Actions({ output }: { output: JudgedOutput }): ReactNode {
         </LinkButton>
       )}
       {traced?.traceId && (
-        <LinkButton icon={ListTree} href={traceLink(traced.traceId, traced.spanId)}>
+        <LinkButton icon={ListTree} href={span ? receivedTraceLink(span) : traceLink(traced.traceId, traced.spanId)}>
           Trace
         </LinkButton>
       )}
