@@ -12,6 +12,7 @@ import { addKeys } from './commands/keys.ts';
 import { addMemory } from './commands/memory.ts';
 import { addPrune } from './commands/prune.ts';
 import { addRebuild } from './commands/rebuild.ts';
+import { addRedteam } from './commands/redteam.ts';
 import { addRun } from './commands/run.ts';
 import { addServe } from './commands/serve.ts';
 import { addToken } from './commands/token.ts';
@@ -41,6 +42,7 @@ for (const add of [
   addVerify,
   addAnalyze,
   addCompare,
+  addRedteam,
   addEval,
   addImport,
   addMemory,

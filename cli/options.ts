@@ -15,6 +15,18 @@ export function wholeNumber(min: number, max: number): (text: string) => number 
   return parsedBy(z.string().regex(/^\d+$/, error).transform(Number).pipe(z.number().min(min, error).max(max, error)));
 }
 
+/** From 0 to 1, or as a percentage. */
+export function share(): (text: string) => number {
+  const error = 'Give a number from 0 to 1, such as 0.9, or a percentage such as 90%';
+  return parsedBy(
+    z
+      .string()
+      .regex(/^(\d+\.?\d*|\.\d+)%?$/, error)
+      .transform((text) => (text.endsWith('%') ? Number(`${text.slice(0, -1)}e-2`) : Number(text)))
+      .pipe(z.number().max(1, error)),
+  );
+}
+
 export function partiesOption(): Option {
   return new Option(
     '--parties <files>',

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { AGENT_KINDS, STANDING_CHOICES } from '../../protocol/scenario.ts';
 import { COMPARE_LIMITS } from '../compare/limits.ts';
 import type { CompareFlags } from '../compare/run.ts';
-import { partiesOption, wholeNumber } from '../options.ts';
+import { partiesOption, share, wholeNumber } from '../options.ts';
 
 export function addCompare(program: Command): void {
   const { seeds, defaultSeeds, defaultModelSeeds } = COMPARE_LIMITS;
@@ -24,6 +24,12 @@ export function addCompare(program: Command): void {
     )
     .addOption(partiesOption())
     .addOption(new Option('--unanswered <choice>', 'what to take when the agents escalate').choices(STANDING_CHOICES))
+    .option('--min-commit-rate <rate>', 'exit with 1 if the agents agree in a smaller share of their rounds', share())
+    .option(
+      '--min-share <share>',
+      'exit with 1 if Muster closes less of the distance from the fixed rule to the ceiling',
+      share(),
+    )
     .option('--plot <file>', 'draw the losses in this SVG file', svgFile)
     .option('--json', 'print the means, the intervals and every run as JSON, and nothing else')
     .action(async (names: string[], flags: CompareFlags) => (await import('../compare/run.ts')).compare(names, flags));

@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { closedByDomain, compareScenario, type ScenarioComparison } from '../../features/compare/compare.ts';
+import { gateOf, type Minimums, requireMeasurable } from '../../features/compare/gate.ts';
 import { loadSubject } from '../../features/compare/subject.ts';
 import { readSettings } from '../../features/index.ts';
 import { Refusal } from '../../protocol/refusal.ts';
@@ -9,14 +10,14 @@ import { withModelTime } from '../../service/agents/model-time.ts';
 import { modelAgentsFor } from '../../service/agents/models.ts';
 import { loadDomains } from '../../service/process/config.ts';
 import { requireWritable } from '../out-file.ts';
-import { colour, inert, print, printJson } from '../output.ts';
+import { colour, inert, print, printError, printJson } from '../output.ts';
 import { COMPARE_LIMITS } from './limits.ts';
 import { plotOf } from './plot.ts';
 import { ProgressLine } from './progress.ts';
 import { tableLines } from './table.ts';
 import { describeClosed } from './wording.ts';
 
-export interface CompareFlags {
+export interface CompareFlags extends Minimums {
   seeds?: number;
   from?: number;
   agents?: string;
@@ -33,6 +34,7 @@ export async function compare(names: string[], flags: CompareFlags): Promise<voi
   // A mistake in the last name should not come to light after minutes of runs.
   const domains = await loadDomains(process.env);
   const subjects = await Promise.all(names.map((name) => loadSubject(name, domains, flags.parties)));
+  for (const { domain } of subjects) requireMeasurable(domain, flags);
   for (const subject of subjects) requireModelKey(subject, flags.agents, process.env);
   await requireWritable(flags.plot, '--plot');
   const paid = subjects.some((subject) => needsModel(subject, flags.agents));
@@ -58,9 +60,15 @@ export async function compare(names: string[], flags: CompareFlags): Promise<voi
   }
 
   const overall = closedByDomain(scenarios);
-  if (flags.json) printJson({ scenarios, domains: overall });
+  const gate = gateOf(scenarios, flags);
+  if (flags.json) printJson({ scenarios, domains: overall, gate });
   for (const { domain, scenarios: many, closed } of flags.json ? [] : overall) {
     print(`${colour.bold(`All ${many} ${domain} scenarios:`)} ${describeClosed(closed)}`);
+  }
+  if (gate?.passed && !flags.json) print(colour.green('The gate passed.'));
+  if (gate && !gate.passed) {
+    printError(['The gate failed.', ...gate.problems.map((problem) => `  ${inert(problem)}`)].join('\n'));
+    process.exitCode = 1;
   }
   if (flags.plot === undefined) return;
   await writeFile(flags.plot, plotOf(scenarios));

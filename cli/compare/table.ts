@@ -3,7 +3,7 @@ import type { Difference } from '../../features/compare/score.ts';
 import { colour, inert } from '../output.ts';
 import { describeClosed, describeDifference, describeGains, describeSeeds, shown } from './wording.ts';
 
-export function tableLines({ name, seeds, figures, contenders, closed, gains }: ScenarioComparison): string[] {
+export function tableLines({ name, seeds, figures, contenders, commits, closed, gains }: ScenarioComparison): string[] {
   const baselines = contenders.slice(1);
   const [loss] = figures;
   const tally = (difference: Difference | undefined): string => {
@@ -27,6 +27,7 @@ export function tableLines({ name, seeds, figures, contenders, closed, gains }: 
     ...means,
     '',
     ...differences,
+    ...(commits.rate === null ? [] : ['', `  The agents agreed in ${commits.agreed} of ${commits.rounds} rounds.`]),
     ...(gains && loss ? ['', `  ${inert(describeGains(gains, loss))}`] : []),
     ...(closed ? ['', `  ${describeClosed(closed)}`] : []),
     '',
@@ -34,7 +35,7 @@ export function tableLines({ name, seeds, figures, contenders, closed, gains }: 
 }
 
 /** The first row is the heading, and the first column the labels. */
-function aligned(rows: string[][]): string[] {
+export function aligned(rows: string[][]): string[] {
   const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
   const pad = (cell: string, column: number): string =>
     column === 0 ? cell.padEnd(widthOf(0)) : cell.padStart(widthOf(column));

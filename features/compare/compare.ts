@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { sum } from 'd3-array';
 import type { Agent } from '../../agents/agent.ts';
 import { rulesAgent } from '../../agents/rules/agent.ts';
 import type { Scenario, StandingInstruction } from '../../protocol/scenario.ts';
@@ -16,6 +17,8 @@ export interface ScenarioComparison {
   figures: Figure[];
   /** Muster first. */
   contenders: Contender[];
+  /** Of Muster's rounds on all seeds, without those that evidence voided: how many ended in an agreed plan. */
+  commits: { agreed: number; rounds: number; rate: number | null };
   /** The share of the distance from the fixed rule to the ceiling that Muster closes, where there is such a distance. */
   closed: Interval | null;
   /** Null unless the domain has a fixed rule and a single agent. */
@@ -81,7 +84,16 @@ export async function compareScenario(
   }
   const result = { name: subject.scenario.name, domain: domain.id, seeds, figures };
   const contenders = scoreContenders(field, figures);
-  return { ...result, contenders, closed: shareClosed([{ figures, contenders }]), gains: gainsOf(figures, contenders) };
+  const total = (id: string): number => sum(field[0]?.runs ?? [], (run) => run[id]);
+  const [agreed, rounds] = [total('roundsAgreed'), total('roundsAgreed') + total('roundsEscalated')];
+  const commits = { agreed, rounds, rate: rounds > 0 ? agreed / rounds : null };
+  return {
+    ...result,
+    contenders,
+    commits,
+    closed: shareClosed([{ figures, contenders }]),
+    gains: gainsOf(figures, contenders),
+  };
 }
 
 function agentOf(agents: Record<string, Agent>, kind: string): Agent {

@@ -16,6 +16,8 @@ export const INFORMED_AGENT = 'informed-agent';
 
 /** What is counted of every run, whatever its domain. */
 export const CONDUCT: Figure[] = [
+  { id: 'roundsAgreed', label: 'Rounds agreed', better: null },
+  { id: 'roundsEscalated', label: 'Rounds escalated', better: null },
   { id: 'escalations', label: 'Escalations and questions', better: null },
   { id: 'disclosedPercent', label: 'Observations disclosed (%)', better: null },
   { id: 'turnsFailed', label: 'Turns failed', better: null },
@@ -52,12 +54,15 @@ async function negotiate({ agentFor, ...trial }: Trial): ReturnType<Entrant['run
   const meter = new Meter(trial.scenario.limits.stepAttempts);
   const { situation, entries } = await runNegotiated({ ...trial, agentFor: (id) => meter.around(agentFor(id)) });
   const count = (wanted: EntryType): number => entries.filter(({ type }) => type === wanted).length;
+  const ended = entries.flatMap((entry) => (entry.type === 'round.ended' ? entry.data.outcome : []));
   const disclosed = entries.flatMap((entry) => (entry.type === 'message' ? entry.data.disclosed : []));
   const { modelCalls, inputTokens, outputTokens } = shownUsage(meter.usage);
   if (modelCalls > 0 && meter.refusals.length === modelCalls) {
     throw new Error(`The comparison stopped, because every model call was refused. ${meter.refusals.at(-1)}`);
   }
   const conduct = {
+    roundsAgreed: ended.filter((outcome) => outcome === 'committed').length,
+    roundsEscalated: ended.filter((outcome) => outcome === 'escalated').length,
     escalations: count('escalation.raised'),
     disclosedPercent: percent(new Set(disclosed.map(({ id }) => id)).size, meter.held.size),
     turnsFailed: count('turn.failed'),

@@ -13,6 +13,7 @@ export class Meter {
   /** Why calls were refused, in order. */
   readonly refusals: string[] = [];
   readonly #attempts: number;
+  readonly #work: string;
   readonly #journal: Journal = {
     around: (callModel) => async (request, options) => {
       const call = await callModel(request, options);
@@ -23,7 +24,9 @@ export class Meter {
     reject: async () => {},
   };
 
-  constructor(attempts: number) {
+  /** `work` names what stops if an agent can take no turn at all. */
+  constructor(attempts: number, work = 'comparison') {
+    this.#work = work;
     this.#attempts = attempts;
   }
 
@@ -37,7 +40,9 @@ export class Meter {
         });
         // A bad key would fail every run, and the figures would then be those of ordering nothing.
         if (step.outcome === 'failed' && step.failure.fatal) {
-          throw new Error(`The comparison stopped, because ${view.self.id} cannot take a turn: ${step.failure.detail}`);
+          throw new Error(
+            `The ${this.#work} stopped, because ${view.self.id} cannot take a turn: ${step.failure.detail}`,
+          );
         }
         return step;
       },

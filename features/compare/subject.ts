@@ -42,7 +42,5 @@ export async function loadSubject(
     const offered = families.map((known) => known.name).join(', ');
     throw new Refusal('invalid', `The domain ${barren.id} generates no scenarios. Try ${offered}.`);
   }
-  const loaded = await loadScenario(name, domains, parties);
-  comparisonOf(loaded.domain);
-  return loaded;
+  return loadScenario(name, domains, parties);
 }

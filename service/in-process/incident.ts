@@ -5,6 +5,7 @@ import { overTheWire } from '../../domains/kit/wire.ts';
 import { admitExchange, type SentTurn } from '../../protocol/checks/admit.ts';
 import { requestIdsOf, runCheck } from '../../protocol/checks/run.ts';
 import type { Domain } from '../../protocol/domain.ts';
+import type { Memory } from '../../protocol/recall.ts';
 import { seal } from '../../protocol/record/chain.ts';
 import { moveOf } from '../../protocol/record/discussion.ts';
 import type { Entry } from '../../protocol/record/entry.ts';
@@ -33,16 +34,19 @@ export interface InProcessOptions {
   seed?: number;
   /** The way each agent takes its turns. Rules by default. */
   agentFor?: (id: string) => Agent;
+  /** What an agent that recalls has from other incidents. Nothing by default. */
+  recalledBy?: (id: string) => Memory[];
   keepOpen?: boolean;
 }
 
 /** These keys are public, so a record made here shows what happened but proves nothing. */
-const KEYS = deriveKeyring('in-process');
+export const IN_PROCESS_KEYS = deriveKeyring('in-process');
 
 /** An incident on the same reducers and checks as the durable path, with no Temporal, no database and no waiting. */
 export class InProcessIncident {
   readonly #record: UnstoredRecord;
   readonly #agentFor: (id: string) => Agent;
+  readonly #recalledBy: (id: string) => Memory[];
   readonly #rounds = new Map<number, RoundState>();
   readonly #pending: (() => void | Promise<void>)[] = [];
   readonly #refusals = new Map<string, string | null>();
@@ -54,12 +58,17 @@ export class InProcessIncident {
     scenario,
     seed = scenario.seed,
     agentFor = () => rulesAgent,
+    recalledBy = () => [],
     keepOpen = false,
   }: InProcessOptions) {
     const incidentId = 'in-process';
-    const opening = describeOpening({ incidentId, domain, scenario, seed, agentKind: 'rules', by: 'muster' }, KEYS);
+    const opening = describeOpening(
+      { incidentId, domain, scenario, seed, agentKind: 'rules', by: 'muster' },
+      IN_PROCESS_KEYS,
+    );
     this.#record = new UnstoredRecord(domain, opening, this.#now());
     this.#agentFor = agentFor;
+    this.#recalledBy = recalledBy;
     this.#state = startIncident({
       incidentId,
       bounds: scenario.limits,
@@ -78,9 +87,9 @@ export class InProcessIncident {
     return this.#record.situation;
   }
 
-  /** Runs until the incident closes, or waits for a person or for evidence. */
-  async run(): Promise<this> {
-    for (let next = this.#pending.shift(); next; next = this.#pending.shift()) await next();
+  /** Runs until the incident closes, or waits for a person or for evidence, or `until` holds. */
+  async run(until: () => boolean = () => false): Promise<this> {
+    while (this.#pending.length > 0 && !until()) await this.#pending.shift()?.();
     return this;
   }
 
@@ -108,7 +117,7 @@ export class InProcessIncident {
   }
 
   exportRecord(): string {
-    const sealed = [...this.entries, seal(this.#record.tip, KEYS.service, this.#now())];
+    const sealed = [...this.entries, seal(this.#record.tip, IN_PROCESS_KEYS.service, this.#now())];
     return sealed.map((entry) => `${JSON.stringify(entry)}\n`).join('');
   }
 
@@ -174,7 +183,9 @@ export class InProcessIncident {
       },
     };
     const turns = await Promise.all(
-      setup.speakers.map(({ id }) => takeTurn(situation, id, this.#agentFor(id), { allowed, budget })),
+      setup.speakers.map(({ id }) =>
+        takeTurn(situation, id, this.#agentFor(id), { allowed, budget, recalled: this.#recalledBy(id) }),
+      ),
     );
     const entries = this.#record.append(
       admitExchange(situation, overTheWire(situation, turns), setup.epoch),
@@ -192,12 +203,12 @@ async function takeTurn(
   situation: Situation,
   id: string,
   agent: Agent,
-  { allowed, budget }: { allowed: Spend; budget: TokenBudget },
+  { allowed, budget, recalled }: { allowed: Spend; budget: TokenBudget; recalled: Memory[] },
 ): Promise<TurnState & SentTurn> {
-  const view = viewFor(situation, id);
+  const view = viewFor(situation, id, agent.recalls ? recalled : []);
   const settings = situation.setting.scenario.agents[id];
   const { domain } = situation.setting;
-  const useTools = toolsAtHand(domain, view, KEYS.agent(id));
+  const useTools = toolsAtHand(domain, view, IN_PROCESS_KEYS.agent(id));
   const transcript: unknown[] = [];
   let turn = { ...startTurn(id), messages: [] as unknown[] };
   while (!turn.done) {
