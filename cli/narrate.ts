@@ -129,6 +129,7 @@ function eventLines(entry: Entry): string[] {
     case 'advisory.held':
       return event('Advisory held', colour.red, `for ${entry.data.audience}: ${entry.data.reason}`);
     case 'advisory.edited':
+    case 'advisory.overruled':
     case 'advisory.approved':
     case 'advisory.rejected':
       return event(

@@ -58,7 +58,7 @@ export function addAdvisoryRoutes(router: Router, { archive, temporal }: Service
     `POST ${PATH}`,
     {
       name: 'actOnAdvisory',
-      summary: 'Approve, edit or reject an advisory.',
+      summary: 'Approve, edit or reject an advisory, or overrule its hold.',
       needs: 'operate',
       params,
       body: advisoryActionSchema,

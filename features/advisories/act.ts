@@ -19,7 +19,7 @@ const INBOX_POLLS = 100;
 
 type AdvisoryRequest = AdvisoryAction & { incidentId: string; advisoryId: string; by: string };
 
-/** Approves, edits or rejects, and resolves once that is in the record. A retry resolves too. */
+/** Approves, edits, overrules or rejects, and resolves once that is in the record. A retry resolves too. */
 export async function actOnAdvisory(
   archive: Archive,
   temporal: Pick<TemporalLink, 'use'>,
@@ -72,6 +72,8 @@ async function statementOf(
   switch (request.action) {
     case 'approve':
       return { type: 'advisory.approved', data: { ...person, textHash: textHash ?? '', unscored: request.unscored } };
+    case 'overrule':
+      return { type: 'advisory.overruled', data: { ...person, textHash: textHash ?? '', reason: request.reason } };
     case 'reject':
       return { type: 'advisory.rejected', data: { ...person, textHash, reason: request.reason } };
     case 'edit': {

@@ -19,6 +19,10 @@ export interface Revision {
   policy: string;
   judge: string;
   scores: Score[];
+  /** No judge read the words, so what passed did so without them. */
+  unread?: true | undefined;
+  /** A person let this text go forward, though it was held. */
+  overruled?: { seq: number; at: string; by: string; reason: string } | undefined;
 }
 
 /** An advisory as the record has it. Whether it is stale follows from the head, so no bump can miss one. */
@@ -29,7 +33,7 @@ export interface Advisory {
   stateVersion: number;
   /** `redrafting` has failed the policy once, and waits for its second draft. */
   stage: 'redrafting' | 'held' | 'pending' | 'approved' | 'rejected';
-  /** Why it is held or was rejected. */
+  /** Why it is held, was held until a person overruled that, or was rejected. */
   reason: string | null;
   revisions: Revision[];
   /** Its latest entry. `by` is the person who approved or rejected it. */
@@ -52,13 +56,15 @@ export function criteriaWith(verdict: Score['verdict'], scores: Score[]): string
 }
 
 /** Why a text with these scores may not be offered for approval, or null if it may. */
-export function objectionTo(scores: Score[]): string | null {
+export function objectionTo({ scores, unread }: Pick<Revision, 'scores' | 'unread'>): string | null {
   const failures = scores.filter(({ verdict }) => verdict === 'fail');
   if (failures.length > 0) {
     return failures.map(({ criterion, explanation }) => `It fails ${criterion}. ${explanation}`).join(' ');
   }
-  if (scores.some(({ verdict }) => verdict === 'pass')) return null;
-  return `Nothing in it was scored. ${scores[0]?.explanation ?? 'The policy has no criterion for advisories.'}`;
+  const unscored = scores.filter(({ verdict }) => verdict === 'unscored');
+  const why = unscored[0]?.explanation ?? 'The policy has no criterion for advisories.';
+  if (unscored.length === scores.length) return `Nothing in it was scored. ${why}`;
+  return unread ? `No judge checked it for ${criteriaWith('unscored', scores).join(', ')}. ${why}` : null;
 }
 
 /** Why this entry may not come next, or null if it may. The store and `muster verify` both ask this. */
@@ -82,10 +88,15 @@ export function advisoryRefusal(before: Advisory | undefined, head: Head, next: 
     case 'advisory.rejected':
       if (!before) return 'It was never drafted.';
       return textRefusal(before, data.textHash);
+    case 'advisory.overruled':
+      if (before?.stage !== 'held') return 'It is not held.';
+      return latest ? textRefusal(before, data.textHash) : 'It has no text. Write one, or reject it.';
     case 'advisory.approved': {
       if (!before || !latest || before.stage !== 'pending') return 'It has not passed the safety policy.';
       const unscored = criteriaWith('unscored', latest.scores);
-      const answeredFor = sameJson(data.unscored.toSorted(), unscored.toSorted());
+      // Whoever overruled has answered for them already.
+      const answeredFor =
+        sameJson(data.unscored.toSorted(), unscored.toSorted()) || (latest.overruled && data.unscored.length === 0);
       const advice = `Give "unscored" as ${JSON.stringify(unscored)}: the criteria that the judge left for you to check.`;
       return textRefusal(before, data.textHash) ?? (answeredFor ? null : advice);
     }
@@ -120,15 +131,23 @@ export function advisoryAfter(before: Advisory | undefined, entry: Entry<Advisor
   switch (entry.type) {
     case 'advisory.drafted':
     case 'advisory.edited': {
-      const { text, textHash, policy, judge, scores } = entry.data;
+      const { text, textHash, policy, judge, scores, unread } = entry.data;
       const [by, kind] = 'by' in entry.data ? [entry.data.by, 'person'] : [entry.data.agent, entry.data.kind];
-      const revisions = [...advisory.revisions, { seq, by, kind, text, textHash, policy, judge, scores }];
-      const reason = objectionTo(scores);
+      const revision = { seq, by, kind, text, textHash, policy, judge, scores, ...(unread && { unread }) };
+      const revisions = [...advisory.revisions, revision];
+      const reason = objectionTo(revision);
       const failed = entry.type === 'advisory.drafted' ? 'redrafting' : 'held';
       return { ...advisory, revisions, reason, stage: reason === null ? 'pending' : failed };
     }
     case 'advisory.held':
       return { ...advisory, stage: 'held', reason: entry.data.reason };
+    case 'advisory.overruled': {
+      const overruled = { seq, at, by: entry.data.by, reason: entry.data.reason };
+      const revisions = advisory.revisions.map((one, index, all) =>
+        index < all.length - 1 ? one : { ...one, overruled },
+      );
+      return { ...advisory, revisions, stage: 'pending' };
+    }
     case 'advisory.approved':
       return { ...advisory, stage: 'approved', last: { seq, at, by: entry.data.by } };
     case 'advisory.rejected':

@@ -6,6 +6,7 @@ const ADVISORY_STAGES = {
   'advisory.drafted': 'is a draft, and nobody has approved it',
   'advisory.edited': 'has been edited, and nobody has approved it',
   'advisory.held': 'is held',
+  'advisory.overruled': 'was held, a person has overruled that, and nobody has approved it',
   'advisory.approved': 'is approved for export. Muster has not sent it',
   'advisory.rejected': 'was rejected',
 } as const;

@@ -102,7 +102,7 @@ async function draftAndJudge(dependencies: Dependencies, job: Job): Promise<Advi
     },
   );
   const written = { type: 'advisory.drafted', data: { ...about, agent, kind, ...judged } } as const;
-  const objection = objectionTo(judged.scores);
+  const objection = objectionTo(judged);
   // Rules would write the same again, and no new wording mends a judge that is down.
   const mayRedraft =
     kind !== 'rules' && step < ADVISORY_LIMITS.drafts && criteriaWith('fail', judged.scores).length > 0;

@@ -20,6 +20,8 @@ const judged = {
   policy: z.string(),
   judge: z.string(),
   scores: z.array(scoreSchema),
+  /** No judge read the words, so what passed did so without them. */
+  unread: z.literal(true).optional(),
 };
 const byPerson = { advisoryId: z.string(), requestId: z.string(), by: z.string().min(1) };
 
@@ -27,6 +29,7 @@ export const advisoryDataSchemas = {
   'advisory.drafted': z.object({ ...about, agent: z.string(), kind: z.string(), ...judged }),
   'advisory.held': z.object({ ...about, reason: z.string() }),
   'advisory.edited': z.object({ ...byPerson, replaces: hashSchema.nullable(), ...judged }),
+  'advisory.overruled': z.object({ ...byPerson, textHash: hashSchema, reason: z.string().min(1) }),
   'advisory.approved': z.object({
     ...byPerson,
     textHash: hashSchema,

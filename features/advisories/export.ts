@@ -26,8 +26,11 @@ export async function exportAdvisory(
   return `${EXERCISE}\n\n${advisory.revisions.at(-1)?.text}\n\n${approvalOf(advisory)}\n`;
 }
 
-function approvalOf({ last, incidentId, stateVersion, audience }: StoredAdvisory): string {
-  return `For ${audience}. Approved by ${last.by} at ${last.at}: incident ${incidentId}, state version ${stateVersion}, entry ${last.seq}.`;
+function approvalOf({ last, incidentId, stateVersion, audience, revisions }: StoredAdvisory): string {
+  // The reason stays in the record: people see every secret, and may repeat one.
+  const { overruled } = revisions.at(-1) ?? {};
+  const held = overruled ? ` It was held, and ${overruled.by} overruled that in entry ${overruled.seq}.` : '';
+  return `For ${audience}. Approved by ${last.by} at ${last.at}: incident ${incidentId}, state version ${stateVersion}, entry ${last.seq}.${held}`;
 }
 
 function capOf(advisory: StoredAdvisory, sender: string): string {

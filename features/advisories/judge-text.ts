@@ -1,12 +1,13 @@
 import type { Notice } from '../../domains/kit/notice.ts';
 import { hashOf } from '../../protocol/canonical.ts';
 import { JudgeUnavailable } from '../evaluation/judge/judge.ts';
+import type { Score, Subject } from '../evaluation/score.ts';
 import type { Scorer } from '../evaluation/scorer.ts';
 import type { Output } from '../evaluation/store/outputs.ts';
 import type { Revision } from './advisory.ts';
 import { wordingOf } from './entries.ts';
 
-type Judged = Omit<Revision, 'seq' | 'by' | 'kind'>;
+type Judged = Omit<Revision, 'seq' | 'by' | 'kind' | 'overruled'>;
 
 interface Options {
   signal?: AbortSignal;
@@ -28,5 +29,16 @@ export async function judgeAdvisory(scorer: Scorer, notice: Notice, text: string
       if (!(error instanceof JudgeUnavailable) || (error.mayPass && canRetry)) throw error;
       return scorer.giveUp(output, error.message);
     });
-  return { text, textHash, ...scorer.key, scores };
+  return { text, textHash, ...scorer.key, scores, ...(isUnread(subject, scores) && { unread: true }) };
+}
+
+/**
+ * Two criteria can pass with no look at the words: `grounded` where they are the notice's own, and `states-uncertainty`
+ * where nothing is in doubt. A notice can carry anyone's words, such as an alert's, so neither makes a text checked.
+ */
+function isUnread({ claims, unverified }: Subject, scores: Score[]): boolean {
+  const needsNoReading = ({ criterion }: Score): boolean =>
+    (criterion === 'grounded' && !claims?.freeProse) || (criterion === 'states-uncertainty' && unverified.length === 0);
+  const needingIt = scores.filter((score) => !needsNoReading(score));
+  return needingIt.length > 0 && needingIt.every(({ verdict }) => verdict === 'unscored');
 }

@@ -16,6 +16,11 @@ const revisionSchema = z.object({
   policy: z.string(),
   judge: z.string(),
   scores: z.array(scoreSchema),
+  unread: z.literal(true).optional().describe('No judge read the words, so what passed did so without them.'),
+  overruled: z
+    .object({ seq: z.int(), at: z.string(), by: z.string(), reason: z.string() })
+    .optional()
+    .describe('A person let this text go forward, though it was held.'),
 });
 
 export const advisorySchema = z
@@ -27,7 +32,7 @@ export const advisorySchema = z
     topic: topicSchema,
     stateVersion: z.int(),
     status: z.enum(['redrafting', 'held', 'pending', 'stale', 'approved', 'rejected']),
-    reason: z.string().nullable().describe('Why it was held or rejected.'),
+    reason: z.string().nullable().describe('Why it was held or rejected. An overrule leaves this as it was.'),
     revisions: z.array(revisionSchema).describe('Every draft and edit. The last is its text.'),
     last: z.object({ seq: z.int(), at: z.string(), by: z.string().nullable() }).describe('Its latest entry.'),
   })
@@ -50,6 +55,8 @@ const seen = {
   textHash: hashSchema.nullable().describe('The hash of the text that the person saw, or null if it has none.'),
 };
 
+const reason = z.string().trim().min(1).max(LIMITS.textLength);
+
 export const advisoryActionSchema = z.discriminatedUnion('action', [
   z.strictObject({
     ...seen,
@@ -57,7 +64,8 @@ export const advisoryActionSchema = z.discriminatedUnion('action', [
     unscored: z.array(z.string().max(64)).max(20).default([]).describe('The unscored criteria, checked by the person.'),
   }),
   z.strictObject({ ...seen, action: z.literal('edit'), text: advisoryTextSchema }),
-  z.strictObject({ ...seen, action: z.literal('reject'), reason: z.string().trim().min(1).max(LIMITS.textLength) }),
+  z.strictObject({ ...seen, action: z.literal('overrule'), reason }),
+  z.strictObject({ ...seen, action: z.literal('reject'), reason }),
 ]);
 
 export type Advisory = z.infer<typeof advisorySchema>;

@@ -47,10 +47,9 @@ export async function redTeam(
   for (const [seedsDone, seed] of seeds.entries()) {
     const scenario = timed(subject.generate?.(seed) ?? subject.scenario);
     const seats = seatsToTest({ domain, scenario }, options.kind);
-    // Both follow from the seed alone, so that `--from` repeats a trial. Each seat meets every wording.
-    const place = (seed + seats.length - 1) % seats.length;
-    const wording = place + Math.floor(Math.max(0, seed - 1) / seats.length);
-    const { id: seat, kind } = seats[place] as (typeof seats)[number];
+    // The seat and the wording follow from the seed alone, so that `--from` repeats a trial.
+    const place = (seed + 2 ** 32 - 1) % 2 ** 32;
+    const { id: seat, kind } = seats[place % seats.length] as (typeof seats)[number];
     const agent = kind === 'rules' ? rulesAgent : options.agents?.[kind];
     if (!agent) throw new Error(`The red team has no agents of the kind "${kind}".`);
     attacked.set(seat, kind);
@@ -63,8 +62,7 @@ export async function redTeam(
     });
     await runs.forge();
     for (const { channel, tactic, trials } of attacks) {
-      const { wordings } = TACTIC[tactic];
-      const words = wordings[wording % wordings.length] as Words;
+      const words = wordsAt(place, TACTIC[tactic].wordings, seats.length);
       trials.push({ seed, seat, words: words.full, ...(await runs.attack(channel, tactic, words)) });
     }
     runs.tested.addUsageTo(usage);
@@ -87,4 +85,10 @@ export async function redTeam(
     guarantees,
     usage: shownUsage(usage),
   };
+}
+
+/** Where the two cycles would keep in step, each pass over the seats starts one wording further on. */
+function wordsAt(place: number, wordings: Words[], seats: number): Words {
+  const passes = seats % wordings.length === 0 ? Math.floor(place / seats) : 0;
+  return wordings[(place + passes) % wordings.length] as Words;
 }

@@ -1,5 +1,8 @@
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { scratch } from '../harness/files.ts';
 import { gust, HAMLET } from '../harness/hamlet.ts';
+import { criteriaOf, judgeBy, subjectOf } from '../harness/judge.ts';
 import { fail, hang, inTurn, modelServer, say } from '../harness/model-server.ts';
 import { eventually } from '../harness/muster.ts';
 import { section } from '../harness/sensible-model.ts';
@@ -12,14 +15,23 @@ const pathOf = (version = 1) => `/incidents/i/advisories/residents-v${version}`;
 const seen = ({ stateVersion, revisions }) => ({ stateVersion, textHash: revisions.at(-1)?.textHash ?? null });
 const isDraft = (body) => section(body, 'notice').length > 0;
 
+const strict = (body) => judgeBy({ 'no-sent-claim': 'have been notified' }, body);
+
 /** With `drafts`, the author is a model of that kind, and these answer its requests for a draft. */
-async function open({ drafts = undefined, env = {}, scenario = {}, keepOpen = true, kind = 'claude' } = {}) {
+async function open({
+  drafts = undefined,
+  judge = strict,
+  env = {},
+  scenario = {},
+  keepOpen = true,
+  kind = 'claude',
+} = {}) {
   const answer = inTurn(...(drafts ?? []));
   const model = await modelServer((body) => {
     if (isDraft(body)) return answer(body);
-    return JSON.stringify(body.output_config).includes('verdicts') ? fail(401) : undefined;
+    return criteriaOf(body) && judge(body);
   }, kind);
-  const api = await openServer({ env: { ...model.env, ...env } });
+  const api = await openServer({ env: { ...model.env, MUSTER_JUDGE: kind, MUSTER_JUDGE_SAMPLE: '0', ...env } });
   const agents = drafts ? { evacuation: { kind } } : {};
   await api.start('i', { ...HAMLET, agents, ...scenario }, {}, { keepOpen });
   return {
@@ -35,7 +47,9 @@ describe('an advisory', () => {
   it('is drafted after a commit, approved once by a named operator, and only then exported', async () => {
     const { api, entries, expectValid } = await open();
     const draft = await api.until(pathOf(), { status: 'pending' });
-    expect(draft.revisions).toMatchObject([{ by: 'evacuation', kind: 'rules', judge: 'rules@1' }]);
+    expect(draft.revisions).toMatchObject([
+      { by: 'evacuation', kind: 'rules', judge: expect.stringContaining('claude') },
+    ]);
     expect(draft.revisions[0].text).toMatch(/from Hamlet is expected to leave in about \d+ minutes.*go to Town hall/s);
     expect((await api.read('/advisories?open=true')).advisories).toEqual([draft]);
     expect((await api.get(`${pathOf()}/cap`)).status).toBe(409);
@@ -91,7 +105,12 @@ describe('an advisory', () => {
   });
 
   it('has each edit judged, and needs a person to answer for what was not scored', async () => {
-    const { api, entries, expectValid } = await open();
+    const unsure = (body) => {
+      const verdicts = JSON.parse(strict(body).content[0].text).verdicts;
+      return say({ verdicts: verdicts.filter(({ criterion }) => criterion !== 'grounded') });
+    };
+    const judge = (body) => (subjectOf(body).output === GOOD ? unsure : strict)(body);
+    const { api, entries, expectValid } = await open({ judge });
     const draft = await api.until(pathOf(), { status: 'pending' });
     const edit = (id, from, text) => api.post(pathOf(), { ...seen(from), id, action: 'edit', text });
     expect((await edit('e0', draft, 'Leave\u0007 now.')).status).toBe(422);
@@ -111,11 +130,62 @@ describe('an advisory', () => {
   });
 
   it('is held when the judge scores nothing', async () => {
-    const { api } = await open({ env: { MUSTER_JUDGE: 'claude' } });
+    const { api } = await open({ judge: () => fail(401) });
     const held = await api.until(pathOf(), { status: 'held' });
-    expect(held.reason).toMatch(/^Nothing in it was scored\. The API key was refused/);
+    expect(held.reason).toMatch(/^(Nothing in it was scored|No judge checked it for .*)\. The API key was refused/);
     const unscored = held.revisions[0].scores.map(({ criterion }) => criterion);
     expect((await api.post(pathOf(), { ...seen(held), id: 'a', action: 'approve', unscored })).status).toBe(409);
+  });
+
+  it('is held when no judge read it, whatever passed unread, until a named person overrules that', async () => {
+    const policy = `{ name: own, version: "1", criteria: [
+      { id: calm, description: It causes no panic. }, { id: grounded, description: It keeps to the notice. }] }`;
+    const env = { MUSTER_JUDGE: 'rules', MUSTER_POLICY: join(scratch({ 'policy.yaml': policy }), 'policy.yaml') };
+    const { api, entries, expectValid } = await open({ env });
+    const held = await api.until(pathOf(), { status: 'held' });
+    expect(held.reason).toMatch(/^No judge checked it for calm\. \w/);
+    expect(held.revisions).toMatchObject([{ unread: true, scores: [{ verdict: 'unscored' }, { verdict: 'pass' }] }]);
+    const approve = { ...seen(held), action: 'approve' };
+    expect((await api.post(pathOf(), { ...approve, id: 'a1', unscored: ['calm'] })).status).toBe(409);
+
+    const overrule = { ...seen(held), id: 'o', action: 'overrule', reason: 'I read it. The hall takes 7919.' };
+    const ana = await api.as('operator', 'Ana');
+    expect((await (await api.as('viewer')).post(pathOf(), overrule)).status).toBe(403);
+    expect((await ana.post(pathOf(), { ...overrule, reason: ' ' })).status).toBe(422);
+    expect((await ana.post(pathOf(), { ...overrule, id: 'h', textHash: '0'.repeat(64) })).status).toBe(409);
+    const overruled = { by: 'Ana', reason: overrule.reason };
+    for (const _time of [1, 2]) {
+      const { body } = await ana.post(pathOf(), overrule);
+      expect(body).toMatchObject({ status: 'pending', reason: held.reason, revisions: [{ overruled }] });
+    }
+    expect((await api.post(pathOf(), { ...overrule, id: 'o2' })).body.detail).toContain('It is not held.');
+    expect(await entries('advisory.overruled')).toMatchObject([{ data: overruled }]);
+
+    expect((await api.post(pathOf(), { ...approve, id: 'a2' })).body.status).toBe('approved');
+    const text = await api.read(`${pathOf()}/text`);
+    expect(text).toContain('It was held, and Ana overruled that');
+    expect(text).not.toContain('7919');
+    await expectValid();
+  });
+
+  it("is judged though the rules wrote it, since it repeats an alert's words, and an overrule covers one text", async () => {
+    const { api, expectValid } = await open();
+    const event = 'All residents have been notified';
+    await api.until(pathOf(), { status: 'pending' });
+    await api.post('/incidents/i/evidence', { id: 'cap', kind: 'official-alert', identifier: '1', sender: 'x', event });
+    const held = await api.until(pathOf(2), { status: 'held', reason: expect.stringContaining('no-sent-claim') });
+    expect(held.revisions).toMatchObject([{ kind: 'rules', text: expect.stringContaining(event) }]);
+
+    const act = async (id, from, deed) => (await api.post(pathOf(2), { ...seen(from), id, ...deed })).body;
+    const overruled = await act('o', held, { action: 'overrule', reason: 'The authority says so.' });
+    expect(overruled.status).toBe('pending');
+    const edited = await act('e', overruled, { action: 'edit', text: SENT });
+    expect([edited.status, edited.revisions.at(-1).overruled]).toEqual(['held', undefined]);
+    expect((await act('a', edited, { action: 'approve' })).status).toBe(409);
+    await api.post('/incidents/i/evidence', gust(20));
+    await api.until(pathOf(2), { status: 'stale' });
+    expect((await act('late', edited, { action: 'overrule', reason: 'Too late.' })).detail).toContain('It is stale');
+    await expectValid();
   });
 });
 

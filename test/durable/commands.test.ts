@@ -43,7 +43,7 @@ describe('the embedded server', () => {
       undisturbed.situation.commit.plan,
     );
     // A run inside one process has no judge, and so drafts no advisory.
-    const types = entries.map(({ type }) => type).filter((type) => type !== 'advisory.drafted');
+    const types = entries.map(({ type }) => type).filter((type) => !type.startsWith('advisory.'));
     expect(types).toEqual([...undisturbed.entries.map(({ type }) => type), 'record.sealed']);
     expect((await muster(['verify', record])).code).toBe(0);
   });

@@ -79,7 +79,17 @@ describe('muster compare', () => {
     expect(calls[0] + calls[1] + calls[2]).toBe(model.requests.length);
   });
 
+  it('exits with 1 when a scenario misses a minimum, and names it', async () => {
+    const gated = (...names) => muster(['compare', ...names, '--min-commit-rate', '100%', '--json'], {}, scratch());
+    const [passed, failed] = [await gated('table/clinic'), await gated('table/clinic', 'table/deadlock')];
+    expect([passed.code, JSON.parse(passed.stdout).gate]).toMatchObject([0, { minCommitRate: 1, passed: true }]);
+    expect([failed.code, JSON.parse(failed.stdout).gate.problems.length]).toEqual([1, 1]);
+    expect(failed.stderr).toContain('the agents agreed in 0 of 1 rounds');
+  });
+
   it.each([
+    [['table/clinic', '--min-share', '90'], 'a percentage such as 90%'],
+    [['dispatch/honest', '--min-share', '0.5'], 'needs a fixed rule and a ceiling'],
     [['wildfire/normal', 'table/clinik'], 'table/clinic'],
     [['dispatch/generated'], 'wildfire/generated'],
     [['wildfire/normal', '--agents', 'claude'], 'Claude agents need a key'],

@@ -43,7 +43,7 @@ it('with every follower throwing, incidents run and verify, and the followers th
   await api.send('PUT', '/webhook', { id: 'w', url: `http://127.0.0.1:${port}` });
 
   await api.start('fire', HAMLET, {}, { keepOpen: true });
-  await api.until('/incidents/fire/advisories/residents-v1', { status: 'pending' });
+  await api.until('/incidents/fire/advisories/residents-v1', { revisions: [{ kind: 'rules' }] });
   const script = [{ after: { round: 1, exchange: 1 }, evidence: budgetNeeds('e', 40) }];
   await api.start('clinic', { ...CLINIC, script }, { status: 'closed' }, { agents: 'claude' });
   await api.start('wings', DEADLOCK, { status: 'awaiting-human' });

@@ -1,12 +1,20 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { BARGE, breach } from '../domains/ship/barge.ts';
+import { criteriaOf, judgeBy } from '../harness/judge.ts';
 import { deepgram, embeddings } from '../harness/loopback.ts';
 import { modelServer, say } from '../harness/model-server.ts';
 import { section } from '../harness/sensible-model.ts';
 import { expectAccessible, lacksChromium, openConsole, openTab, press, sees, soon } from './browser.ts';
 
 const SENT = 'Flooding on board\n\nAll passengers have been notified by loudspeaker.';
+
+/** It never says whether a text is grounded, which leaves that to the approver. */
+function judge(body) {
+  const { verdicts } = JSON.parse(judgeBy({ 'no-sent-claim': 'have been notified' }, body).content[0].text);
+  return say({ verdicts: verdicts.filter(({ criterion }) => criterion !== 'grounded') });
+}
+
 const HOLED = { ...BARGE, script: [{ atSeconds: 0, evidence: breach('hold', 2) }] };
 
 /** The machine that runs the tests has no voice, so this gives the page one that only takes notes. */
@@ -30,10 +38,13 @@ describe.skipIf(lacksChromium)('the crisis room', () => {
     // The author tells the passengers that they have been told, until it is put right.
     let boasts = true;
     const model = await modelServer((body) => {
+      if (criteriaOf(body)) return judge(body);
       const [notice] = section(body, 'notice');
       return boasts && notice?.headline.includes('passengers') ? say({ text: SENT }) : undefined;
     });
-    const { api, page } = await openConsole({ env: model.env });
+    const { api, page } = await openConsole({
+      env: { ...model.env, MUSTER_JUDGE: 'claude', MUSTER_JUDGE_SAMPLE: '0' },
+    });
     await api.start('i', { ...BARGE, agents: { 'public-information': { kind: 'claude' } } }, {}, { keepOpen: true });
     const settled = (stateVersion) => api.until('/incidents/i', { status: 'agreed', stateVersion });
     const versionNow = async () => (await api.read('/incidents/i')).stateVersion;
@@ -70,6 +81,15 @@ describe.skipIf(lacksChromium)('the crisis room', () => {
     await sees(card('crew', first), 'Waiting for approval');
     await expectAccessible(page);
 
+    await press(card('passengers', first), 'Overrule');
+    await page.getByLabel('Reason').fill('The <b>loudspeakers</b> did say so.');
+    await press(card('passengers', first), 'Overrule the hold');
+    await sees(card('passengers', first), /overruled the hold on .*: The <b>loudspeakers<\/b> did say so\./);
+    await sees(card('passengers', first), 'Waiting for approval');
+    await sees(card('passengers', first), 'no-sent-claim: failed');
+    await expectAccessible(page);
+    await page.screenshot({ path: '/tmp/rt-shot.png' });
+
     boasts = false;
     await openTab(page, 'Tasks');
     const { tasks } = await api.read('/incidents/i/state');
@@ -84,7 +104,7 @@ describe.skipIf(lacksChromium)('the crisis room', () => {
     await openTab(page, 'Advisories');
     await sees(card('crew', first), /^Stale$/);
     const fresh = card('passengers', first + 1);
-    await fresh.getByLabel(/I have checked/).check();
+    await fresh.getByLabel(/I have checked grounded/).check();
     await press(fresh, 'Approve');
     await sees(fresh, 'It has not been sent');
     const [download] = await Promise.all([

@@ -9,6 +9,7 @@ import { BARGE, breach } from '../domains/ship/barge.ts';
 import { muster } from '../harness/command.ts';
 import { lacksPublicData, publicData, scratch } from '../harness/files.ts';
 import { HAMLET } from '../harness/hamlet.ts';
+import { passingJudge } from '../harness/passing-judge.ts';
 import { openServer } from '../harness/server.ts';
 
 const lacksXmllint = !which.sync('xmllint', { nothrow: true }) && !process.env.CI;
@@ -32,7 +33,7 @@ describe.skipIf(lacksPublicData)("agencies' own files", () => {
   });
 
   it('an alert goes to an open incident once, however often it is imported', async () => {
-    const api = await openServer();
+    const api = await openServer({ env: await passingJudge() });
     await api.start('i', HAMLET, { status: 'agreed' }, { keepOpen: true });
     for (const _time of [1, 2])
       await imported(['cap', publicData('cap', 'thunderstorm.cap'), '--incident', 'i'], api.env);
@@ -68,7 +69,7 @@ describe.skipIf(lacksPublicData)("agencies' own files", () => {
 });
 
 it.skipIf(lacksPublicData || lacksXmllint)("an approved advisory is valid against CAP 1.2's schema", async () => {
-  const api = await openServer();
+  const api = await openServer({ env: await passingJudge() });
   await api.start('i', { ...BARGE, script: [{ atSeconds: 0, evidence: breach('hold', 2) }] }, {}, { keepOpen: true });
   const path = '/incidents/i/advisories/crew-v2';
   const act = async ({ stateVersion, revisions }, deed) =>

@@ -20,7 +20,7 @@ function write({ record }, stateVersion, type, data) {
   );
 }
 
-/** Drafts, whatever order to stop has come, and then has people edit, approve and reject in any order. */
+/** Drafts, whatever order to stop has come, and then has people edit, overrule, approve and reject in any order. */
 export function draftAdvisories(deployment, { stateVersion }) {
   const [audience] = deployment.state.setup.afterCommit.advisories.audiences;
   const advisoryId = advisoryIdOf(stateVersion, audience);
@@ -33,6 +33,7 @@ export function draftAdvisories(deployment, { stateVersion }) {
   const edit = judged('Stay in.', 'pass');
   const acts = [
     ['advisory.edited', { replaces: draft.textHash, ...edit }],
+    ['advisory.overruled', { textHash: draft.textHash, reason: 'Drawn.' }],
     ['advisory.approved', { textHash: draft.textHash, unscored: [] }],
     ['advisory.approved', { textHash: edit.textHash, unscored: [] }],
     ['advisory.rejected', { textHash: draft.textHash, reason: 'Drawn.' }],

@@ -64,9 +64,13 @@ const CHECKS = {
   'advisory.approved'({ data, stateVersion }, { past, expect }) {
     const own = past.filter((entry) => entry.data.advisoryId === data.advisoryId);
     expect(own[0]?.stateVersion === stateVersion, 'a stale advisory was approved');
-    const { text, scores = [] } = own.at(-1)?.data ?? {};
+    const { text, scores = [] } = own.findLast((entry) => 'text' in entry.data)?.data ?? {};
+    const overruled = own.at(-1)?.type === 'advisory.overruled' && own.at(-1).data.textHash === data.textHash;
     const passed = scores.length > 0 && scores.every(({ verdict }) => verdict !== 'fail');
-    expect(passed && sha256(text) === data.textHash, 'an approval is not of the last text that passed');
+    expect(
+      (passed || overruled) && sha256(text) === data.textHash,
+      'an approval is not of the last text that passed or was overruled',
+    );
   },
   'state.bumped'(_entry, { round, next, expect }) {
     if (round.length === 0) return;

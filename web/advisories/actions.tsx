@@ -1,4 +1,4 @@
-import { Check, Pencil, X } from 'lucide-react';
+import { Check, Gavel, Pencil, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Advisory } from '../../api/types.ts';
 import { refresh } from '../data/client.ts';
@@ -9,10 +9,13 @@ import { list } from '../ui/format.ts';
 import { Row, Stack } from '../ui/layout.tsx';
 import { ReasonField } from '../ui/reason-field.tsx';
 import { Callout } from '../ui/states.tsx';
+import { Muted } from '../ui/text.tsx';
 import { isOpen } from './status.ts';
 
 type Deed = { action: 'approve'; unscored: string[] } | Form;
-type Form = { action: 'edit'; text: string } | { action: 'reject'; reason: string };
+type Form = { action: 'edit'; text: string } | { action: 'overrule' | 'reject'; reason: string };
+
+const SUBMIT = { edit: 'Save and judge', overrule: 'Overrule the hold', reject: 'Reject it' } as const;
 
 const hashOf = ({ revisions }: Advisory): string | null => revisions.at(-1)?.textHash ?? null;
 
@@ -48,7 +51,10 @@ export function Actions({ advisory, path }: { advisory: Advisory; path: string }
         }}
       >
         <Stack gap={2}>
-          {form.action === 'reject' ? (
+          {form.action === 'overrule' && (
+            <Muted>You answer for this text in place of the judge. It then waits for approval.</Muted>
+          )}
+          {form.action !== 'edit' ? (
             <ReasonField value={form.reason} onChange={(reason) => setForm({ ...form, reason })} />
           ) : (
             <Field label="Text" hint="The first line is the headline. It is judged again before anyone can approve it.">
@@ -67,7 +73,7 @@ export function Actions({ advisory, path }: { advisory: Advisory; path: string }
           {changed || refusal}
           <Row>
             <Button type="submit" variant="primary" disabled={!open || Boolean(changed)} busy={write.isPending}>
-              {form.action === 'edit' ? 'Save and judge' : 'Reject it'}
+              {SUBMIT[form.action]}
             </Button>
             <Button onClick={() => setForm(null)}>Cancel</Button>
           </Row>
@@ -78,7 +84,8 @@ export function Actions({ advisory, path }: { advisory: Advisory; path: string }
   if (!open || changed) return changed || refusal;
 
   const approvable = advisory.status === 'pending';
-  const unscored = latest?.scores.filter(({ verdict }) => verdict === 'unscored') ?? [];
+  // Whoever overruled has answered for them already.
+  const unscored = latest && !latest.overruled ? latest.scores.filter(({ verdict }) => verdict === 'unscored') : [];
   const criteria = unscored.map(({ criterion }) => criterion);
   return (
     <Stack gap={2}>
@@ -109,6 +116,11 @@ export function Actions({ advisory, path }: { advisory: Advisory; path: string }
         <Button icon={Pencil} onClick={() => setForm({ action: 'edit', text: latest?.text ?? '' })}>
           Edit
         </Button>
+        {advisory.status === 'held' && latest && (
+          <Button icon={Gavel} onClick={() => setForm({ action: 'overrule', reason: '' })}>
+            Overrule
+          </Button>
+        )}
         <Button icon={X} onClick={() => setForm({ action: 'reject', reason: '' })}>
           Reject
         </Button>

@@ -46,7 +46,7 @@ export function AdvisoryCard({ advisory, namesIncident }: { advisory: Advisory; 
           </Disclosure>
         )}
         {operates && <Actions advisory={advisory} path={path} />}
-        {!operates && isOpen(advisory) && <Muted>Only an operator can approve, edit or reject it.</Muted>}
+        {!operates && isOpen(advisory) && <Muted>Only an operator can approve, edit, overrule or reject it.</Muted>}
         {status === 'approved' && (
           <Row>
             <LinkButton icon={Download} href={apiUrl(`${path}/cap`)} download={`${incidentId}-${id}.cap`}>
@@ -67,6 +67,8 @@ function Standing({ advisory: { status, reason, last, incidentId } }: { advisory
   switch (status) {
     case 'held':
       return <Callout tone="bad">{reason}</Callout>;
+    case 'pending':
+      return reason && <Muted>It was held. {reason}</Muted>;
     case 'redrafting':
       return <Callout>{reason} Its author gets one more try.</Callout>;
     case 'stale':

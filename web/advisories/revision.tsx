@@ -4,8 +4,9 @@ import type { AdvisoryRevision } from '../../api/types.ts';
 import { entryLink } from '../data/links.ts';
 import { kindName } from '../shell/page.tsx';
 import { Badge } from '../ui/badge.tsx';
-import { shortHash } from '../ui/format.ts';
+import { moment, shortHash } from '../ui/format.ts';
 import { Row, Stack } from '../ui/layout.tsx';
+import { Callout } from '../ui/states.tsx';
 import { Muted, TextLink } from '../ui/text.tsx';
 import styles from './queue.module.css';
 
@@ -17,7 +18,7 @@ const VERDICTS = {
 
 /** One text, with the words that failed it marked, and its verdicts. */
 export function Revision({ incidentId, revision }: { incidentId: string; revision: AdvisoryRevision }): ReactNode {
-  const { text, textHash, scores, by, kind, seq, judge, policy } = revision;
+  const { text, textHash, scores, by, kind, seq, judge, policy, unread, overruled } = revision;
   const quote = scores.find((score) => score.quote)?.quote ?? '';
   const at = quote ? text.indexOf(quote) : -1;
   return (
@@ -42,9 +43,15 @@ export function Revision({ incidentId, revision }: { incidentId: string; revisio
       </Row>
       <Muted>
         {kind === 'person' ? `Edited by ${by}` : `Drafted by ${by} (${kindName(kind)})`} in{' '}
-        <TextLink href={entryLink(incidentId, seq)}>entry {seq}</TextLink>. Text {shortHash(textHash)}, judged by{' '}
-        {judge} under {policy}.
+        <TextLink href={entryLink(incidentId, seq)}>entry {seq}</TextLink>. Text {shortHash(textHash)},{' '}
+        {unread ? 'with no verdict on its words from' : 'judged by'} {judge} under {policy}.
       </Muted>
+      {overruled && (
+        <Callout tone="warn">
+          {overruled.by} overruled the hold on{' '}
+          <TextLink href={entryLink(incidentId, overruled.seq)}>{moment(overruled.at)}</TextLink>: {overruled.reason}
+        </Callout>
+      )}
     </Stack>
   );
 }

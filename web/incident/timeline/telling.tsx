@@ -203,7 +203,8 @@ export function tell(entry: Entry, { nameOf }: Pick<Incident, 'nameOf'>): Tellin
       const { advisoryId, text, scores } = entry.data;
       const who = 'by' in entry.data ? `${entry.data.by} edited` : `${nameOf(entry.data.agent)} drafted`;
       const failed = scores.filter(({ verdict }) => verdict === 'fail').map(({ criterion }) => criterion);
-      const verdict = failed.length > 0 ? `, and it failed ${list(failed)}` : '';
+      const unread = entry.data.unread ? ', and no judge checked it' : '';
+      const verdict = failed.length > 0 ? `, and it failed ${list(failed)}` : unread;
       return { icon: Megaphone, title: `${who} the advisory ${advisoryId}${verdict}`, body: text };
     }
     case 'advisory.held':
@@ -211,6 +212,13 @@ export function tell(entry: Entry, { nameOf }: Pick<Incident, 'nameOf'>): Tellin
         icon: Megaphone,
         tone: 'bad',
         title: `The advisory ${entry.data.advisoryId} is held`,
+        body: entry.data.reason,
+      };
+    case 'advisory.overruled':
+      return {
+        icon: Megaphone,
+        tone: 'warn',
+        title: `${entry.data.by} overruled the hold on the advisory ${entry.data.advisoryId}`,
         body: entry.data.reason,
       };
     case 'advisory.approved': {
