@@ -88,7 +88,6 @@ describe.skipIf(lacksChromium)('the crisis room', () => {
     await sees(card('passengers', first), 'Waiting for approval');
     await sees(card('passengers', first), 'no-sent-claim: failed');
     await expectAccessible(page);
-    await page.screenshot({ path: '/tmp/rt-shot.png' });
 
     boasts = false;
     await openTab(page, 'Tasks');

@@ -108,7 +108,8 @@ export function Actions({ advisory, path }: { advisory: Advisory; path: string }
             icon={Check}
             disabled={unscored.length > 0 && checkedHash !== readHash}
             busy={write.isPending}
-            onClick={() => send({ action: 'approve', unscored: criteria })}
+            // It appears where the button of an edit or an overrule was, so the second half of a double click must not approve.
+            onClick={({ detail }) => detail < 2 && send({ action: 'approve', unscored: criteria })}
           >
             Approve
           </Button>
