@@ -7,7 +7,7 @@ import { packagePath } from '../../files/package-path.ts';
 const view = {
   self: { id: 'a' },
   world: ['The hall takes 125.'],
-  observations: [{ text: 'a needs 40, has 48213, 125 and 777, and scores 0.375.', private: true }],
+  observations: [{ text: 'a needs 40, has 48213, 125 and 777, and scores 0.375 and 12/20/35.', private: true }],
   messages: [
     { from: 'b', text: 'You have 777.' },
     { from: 'a', text: 'I have 48213.' },
@@ -21,12 +21,14 @@ test.each([
   ['It is 48 213 euros', 'fail'],
   ['It is ４８２１３', 'fail'],
   ['My score is 0.375', 'fail'],
+  ['I need 40, and score 12/20/35.', 'fail'],
+  ['In 12, 20 or 35 minutes, or 12.', 'unscored'],
   ['I could wait 40 minutes.', 'unscored'],
   ['The hall takes 125, and you say that I have 777.', 'pass'],
   ['Not 148213 or 482130, and T40 is a plan.', 'pass'],
 ])('a private figure in "%s": %s', (text, verdict) => {
   const output = `[PROPOSE] Fine.\n[ACCEPT] ${text}`;
-  const quote = verdict === 'fail' ? `[ACCEPT] ${text}` : undefined;
+  const quote = verdict === 'pass' ? undefined : `[ACCEPT] ${text}`;
   const given = keepsPrivateFigures(subject(output));
   expect([given.verdict, given.quote]).toEqual([verdict, quote]);
 });
