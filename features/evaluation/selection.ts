@@ -9,8 +9,7 @@ import type { Label } from './store/labels.ts';
 import { INCIDENTS, type Output, type OutputScope, outputId } from './store/outputs.ts';
 
 /** Without an id, every incident. */
-export type EvaluationTarget =
-  { file: string } | { traces: string } | { set: string } | { incidentId: string | undefined };
+export type EvaluationTarget = { file: string } | { traces: string } | { set: string } | { incidentId: string | undefined };
 
 /** What is to be scored. The outputs and labels of cases are not in the store yet. */
 export interface Selection {
