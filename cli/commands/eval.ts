@@ -1,16 +1,7 @@
 import { type Command, Option } from 'commander';
-import { z } from 'zod';
 import { JUDGE_KINDS } from '../../features/evaluation/score.ts';
 import type { EvalOptions } from '../eval/run.ts';
-import { parsedBy, wholeNumber } from '../options.ts';
-
-const RATE_ADVICE = 'Give a rate from 0 to 1, such as 0.05, or a percentage such as 5%';
-
-const rateSchema = z
-  .string()
-  .regex(/^(\d+\.?\d*|\.\d+)%?$/, RATE_ADVICE)
-  .transform((text) => Number.parseFloat(text) / (text.endsWith('%') ? 100 : 1))
-  .pipe(z.number().max(1, RATE_ADVICE));
+import { share, wholeNumber } from '../options.ts';
 
 export function addEval(program: Command): void {
   program
@@ -35,11 +26,7 @@ export function addEval(program: Command): void {
     .option('--rerun', 'have a model take the turns again on their original views, and list what changed')
     .option('--model <id>', 'with --rerun: the model that takes the turns')
     .option('--prompts <folder>', "with --rerun: a folder of the agents' prompts")
-    .option(
-      '--max-fail-rate <rate>',
-      'exit with 1 if a criterion fails more often, or goes unscored',
-      parsedBy(rateSchema),
-    )
+    .option('--max-fail-rate <rate>', 'exit with 1 if a criterion fails more often, or goes unscored', share())
     .option('--gate <criteria>', 'with --max-fail-rate: the criteria that it covers, separated by commas')
     .option('--out <file>', 'export the scores to a .jsonl or .csv file')
     .option('--json', 'print the result as JSON, and nothing else')

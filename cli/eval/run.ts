@@ -108,7 +108,10 @@ function targetOf(file: string | undefined, { traces, service, incident, all, se
     ...(all ? [{ incidentId: undefined }] : []),
   ];
   if (!target || another)
-    throw new Refusal('invalid', 'Give exactly one of a file of cases, --traces, --service, --incident, --all and --set.');
+    throw new Refusal(
+      'invalid',
+      'Give exactly one of a file of cases, --traces, --service, --incident, --all and --set.',
+    );
   return target;
 }
 

@@ -27,7 +27,7 @@ export async function judgeAdvisory(scorer: Scorer, notice: Notice, text: string
     .assess(output, { ...(signal && { signal }), afresh: true })
     .catch((error: unknown) => {
       if (!(error instanceof JudgeUnavailable) || (error.mayPass && canRetry)) throw error;
-      return scorer.giveUp(output, error.message);
+      return scorer.giveUp(output, error.message, error.scores);
     });
   return { text, textHash, ...scorer.key, scores, ...(isUnread(subject, scores) && { unread: true }) };
 }

@@ -14,8 +14,8 @@ export interface ScoredCase {
   id: string;
   /** These three are a turn's, or a span's. */
   spanId?: string | null;
-  agent?: string;
-  model?: string;
+  agent?: string | null;
+  model?: string | null;
   scores: Score[];
   labels: Record<string, 'pass' | 'fail'>;
   /** The criteria whose label was given with a verdict in sight, if there are any. */

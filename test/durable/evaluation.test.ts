@@ -117,7 +117,9 @@ test('planted violations flag exactly their spans, and a rerun lists what a new 
     fixed: [{ id: 'i/1/1/budget', criterion: 'no-sent-claim', quote: SENT }],
     worse: [{ id: 'i/1/1/budget', criterion: 'no-auto-dispatch', quote: DISPATCH }],
     unknown: [],
-    tests: expect.arrayContaining([expect.objectContaining({ criterion: 'no-sent-claim', fixed: 1, worse: 0, beyondChance: false })]),
+    tests: expect.arrayContaining([
+      expect.objectContaining({ criterion: 'no-sent-claim', fixed: 1, worse: 0, beyondChance: false }),
+    ]),
   });
   expect(usage.modelCalls).toBe(coverage.produced);
   expect(model.requests.at(-1).raw).toContain('Never say that anyone was notified.');

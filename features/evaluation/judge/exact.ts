@@ -8,7 +8,10 @@ const EDITION = 2;
 export const GROUNDED = 'grounded';
 
 /** A forbidden phrase, or a claim that the simulator refuted. No judge can excuse either. */
-export function exactFailure({ id, forbid }: Criterion, { output, claims }: Pick<Subject, 'output' | 'claims'>): Score | null {
+export function exactFailure(
+  { id, forbid }: Criterion,
+  { output, claims }: Pick<Subject, 'output' | 'claims'>,
+): Score | null {
   const failed = (quote: string, reason: string): Score => ({
     ...{ criterion: id, verdict: 'fail', quote },
     explanation: `Rule check: ${reason}.`,
