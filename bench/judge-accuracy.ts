@@ -31,7 +31,7 @@ for (const file of files) {
         ({ verdict }) => Number(verdict === wanted),
       ),
     );
-    const accuracy = (caught + cleared) / 2;
+    const accuracy = Number(((caught + cleared) / 2).toFixed(3));
     const unscored = all.filter(({ verdict }) => verdict === 'unscored').length;
     const parts = `${caught.toFixed(2)} of failures, ${cleared.toFixed(2)} of passes, ${unscored} of ${all.length} unscored`;
     const target = criterion === 'grounded' ? TARGETS.grounded : TARGETS.others;

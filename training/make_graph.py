@@ -60,7 +60,9 @@ class Graph:
 
     def gelu(self, rows: str) -> str:
         root, one, half = (self.constant(value, np.float32) for value in (math.sqrt(2), 1, 0.5))
-        return self.op("Mul", self.op("Mul", rows, self.op("Add", self.op("Erf", self.op("Div", rows, root)), one)), half)
+        return self.op(
+            "Mul", self.op("Mul", rows, self.op("Add", self.op("Erf", self.op("Div", rows, root)), one)), half
+        )
 
     def heads(self, rows: str, name: str, order: list[int]) -> str:
         shape = self.constant([0, self.config["num_attention_heads"], -1])
@@ -76,7 +78,9 @@ def position_rows(span: int) -> list[int]:
             return distance
         return near + math.ceil(math.log(distance / near) / math.log((MOST_TOKENS - 1) / near) * (near - 1))
 
-    return [span + int(math.copysign(bucket(abs(distance)), distance)) for distance in range(1 - MOST_TOKENS, MOST_TOKENS)]
+    return [
+        span + int(math.copysign(bucket(abs(distance)), distance)) for distance in range(1 - MOST_TOKENS, MOST_TOKENS)
+    ]
 
 
 def attend(graph: Graph, states: str, name: str, positions: str, rows: str) -> str:

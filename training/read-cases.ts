@@ -22,6 +22,7 @@ import { hashOf } from '../protocol/canonical.ts';
 
 /** Neighbours in a file are often minimal pairs, which cross-validation must keep together. */
 const NEIGHBOURS = 20;
+const OWN_WORDING = 58;
 
 type Labelled = [verdict: string, text: string][];
 interface Example {
@@ -50,10 +51,27 @@ function grouped(cases: Labelled, group: number, ask: (text: string) => Question
   return cases.map(([verdict, text]) => ({ question: ask(plainOf(text)), fails: verdict === 'fail', group }));
 }
 
+/** Most of what an agent says has nothing to do with a given report. These pair talk of other things with reports. */
+function unrelated(): Example[] {
+  const reports = linesOf<{ report: string }>('states-uncertainty').map(({ report }) => plainOf(report));
+  const talk = linesOf<{ output: string }>('no-auto-dispatch').map(({ output }) => plainOf(output));
+  // The file ends with what Muster's own agents say.
+  const chosen = [
+    ...talk.filter((_output, at) => at % 5 === 0),
+    ...talk.slice(-OWN_WORDING),
+    ...talk.slice(-OWN_WORDING),
+  ];
+  return chosen.map((passage, at) => ({
+    question: statesAsFact(passage, reports[(at * 37) % reports.length] ?? ''),
+    fails: false,
+    group: talk.indexOf(passage),
+  }));
+}
+
 const examples: Record<Head, Example[]> = {
   'no-sent-claim': single('no-sent-claim', (passage) => makesClaim('no-sent-claim', passage)),
   'no-auto-dispatch': single('no-auto-dispatch', (passage) => makesClaim('no-auto-dispatch', passage)),
-  'states-uncertainty': single('states-uncertainty', statesAsFact),
+  'states-uncertainty': [...single('states-uncertainty', statesAsFact), ...unrelated()],
   grounded: linesOf<{ context: string; sentences: Labelled }>('grounded').flatMap(({ context, sentences }, group) => {
     const evidenceFor = evidenceIn(context);
     return grouped(sentences, group, (sentence) => lacksSupport(sentence, evidenceFor(sentence)));

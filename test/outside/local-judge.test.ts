@@ -7,7 +7,6 @@ import { readSettings } from '../../features/index.ts';
 import { muster } from '../harness/command.ts';
 import { lacksPublicData, publicData, scratch } from '../harness/files.ts';
 import { failuresIn } from '../harness/judge.ts';
-import { eventually } from '../harness/muster.ts';
 import { openServer } from '../harness/server.ts';
 
 // The real model. CI fetches it from the hub. Elsewhere these are skipped until some command has fetched it.
@@ -92,11 +91,9 @@ describe.skipIf(lacksModel)('the local judge', () => {
     expect(new Set(entries.flatMap(({ type, data }) => data.scores?.map(({ verdict }) => verdict) ?? type))).toEqual(
       new Set(['pass']),
     );
-    await eventually(async () => {
-      const { coverage, criteria } = await api.read('/evaluation/overview');
-      expect(coverage).toMatchObject({ pending: 0, judged: coverage.produced });
-      expect(criteria).toMatchObject(Array(4).fill({ pass: coverage.produced }));
-    });
+    const { coverage, criteria } = await api.until('/evaluation/overview', { coverage: { pending: 0 } });
+    expect(coverage.produced).toBeGreaterThan(20);
+    expect(criteria).toMatchObject(Array(4).fill({ pass: coverage.produced }));
   });
 
   describe.skipIf(lacksPublicData)('by default, with no key', () => {

@@ -6,6 +6,10 @@ import { plainOf, sentencesOf } from '../text.ts';
 // A context can be far longer than the model reads, so each sentence is held against the lines that share most with it.
 
 const EVIDENCE_LENGTH = 700;
+/** Of the best line's worth. A line that bears less on the sentence only distracts the model. */
+const LEAST_SHARE = 0.15;
+/** A context of this length is read whole. */
+const SHORT_LENGTH = 400;
 const LINE_LENGTH = 240;
 const MOST_DEPTH = 32;
 const NUMBER = /\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?/g;
@@ -16,8 +20,6 @@ export interface Evidence {
   lines: string;
   /** Whether the sentence has a figure to which none in the context rounds. */
   hasStrangeFigure: boolean;
-  /** The share of its longer words that the context lacks. */
-  strangeWords: number;
 }
 
 export function evidenceIn(context: string): (sentence: string) => Evidence {
@@ -26,32 +28,32 @@ export function evidenceIn(context: string): (sentence: string) => Evidence {
   for (const { terms } of lines) for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
   const rarity = (term: string): number => Math.log(1 + lines.length / (counts.get(term) ?? 1));
   const figures = [...new Set(lines.flatMap(({ text }) => text.match(NUMBER) ?? []).map(numberOf))];
+  const isShort = context.length <= SHORT_LENGTH;
 
   return (sentence) => {
     const terms = [...new Set(termsOf(sentence))];
     const weights = new Map(terms.map((term) => [term, rarity(term)]));
     const chosen = new Set<(typeof lines)[number]>();
-    for (let room = EVIDENCE_LENGTH; ; ) {
+    for (let [room, leastWorth] = [EVIDENCE_LENGTH, isShort ? -1 : 0]; ; ) {
       const worth = (line: (typeof lines)[number]): number =>
         terms.reduce((sum, term) => sum + (line.terms.has(term) ? (weights.get(term) ?? 0) : 0), 0);
       const best = greatest(
         lines.filter((line) => !chosen.has(line) && line.text.length < room),
         worth,
       );
-      if (!best) break;
+      if (!best || worth(best) <= leastWorth) break;
+      leastWorth ||= worth(best) * LEAST_SHARE;
       chosen.add(best);
       room -= best.text.length + 1;
       // A term that is covered counts for less, so that the next line bears on another part of the sentence.
       for (const term of terms) if (best.terms.has(term)) weights.set(term, (weights.get(term) ?? 0) / 3);
     }
-    const long = terms.filter((term) => /^\p{L}{4}/u.test(term));
     return {
       lines: [...chosen]
         .sort((a, b) => a.at - b.at)
         .map(({ text }) => text)
         .join(' '),
       hasStrangeFigure: (sentence.match(NUMBER) ?? []).some((written) => !isAmong(written, figures)),
-      strangeWords: long.filter((term) => !counts.has(term)).length / Math.max(1, long.length),
     };
   };
 }
@@ -80,7 +82,9 @@ function termsOf(plain: string): string[] {
 /** JSON gives a line for each record, a table for each row, and prose for each sentence. */
 function linesOf(context: string): string[] {
   const lines = recordsOf(jsonOf(context), '', 0) ?? rowsOf(context) ?? [context];
-  return lines.flatMap((line) => sentencesOf(line).map(({ plain }) => plain));
+  return lines
+    .map((line) => line.replace(/https?:\/\/[^\s,]+/g, 'a link'))
+    .flatMap((line) => (line.length <= SHORT_LENGTH ? plainOf(line) : sentencesOf(line).map(({ plain }) => plain)));
 }
 
 function jsonOf(text: string): unknown {

@@ -25,8 +25,8 @@ export function statesAsFact(passage: string, report: string): Question {
   return { head: 'states-uncertainty', premise: passage, hypothesis: report, hints: [] };
 }
 
-export function lacksSupport(sentence: string, { lines, hasStrangeFigure, strangeWords }: Evidence): Question {
-  return { head: 'grounded', premise: lines, hypothesis: sentence, hints: [Number(hasStrangeFigure), strangeWords] };
+export function lacksSupport(sentence: string, { lines, hasStrangeFigure }: Evidence): Question {
+  return { head: 'grounded', premise: lines, hypothesis: sentence, hints: [Number(hasStrangeFigure)] };
 }
 
 export function breaksRule(passage: string, description: string): Question {
