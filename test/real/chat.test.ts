@@ -7,7 +7,7 @@ import { loadScenario } from '../../service/scenario/load.ts';
 import { muster } from '../harness/command.ts';
 import { scratch } from '../harness/files.ts';
 import { HAMLET } from '../harness/hamlet.ts';
-import { jsonLines, SENT } from '../harness/judge.ts';
+import { jsonLines, PLANTED, SENT } from '../harness/judge.ts';
 import { CLINIC } from '../harness/scenarios.ts';
 import { isShort, lacksInstallers } from './install.ts';
 import { useChatModel, usePhoenix } from './servers.ts';
@@ -44,7 +44,7 @@ describe.skipIf(lacksInstallers)('a model served by llama.cpp', () => {
   }
 
   it('negotiates a table, and Phoenix shows its turns, its calls and their verdicts', async () => {
-    const { env, turns } = await negotiate(await scenarioOf(CLINIC, 'table/clinic'), phoenix.env);
+    const { env, turns } = await negotiate(await scenarioOf(CLINIC, 'table/clinic'), { ...phoenix.env, ...PLANTED });
     const read = async (path) => (await (await fetch(`${phoenix.origin}/v1/projects/default/${path}`)).json()).data;
     const spans = await vi.waitFor(async () => {
       const all = await read('spans?limit=1000');
