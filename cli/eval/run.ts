@@ -5,10 +5,13 @@ import { openArchive } from '../../features/index.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { print, printError, printJson } from '../output.ts';
 import { dryRunLines, evaluationLines } from './lines.ts';
+import { repeatLines } from './repeat-lines.ts';
 
 const PROGRESS_INTERVAL_MS = { terminal: 100, log: 5_000 };
 
 export interface EvalOptions {
+  traces?: string;
+  service?: string;
   incident?: string;
   all?: boolean;
   set?: string;
@@ -19,6 +22,7 @@ export interface EvalOptions {
   concurrency?: number;
   dryRun?: boolean;
   retryUnscored?: boolean;
+  repeat?: number;
   rerun?: boolean;
   model?: string;
   prompts?: string;
@@ -36,13 +40,21 @@ export async function runEval(file: string | undefined, options: EvalOptions): P
     archive.store.close(),
   );
   if (options.json) printJson(result);
-  else print(('dryRun' in result ? dryRunLines(result) : evaluationLines(result)).join('\n'));
+  else
+    print(
+      ('dryRun' in result ? dryRunLines(result) : [...evaluationLines(result), ...repeatLines(result.repeats)]).join(
+        '\n',
+      ),
+    );
   if ('dryRun' in result) return;
 
   const { fault, gate } = result;
-  if (fault) printError(`The judge was given up on. ${fault} Run the same command to go on from here.`);
+  // Muster runs without the local model. A gate still fails on what went unscored.
+  const isFatal = fault !== null && result.judge.kind !== 'local';
+  if (fault)
+    printError(`${isFatal ? 'The judge was given up on. ' : ''}${fault} Run the same command to go on from here.`);
   if (gate && !gate.passed) printError(`The gate failed: ${gate.problems.join('; ')}.`);
-  if (fault || gate?.passed === false) process.exitCode = 1;
+  if (isFatal || gate?.passed === false) process.exitCode = 1;
 }
 
 function overridesOf({ judge, judgeModel, policy, concurrency, model, prompts }: EvalOptions): NodeJS.ProcessEnv {
@@ -60,21 +72,23 @@ function overridesOf({ judge, judgeModel, policy, concurrency, model, prompts }:
 }
 
 async function requestOf(file: string | undefined, options: EvalOptions): Promise<EvaluationRequest> {
-  const { limit, rerun = false, retryUnscored = false, maxFailRate, gate, out } = options;
+  const { limit, repeat: times = 1, rerun = false, retryUnscored = false, maxFailRate, gate, out } = options;
   const target = targetOf(file, options);
   if (rerun && !('incidentId' in target))
     throw new Refusal('invalid', '--rerun takes stored turns. Give it --incident or --all.');
   if (!rerun && (options.model ?? options.prompts) !== undefined) {
     throw new Refusal('invalid', "--model and --prompts go with --rerun. The judge's model is --judge-model.");
   }
+  if (rerun && times > 1) throw new Refusal('invalid', 'Give --repeat or --rerun, and not both.');
   if (gate !== undefined && maxFailRate === undefined)
     throw new Refusal('invalid', '--gate goes with --max-fail-rate.');
   const gated = gate?.split(',').map((id) => id.trim());
-  const exported = out === undefined ? undefined : await exportOf(out, file, options.policy);
+  const exported = out === undefined ? undefined : await exportOf(out, file, options.traces, options.policy);
   return {
     target,
     limit,
     rerun,
+    times,
     retryUnscored,
     maxFailRate,
     gated,
@@ -84,15 +98,20 @@ async function requestOf(file: string | undefined, options: EvalOptions): Promis
   };
 }
 
-function targetOf(file: string | undefined, { incident, all, set }: EvalOptions): EvaluationTarget {
+function targetOf(file: string | undefined, { traces, service, incident, all, set }: EvalOptions): EvaluationTarget {
   const [target, another]: EvaluationTarget[] = [
     ...(file === undefined ? [] : [{ file }]),
+    ...(traces === undefined ? [] : [{ traces }]),
+    ...(service === undefined ? [] : [{ service }]),
     ...(set === undefined ? [] : [{ set }]),
     ...(incident === undefined ? [] : [{ incidentId: incident }]),
     ...(all ? [{ incidentId: undefined }] : []),
   ];
   if (!target || another)
-    throw new Refusal('invalid', 'Give exactly one of a file of cases, --incident, --all and --set.');
+    throw new Refusal(
+      'invalid',
+      'Give exactly one of a file of cases, --traces, --service, --incident, --all and --set.',
+    );
   return target;
 }
 
