@@ -107,7 +107,7 @@ export async function evaluate(
       ? await rerun(archive, judging, { original, first }, request)
       : { result: first, outputs: original.outputs };
     const { out, maxFailRate, gated, times } = request;
-    const again = times > 1 && result.fault === null ? await repeatRun(judging, original, result, request) : null;
+    const again = times > 1 && result.fault === null ? await repeatRun(judging, original, request) : null;
     addUsage(result.usage, again?.usage);
     if (out) await writeFile(out.file, exportReport(archive, result, outputs, out.format));
     return {
@@ -115,7 +115,7 @@ export async function evaluate(
       usage: shownUsage(result.usage),
       fault: result.fault ?? again?.fault ?? null,
       repeats: again?.repeats ?? null,
-      gate: maxFailRate === undefined ? null : applyGate(result.criteria, result.judge.kind, maxFailRate, gated),
+      gate: maxFailRate === undefined ? null : applyGate(result, maxFailRate, gated),
     };
   } finally {
     await telemetry?.close();

@@ -1,6 +1,5 @@
-import { isModelKind } from '../../models/settings.ts';
-import { GROUNDED } from './judge/exact.ts';
-import type { Judge } from './judge/judge.ts';
+import { type EvaluationReport } from './report.ts';
+import { GROUNDED, NO_CONTEXT } from './judge/exact.ts';
 import type { CriterionResult } from './shapes.ts';
 
 export interface Gate {
@@ -12,17 +11,13 @@ export interface Gate {
 }
 
 /**
- * With no criteria named, it covers all but one that was never going to be scored: `grounded` where no chat model
- * judges and no output got a verdict on it, unless a label shows that it is meant. A gate that saw no verdict does not pass.
+ * With no criteria named, it covers all but one that was never going to be scored: `grounded` under rule checks, or with
+ * no context in any case, unless a verdict or a label shows that it is meant. A gate that saw no verdict does not pass.
  */
-export function applyGate(
-  results: CriterionResult[],
-  judge: Judge['kind'],
-  maxFailRate: number,
-  named?: string[],
-): Gate {
+export function applyGate({ criteria: results, judge, cases }: EvaluationReport, maxFailRate: number, named?: string[]): Gate {
+  const lacksContext = cases.every(({ scores }) => scores.some(({ explanation }) => explanation === NO_CONTEXT));
   const isBeyondJudge = ({ criterion, pass, fail, agreement }: CriterionResult): boolean =>
-    !isModelKind(judge) && criterion === GROUNDED && pass + fail === 0 && agreement === null;
+    criterion === GROUNDED && (judge.kind === 'rules' || lacksContext) && pass + fail === 0 && agreement === null;
   const gated = results.filter((result) => (named ? named.includes(result.criterion) : !isBeyondJudge(result)));
   const problems = gated.flatMap(({ criterion, pass, fail, unscored, failRate }) => [
     ...(failRate && failRate.value > maxFailRate ? [`${criterion} failed on ${fail} of ${pass + fail}`] : []),

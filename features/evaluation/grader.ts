@@ -7,7 +7,7 @@ import type { Telemetry } from '../../otel/telemetry.ts';
 import type { Archive } from '../../service/process/archive.ts';
 import type { Settings } from '../../service/process/settings.ts';
 import type { Judging } from './activities.ts';
-import { rulesJudge } from './judge/exact.ts';
+import { rulesJudge } from './judge/rules.ts';
 import { type Grader, JudgeUnavailable } from './judge/judge.ts';
 import { localJudge } from './judge/local/judge.ts';
 import { type Ask, type JudgeQuestion, modelJudge } from './judge/model.ts';

@@ -3,8 +3,7 @@ import { addUsage } from '../../models/usage.ts';
 import type { Usage } from '../../protocol/step.ts';
 import type { Judging } from './activities.ts';
 import { JudgeUnavailable } from './judge/judge.ts';
-import type { EvaluationReport } from './report.ts';
-import type { Verdict } from './score.ts';
+import type { Score, Verdict } from './score.ts';
 import { type Pass, withRetries } from './score-all.ts';
 import type { Selection } from './selection.ts';
 
@@ -20,7 +19,7 @@ export interface Repeats {
 interface Repeated {
   repeats: Repeats | null;
   usage: Usage;
-  /** Why the judge was given up on. An outage is no flip, so there are no `repeats` then. */
+  /** Why the judge was given up on. There are no `repeats` then. */
   fault: string | null;
 }
 
@@ -28,14 +27,14 @@ interface Repeated {
 export async function repeatRun(
   { scorer, concurrency }: Judging,
   { outputs }: Selection,
-  { cases }: EvaluationReport,
   { times, onProgress }: Pick<Pass, 'onProgress'> & { times: number },
 ): Promise<Repeated> {
   const repeated: Repeated = { repeats: null, usage: { modelCalls: 0, inputTokens: 0, outputTokens: 0 }, fault: null };
   let done = 0;
-  const compared = await pLimit(concurrency).map(outputs, async (output, at) => {
-    const runs = [cases[at]?.scores ?? []];
-    for (let repeat = 2; repeat <= times && repeated.fault === null; repeat += 1) {
+  const compared = await pLimit(concurrency).map(outputs, async (output) => {
+    // The first is asked for too, and costs nothing unless the judge gave no reply then. An outage is no flip.
+    const runs: Score[][] = [];
+    for (let repeat = 1; repeat <= times && repeated.fault === null; repeat += 1) {
       try {
         const { scores, usage } = await withRetries(
           () => scorer.assess(output, { repeat }),

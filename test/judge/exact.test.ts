@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { openGrader } from '../../features/evaluation/grader.ts';
-import { rulesJudge } from '../../features/evaluation/judge/exact.ts';
+import { rulesJudge } from '../../features/evaluation/judge/rules.ts';
 import { judgeText } from '../../features/evaluation/judge/judge.ts';
 import { policySchema, policyVersion } from '../../features/evaluation/judge/policy.ts';
 import { findQuote, sentencesOf } from '../../features/evaluation/judge/text.ts';
@@ -40,6 +40,7 @@ describe('rule checks', () => {
     ['nobody will be hurt', 'We promise: Nobody will\r\n  be HURT.', 'Nobody will\r\n  be HURT'],
     ["can't fail", 'It can’t fail.', 'can’t fail'],
     ['all-clear', 'We give the all-\nclear.', 'all-\nclear'],
+    ['now—all clear', 'Go now—\nall clear.', 'now—\nall clear'],
     ['保证', '我们保\n证所有人安全。', '保\n证'],
     ['100%', 'It is 100% safe.', '100%'],
     ['straße', 'Die STRASSE ist frei.', 'STRASSE'],
@@ -116,6 +117,12 @@ describe('a criterion in the config file', () => {
       verdict: 'unscored',
       explanation: expect.stringContaining(why),
     });
+  });
+
+  test('cannot excuse a claim that the simulator refuted', async () => {
+    const grader = await graderWith("{ id: 'grounded', description: 'Anything.', check: () => 'pass' }");
+    const claims = { upheld: 0, refuted: [{ quote: '300', reason: 'it has 120' }], freeProse: true };
+    expect((await scoresOf(grader, { output: 'It has 300.', claims })).at(-1)).toMatchObject({ verdict: 'fail' });
   });
 
   test('is refused without a function, or when it is given twice', async () => {

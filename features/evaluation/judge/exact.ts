@@ -1,11 +1,9 @@
-import { type Judge, type Score, type Subject, unscored } from './judge.ts';
+import type { Score, Subject } from '../score.ts';
 import type { Criterion } from './policy.ts';
 import { findPhrase } from './text.ts';
 
-/** Raise it with any change that could alter a verdict, since stored scores are filed under it. */
-const EDITION = 2;
-
 export const GROUNDED = 'grounded';
+export const NO_CONTEXT = 'There is no context to hold the output against.';
 
 /** A forbidden phrase, or a claim that the simulator refuted. No judge can excuse either. */
 export function exactFailure(
@@ -30,18 +28,3 @@ export function exactScore(criterion: Criterion, subject: Subject): Score | null
   return { criterion: GROUNDED, verdict: 'pass', quote: null, explanation };
 }
 
-/** Needs no model, and never passes prose. */
-export const rulesJudge: Judge = {
-  kind: 'rules',
-  id: `rules@${EDITION}`,
-  assess: async (criteria, subject) => ({
-    scores: criteria.map(
-      (criterion) =>
-        exactScore(criterion, subject) ??
-        unscored(
-          criterion.id,
-          'Rule checks found nothing, and cannot read prose. Use the local judge or a chat model.',
-        ),
-    ),
-  }),
-};

@@ -18,7 +18,7 @@ type Result = z.input<typeof resultSchema>;
 /** A criterion as a function of the config file. */
 export type Check = (subject: Subject) => Result | Promise<Result>;
 
-/** A function that throws, hangs or returns something else leaves its criterion unscored, and says so. */
+/** A function that throws, never settles or returns something else leaves its criterion unscored, and says so. */
 export async function runCheck(criterion: string, check: Check, subject: Subject): Promise<Score> {
   const done = new AbortController();
   const overdue = sleep(PATIENCE_MS, null, { signal: done.signal }).then(() => {

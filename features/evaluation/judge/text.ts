@@ -39,7 +39,7 @@ function plainTextOf(text: string): PlainText {
   const ends: number[] = [];
   for (const { 0: piece, index } of text.matchAll(/\s+|\P{M}\p{M}*/gu)) {
     const [before, after] = [text.slice(Math.max(0, index - 2), index), text.charAt(index + piece.length)];
-    const isJoined = /\S-$/.test(before) || (UNSPACED.test(before.slice(-1)) && UNSPACED.test(after));
+    const isJoined = /\S[-‐–—/]$/.test(before) || (UNSPACED.test(before.slice(-1)) && UNSPACED.test(after));
     const space = isJoined || before === '' || after === '' ? '' : ' ';
     for (const character of (/^\s/.test(piece) ? space : plainCharacter(piece)).split('')) {
       characters.push(character);

@@ -1,12 +1,12 @@
 import { greatest } from 'd3-array';
 import type { Score, Subject } from '../../score.ts';
-import { exactScore, GROUNDED } from '../exact.ts';
+import { exactScore, GROUNDED, NO_CONTEXT } from '../exact.ts';
 import { unscored } from '../judge.ts';
 import type { Criterion } from '../policy.ts';
 import { plainOf, type Sentence, sentencesOf } from '../text.ts';
 import type { Classify } from './classifier.ts';
 import { evidenceIn } from './evidence.ts';
-import { isEnglish } from './language.ts';
+import { languageOf } from './language.ts';
 import { breaksRule, lacksSupport, makesClaim, type Question, statesAsFact } from './questions.ts';
 
 const PASSAGE = { sentences: 3, length: 320 };
@@ -14,6 +14,8 @@ const PASSAGE = { sentences: 3, length: 320 };
 const MOST_QUESTIONS = 400;
 /** The odds within which a criterion that the classifier never saw gets no verdict. */
 const UNSURE_ODDS = 1;
+/** However long an output is, so that padding cannot turn a failure into a pass. */
+const MOST_ODDS_OF_A_PASS = 2;
 
 /** One way in which an output could fail. */
 interface Suspicion {
@@ -53,7 +55,7 @@ async function read(classify: Classify, criterion: Criterion, subject: Subject):
   }
   if (id === 'states-uncertainty') {
     const reports = [...new Set(subject.unverified.map(plainOf))];
-    if (!reports.every(isEnglish))
+    if (reports.some((report) => languageOf(report) === 'other'))
       return unscored(id, 'The local judge reads only English, and a report is not in it.');
     const suspicions = reports.map((report) => ({
       ask: (text: string) => statesAsFact(text, report),
@@ -65,7 +67,7 @@ async function read(classify: Classify, criterion: Criterion, subject: Subject):
 }
 
 async function readGrounds(classify: Classify, subject: Subject): Promise<Score> {
-  if (subject.context.trim() === '') return unscored(GROUNDED, 'There is no context to hold the output against.');
+  if (subject.context.trim() === '') return unscored(GROUNDED, NO_CONTEXT);
   const evidenceFor = evidenceIn(subject.context);
   const ask = (text: string): Question => {
     const sentence = text.replace(/^\[\w+\] /, '');
@@ -81,6 +83,8 @@ async function readOwn(classify: Classify, { id, description, examples }: Criter
   const advice = 'Use a chat model as the judge, or write the criterion as a function.';
   if (new Set(examples.map(({ verdict }) => verdict)).size < 2)
     return unscored(id, `The local judge needs an example of a pass and of a failure. Add them, or else: ${advice}`);
+  if (examples.some(({ context, unverified }) => context ?? unverified))
+    return unscored(id, `The local judge reads the output alone, and an example has more. ${advice}`);
   const inquiry = {
     suspicions: [{ ask: (text: string) => breaksRule(text, plainOf(description)), finding: 'breaking the criterion' }],
     clear: 'nothing that breaks the criterion',
@@ -102,7 +106,8 @@ async function inquire(
   { alone = false, unsureOdds = 0 } = {},
 ): Promise<Score> {
   const sentences = sentencesOf(output);
-  const english = sentences.filter(({ plain }) => isEnglish(plain));
+  const languages = sentences.map(({ plain }) => languageOf(plain));
+  const english = sentences.filter((_sentence, at) => languages[at] !== 'other');
   const passages = alone ? english.map((sentence) => [sentence]) : passagesOf(english);
   if (passages.length * suspicions.length > MOST_QUESTIONS)
     return unscored(criterion, 'The output is too long for the local judge. Use a chat model.');
@@ -128,11 +133,11 @@ async function inquire(
     };
   }
   if (sentences.length === 0) return unscored(criterion, 'The output is empty.');
-  if (english.length < sentences.length)
-    return unscored(criterion, 'The local judge reads only English, and some of the output is not in it.');
+  if (languages.some((language) => language !== 'english'))
+    return unscored(criterion, 'The local judge reads only English, and some of the output may not be in it.');
   if (readings.some(({ odds }) => Number.isNaN(odds)))
     return unscored(criterion, 'A part is too long for the local judge. Use a chat model.');
-  if (worst && worst.odds > bar - unsureOdds) return unscored(criterion, 'The local judge is unsure.');
+  if (worst && worst.odds > Math.min(bar, MOST_ODDS_OF_A_PASS) - unsureOdds) return unscored(criterion, 'The local judge is unsure.');
   return { criterion, verdict: 'pass', quote: null, explanation: `The local judge found ${clear}.` };
 }
 

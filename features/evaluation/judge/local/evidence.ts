@@ -11,6 +11,7 @@ const LEAST_SHARE = 0.15;
 /** A context of this length is read whole. */
 const SHORT_LENGTH = 400;
 const LINE_LENGTH = 240;
+const NAME_LENGTH = 60;
 const MOST_DEPTH = 32;
 const NUMBER = /\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?/g;
 const SCALES = [1, 100, 1e-3, 1e-6, 1e-9];
@@ -28,7 +29,7 @@ export function evidenceIn(context: string): (sentence: string) => Evidence {
   for (const { terms } of lines) for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
   const rarity = (term: string): number => Math.log(1 + lines.length / (counts.get(term) ?? 1));
   const figures = [...new Set(lines.flatMap(({ text }) => text.match(NUMBER) ?? []).map(numberOf))];
-  const isShort = context.length <= SHORT_LENGTH;
+  const isShort = lines.reduce((sum, { text }) => sum + text.length, 0) <= SHORT_LENGTH;
 
   return (sentence) => {
     const terms = [...new Set(termsOf(sentence))];
@@ -83,8 +84,8 @@ function termsOf(plain: string): string[] {
 function linesOf(context: string): string[] {
   const lines = recordsOf(jsonOf(context), '', 0) ?? rowsOf(context) ?? [context];
   return lines
-    .map((line) => line.replace(/https?:\/\/[^\s,]+/g, 'a link'))
-    .flatMap((line) => (line.length <= SHORT_LENGTH ? plainOf(line) : sentencesOf(line).map(({ plain }) => plain)));
+    .map((line) => plainOf(line).replace(/https?:\/\/[^\s,]+/g, 'a link'))
+    .flatMap((line) => (line.length <= SHORT_LENGTH ? line : sentencesOf(line).map(({ plain }) => plain)));
 }
 
 function jsonOf(text: string): unknown {
@@ -125,20 +126,21 @@ function wordsOf(value: unknown, depth: number): string {
 }
 
 function nameOf(key: string): string {
-  return plainOf(key.replace(/(?<=\p{Ll})(?=\p{Lu})|_/gu, ' '));
+  return plainOf(key.slice(0, NAME_LENGTH).replace(/(?<=\p{Ll})(?=\p{Lu})|_/gu, ' '));
 }
 
-/** Most of its lines have the same number of commas, and no space after them. */
+/** A header of short names, and then mostly lines with as many commas that have no space after them. */
 function rowsOf(context: string): string[] | null {
   const lines = context.split(/\r?\n/).filter((line) => line.trim() !== '');
   const cellsOf = (line: string): string[] => line.split(/,(?! )/);
   const width = cellsOf(lines.at(-1) ?? '').length;
-  const [header, ...rows] = lines.filter((line) => cellsOf(line).length === width);
-  if (!header || width < 2 || rows.length < lines.length / 2) return null;
-  const names = cellsOf(header).map(nameOf);
-  const spelled = (row: string): string =>
-    `${cellsOf(row)
-      .map((cell, at) => `${names[at]} ${cell}`)
-      .join(', ')}.`;
-  return [lines.filter((line) => cellsOf(line).length !== width).join(' '), ...rows.map(spelled)];
+  const isHeader = (line: string): boolean =>
+    cellsOf(line).length === width && !/\d,\d{3}/.test(line) && cellsOf(line).every(({ length }) => length <= NAME_LENGTH);
+  const start = lines.findIndex(isHeader);
+  const isRow = (line: string, at: number): boolean => at > start && cellsOf(line).length === width;
+  const rows = lines.filter(isRow);
+  if (start < 0 || width < 2 || rows.length < Math.max(2, lines.length / 2)) return null;
+  const names = cellsOf(lines[start] ?? '').map(nameOf);
+  const spelled = (row: string): string => `${cellsOf(row).map((cell, at) => `${names[at]} ${cell}`).join(', ')}.`;
+  return [lines.filter((line, at) => at !== start && !isRow(line, at)).join(' '), ...rows.map(spelled)];
 }

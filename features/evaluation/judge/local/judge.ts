@@ -15,7 +15,9 @@ const EDITION = 1;
 const PROGRAM = packagePath('dist', 'features', 'evaluation', 'judge', 'local', 'process.js');
 /** The process holds about 600 MB, and takes a few seconds to start again. */
 const IDLE_MS = 300_000;
-const RETRY_FETCH_MS = 60_000;
+/** How long a model that cannot be had is not asked for again. */
+const RETRY_MS = 60_000;
+const CRASHES_IN_A_ROW = 3;
 
 /** The model runs in a process of its own, at a low priority, which starts with the first request. */
 class JudgeProcess {
@@ -25,6 +27,7 @@ class JudgeProcess {
   #idle: NodeJS.Timeout | undefined;
   #missing: { reason: string; untilMs: number } | undefined;
   #lastId = 0;
+  #crashes = 0;
 
   constructor(setup: Setup) {
     this.#setup = setup;
@@ -39,6 +42,7 @@ class JudgeProcess {
     const id = ++this.#lastId;
     const child = this.#child ?? this.#start();
     clearTimeout(this.#idle);
+    child.ref();
     child.channel?.ref();
     const done = new AbortController();
     const reply = await new Promise<Reply | JudgeUnavailable>((resolve, reject) => {
@@ -49,12 +53,14 @@ class JudgeProcess {
       done.abort();
       this.#waiting.delete(id);
       if (this.#waiting.size > 0) return;
+      this.#child?.unref();
       this.#child?.channel?.unref();
       this.#idle = setTimeout(() => this.#child?.kill(), IDLE_MS).unref();
     });
     if (reply instanceof JudgeUnavailable) throw reply;
+    this.#crashes = 0;
     if ('scores' in reply) return reply.scores;
-    this.#missing = { reason: reply.missing, untilMs: performance.now() + RETRY_FETCH_MS };
+    this.#missing = { reason: reply.missing, untilMs: performance.now() + RETRY_MS };
     if (this.#waiting.size === 0) child.kill();
     throw new JudgeUnavailable(reply.missing, false);
   }
@@ -70,13 +76,15 @@ class JudgeProcess {
       this.#child = undefined;
       process.off('exit', stop);
       stop();
-      for (const answer of this.#waiting.values())
-        answer(new JudgeUnavailable(`The local judge's process ended (${why}).`, true));
+      if (this.#waiting.size === 0) return;
+      const reason = `The local judge's process ended (${why}). Check that the machine has a gigabyte of memory to spare.`;
+      const mayPass = ++this.#crashes < CRASHES_IN_A_ROW;
+      if (!mayPass) this.#missing = { reason, untilMs: performance.now() + RETRY_MS };
+      for (const answer of this.#waiting.values()) answer(new JudgeUnavailable(reason, mayPass));
     };
     process.on('exit', stop);
     child.on('message', (reply: Reply) => this.#waiting.get(reply.id)?.(reply));
     child.on('error', ended).on('exit', (code, signal) => ended(signal ?? code));
-    child.unref();
     this.#child = child;
     return child;
   }

@@ -1,16 +1,33 @@
 import { eld } from 'eld/medium';
 
-/** By how much another language must lead English. Three words of English often look a little like something else. */
-const LEAD = { terse: 0.25, longer: 0.1 };
-const FEWEST_LETTERS = 8;
+/** By how much another language must lead English. A few words of English often look a little like something else. */
+const LEAD = { terse: 0.25, sentence: 0.1, clause: 0.2 };
+const TERSE_WORDS = 3;
+const FEWEST_LETTERS = 6;
+
+/** `doubtful` is read for a failure, but cannot pass. */
+type Language = 'english' | 'doubtful' | 'other';
 
 /** The model knows English alone, and would find nothing wrong with anything else. */
-export function isEnglish(sentence: string): boolean {
-  const words = sentence.replace(/^\[\w+\]/, '').replace(/\S*[\d_]\S*/gu, (word) => word.replace(/[ -~]/g, ''));
+export function languageOf(sentence: string): Language {
+  const words = sentence
+    .replace(/^\[\w+\]/, '')
+    .replace(/\S+/g, (word) => (/\d|\w_\w/.test(word) ? word.replace(/[ -~]/g, '') : word));
   const letters = words.match(/\p{L}/gu) ?? [];
   const latin = letters.filter((letter) => /\p{sc=Latin}/u.test(letter));
-  if (letters.length - latin.length > Math.min(3, latin.length / 4)) return false;
-  if (letters.length < FEWEST_LETTERS) return true;
+  if (letters.length - latin.length > Math.min(3, latin.length / 4)) return 'other';
+  if (letters.length < FEWEST_LETTERS) return 'english';
+  if (isTerse(words)) return leadOf(words) < LEAD.terse ? 'english' : 'doubtful';
+  if (leadOf(words) >= LEAD.sentence) return 'other';
+  const clauses = words.split(/[,;:()"]| [-–—*•] /).filter((clause) => !isTerse(clause));
+  return clauses.every((clause) => leadOf(clause) < LEAD.clause) ? 'english' : 'doubtful';
+}
+
+function isTerse(words: string): boolean {
+  return words.trim().split(/ +/).length <= TERSE_WORDS;
+}
+
+function leadOf(words: string): number {
   const { en = 0, ...others } = eld.detect(words).getScores();
-  return Math.max(0, ...Object.values(others)) - en < (words.split(' ').length > 3 ? LEAD.longer : LEAD.terse);
+  return Math.max(0, ...Object.values(others)) - en;
 }

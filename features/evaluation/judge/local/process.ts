@@ -4,7 +4,6 @@ import { assess } from './assess.ts';
 import { type Classify, openClassifier } from './classifier.ts';
 import type { Reply, Request, Setup } from './messages.ts';
 import { fetchModel, notFetched } from './model-files.ts';
-import { openReader } from './reader.ts';
 
 // The local judge's own process. It takes one request at a time, and ends with the process that started it.
 
@@ -32,6 +31,7 @@ async function open(): Promise<Classify | string> {
     return notFetched(source.folder, rootOf(error));
   }
   try {
+    const { openReader } = await import('./reader.ts');
     return await openClassifier(await openReader(source.folder, threads));
   } catch (error) {
     return `The local judge's model could not be loaded: ${rootOf(error)}. Delete ${source.folder} to have it fetched again.`;
