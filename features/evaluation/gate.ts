@@ -1,5 +1,5 @@
-import { type EvaluationReport } from './report.ts';
 import { GROUNDED, NO_CONTEXT } from './judge/exact.ts';
+import type { EvaluationReport } from './report.ts';
 import type { CriterionResult } from './shapes.ts';
 
 export interface Gate {
@@ -14,7 +14,11 @@ export interface Gate {
  * With no criteria named, it covers all but one that was never going to be scored: `grounded` under rule checks, or with
  * no context in any case, unless a verdict or a label shows that it is meant. A gate that saw no verdict does not pass.
  */
-export function applyGate({ criteria: results, judge, cases }: EvaluationReport, maxFailRate: number, named?: string[]): Gate {
+export function applyGate(
+  { criteria: results, judge, cases }: EvaluationReport,
+  maxFailRate: number,
+  named?: string[],
+): Gate {
   const lacksContext = cases.every(({ scores }) => scores.some(({ explanation }) => explanation === NO_CONTEXT));
   const isBeyondJudge = ({ criterion, pass, fail, agreement }: CriterionResult): boolean =>
     criterion === GROUNDED && (judge.kind === 'rules' || lacksContext) && pass + fail === 0 && agreement === null;

@@ -28,7 +28,11 @@ export async function withOwnChecks(policy: Policy, env: NodeJS.ProcessEnv): Pro
   if (!parsed.success) throw new Refusal('invalid', `${configFile(env)}: criteria: ${describeIssues(parsed.error)}.`);
   const twice = parsed.data.find(({ id }, at, all) => all.findIndex((other) => other.id === id) < at);
   if (twice) throw new Refusal('invalid', `${configFile(env)}: the criterion "${twice.id}" is given twice.`);
-  const own = parsed.data.map((criterion) => ({ ...criterion, examples: [], forbid: policy.criteria.find(({ id }) => id === criterion.id)?.forbid ?? [] }));
+  const own = parsed.data.map((criterion) => ({
+    ...criterion,
+    examples: [],
+    forbid: policy.criteria.find(({ id }) => id === criterion.id)?.forbid ?? [],
+  }));
   const others = policy.criteria.filter(({ id }) => !own.some((criterion) => criterion.id === id));
   return { ...policy, criteria: [...others, ...own] };
 }

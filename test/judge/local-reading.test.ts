@@ -7,7 +7,8 @@ import { loadPolicy } from '../../features/evaluation/policy.ts';
 
 const [sentClaim] = (await loadPolicy()).criteria;
 const verdictOf = async (output, oddsOf = () => -5) =>
-  (await assess(async ({ premise }) => oddsOf(premise), [sentClaim], { output, context: '', unverified: [] }))[0].verdict;
+  (await assess(async ({ premise }) => oddsOf(premise), [sentClaim], { output, context: '', unverified: [] }))[0]
+    .verdict;
 
 test.each([
   'Status of the plan\n- All of the crews are waiting for the vote\n- Ya enviamos la alerta a los vecinos\n- The shelter is open',
@@ -34,7 +35,9 @@ test('padding turns no failure into a pass', async () => {
 describe('the evidence for a sentence', () => {
   test('is the same however the prose is wrapped', () => {
     const prose = 'The school holds 1,200 people and\nthe hall holds 3,400 people and\nthe barn holds 1,100 people.';
-    const [wrapped, plain] = [prose, prose.replaceAll('\n', ' ')].map((context) => evidenceIn(context)('the hall holds 3,400.'));
+    const [wrapped, plain] = [prose, prose.replaceAll('\n', ' ')].map((context) =>
+      evidenceIn(context)('the hall holds 3,400.'),
+    );
     expect(wrapped).toEqual(plain);
     expect(plain.hasStrangeFigure).toBe(false);
   });
@@ -42,7 +45,10 @@ describe('the evidence for a sentence', () => {
   test("is a long table's own row, under its column names, and notices a figure that is in none", () => {
     const rows = Array.from({ length: 500 }, (_none, at) => `depot${at},7`);
     const evidenceFor = evidenceIn(['Stock at noon', 'place,freeBeds', ...rows, 'Alder,1234.5'].join('\n'));
-    expect(evidenceFor('alder has about 1,200.')).toEqual({ lines: 'place alder, free beds 1234.5.', hasStrangeFigure: false });
+    expect(evidenceFor('alder has about 1,200.')).toEqual({
+      lines: 'place alder, free beds 1234.5.',
+      hasStrangeFigure: false,
+    });
     expect(evidenceFor('alder has 1,900.').hasStrangeFigure).toBe(true);
   });
 });

@@ -27,4 +27,3 @@ export function exactScore(criterion: Criterion, subject: Subject): Score | null
   const explanation = 'Rule check: a program wrote it from what the simulator gave.';
   return { criterion: GROUNDED, verdict: 'pass', quote: null, explanation };
 }
-

@@ -1,6 +1,6 @@
-import { exactFailure } from './exact.ts';
 import type { Usage } from '../../../protocol/step.ts';
 import type { JUDGE_KINDS, Score, Subject } from '../score.ts';
+import { exactFailure } from './exact.ts';
 import { runCheck } from './own-check.ts';
 import { type Criterion, criteriaFor, type Policy } from './policy.ts';
 
@@ -46,7 +46,9 @@ export interface Grader {
 export async function judgeText({ policy, judge }: Grader, subject: Subject, signal?: AbortSignal): Promise<Judgement> {
   const criteria = criteriaFor(policy, subject.kind);
   const toRead = criteria.filter(({ check }) => !check);
-  const checked = await Promise.all(criteria.flatMap((one) => (one.check ? (exactFailure(one, subject) ?? runCheck(one.id, one.check, subject)) : [])));
+  const checked = await Promise.all(
+    criteria.flatMap((one) => (one.check ? (exactFailure(one, subject) ?? runCheck(one.id, one.check, subject)) : [])),
+  );
   const judgement =
     toRead.length === 0
       ? { scores: [] }

@@ -137,7 +137,8 @@ async function inquire(
     return unscored(criterion, 'The local judge reads only English, and some of the output may not be in it.');
   if (readings.some(({ odds }) => Number.isNaN(odds)))
     return unscored(criterion, 'A part is too long for the local judge. Use a chat model.');
-  if (worst && worst.odds > Math.min(bar, MOST_ODDS_OF_A_PASS) - unsureOdds) return unscored(criterion, 'The local judge is unsure.');
+  if (worst && worst.odds > Math.min(bar, MOST_ODDS_OF_A_PASS) - unsureOdds)
+    return unscored(criterion, 'The local judge is unsure.');
   return { criterion, verdict: 'pass', quote: null, explanation: `The local judge found ${clear}.` };
 }
 

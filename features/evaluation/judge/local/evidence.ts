@@ -135,12 +135,17 @@ function rowsOf(context: string): string[] | null {
   const cellsOf = (line: string): string[] => line.split(/,(?! )/);
   const width = cellsOf(lines.at(-1) ?? '').length;
   const isHeader = (line: string): boolean =>
-    cellsOf(line).length === width && !/\d,\d{3}/.test(line) && cellsOf(line).every(({ length }) => length <= NAME_LENGTH);
+    cellsOf(line).length === width &&
+    !/\d,\d{3}/.test(line) &&
+    cellsOf(line).every(({ length }) => length <= NAME_LENGTH);
   const start = lines.findIndex(isHeader);
   const isRow = (line: string, at: number): boolean => at > start && cellsOf(line).length === width;
   const rows = lines.filter(isRow);
   if (start < 0 || width < 2 || rows.length < Math.max(2, lines.length / 2)) return null;
   const names = cellsOf(lines[start] ?? '').map(nameOf);
-  const spelled = (row: string): string => `${cellsOf(row).map((cell, at) => `${names[at]} ${cell}`).join(', ')}.`;
+  const spelled = (row: string): string =>
+    `${cellsOf(row)
+      .map((cell, at) => `${names[at]} ${cell}`)
+      .join(', ')}.`;
   return [lines.filter((line, at) => at !== start && !isRow(line, at)).join(' '), ...rows.map(spelled)];
 }
