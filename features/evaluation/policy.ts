@@ -33,6 +33,7 @@ export async function withOwnChecks(policy: Policy, env: NodeJS.ProcessEnv): Pro
     examples: [],
     forbid: policy.criteria.find(({ id }) => id === criterion.id)?.forbid ?? [],
   }));
-  const others = policy.criteria.filter(({ id }) => !own.some((criterion) => criterion.id === id));
-  return { ...policy, criteria: [...others, ...own] };
+  // One that replaces another takes its place in the order.
+  const byId = new Map([...policy.criteria, ...own].map((criterion) => [criterion.id, criterion]));
+  return { ...policy, criteria: [...byId.values()] };
 }

@@ -48,7 +48,9 @@ describe('starting', () => {
 
 test('evidence in mid-round is applied once, and the state at each entry shows what it voided', async () => {
   const api = await openServer();
-  await api.start('a', DEADLOCK, { rounds: [{ exchanges: 0 }] }, { keepOpen: true, paceMs: 1_000 });
+  // Parties that disclose would see the deadlock, and end the round in its second exchange.
+  const inTheDark = { ...DEADLOCK, parties: DEADLOCK.parties.map((party) => ({ ...party, private: true })) };
+  await api.start('a', inTheDark, { rounds: [{ exchanges: 0 }] }, { keepOpen: true, paceMs: 1_000 });
   expect((await api.post('/incidents/a/pause', { id: 'p' })).status).toBe(202);
   await api.until('/incidents/a', { paused: true, rounds: [{ exchanges: 1 }] });
   await api.post('/incidents/a/step', { id: 's' });

@@ -136,16 +136,16 @@ describe('gauges', () => {
   it('price tokens by a table that can be edited, and say what has no price', async () => {
     const archive = await anotherProcess({ MUSTER_DATA: scratch() });
     const spent = (model, type) => ({ name: 'muster_tokens_total', labels: { model, type }, value: 2_000_000 });
-    await archive.store.counters.add([spent('claude-haiku-9', 'output'), spent('other-model', 'cache_read')]);
+    await archive.store.counters.add([spent('claude-haiku-4-9', 'output'), spent('other-model', 'cache_read')]);
     const cost = (model) => `muster_estimated_cost_usd{model="${model}"}`;
-    expect(await scrape(archive)).toMatchObject({ [cost('claude-haiku-9')]: 10, muster_unpriced_tokens: 2_000_000 });
+    expect(await scrape(archive)).toMatchObject({ [cost('claude-haiku-4-9')]: 10, muster_unpriced_tokens: 2_000_000 });
 
     const file = join(archive.settings.dataFolder, 'prices.yaml');
     writeFileSync(
       file,
       'claude: { input: 9, output: 9 }\nClaude-Haiku: { input: 1, output: 2 }\nother: { input: 4, output: 8 }',
     );
-    expect(await scrape(archive)).toMatchObject({ [cost('claude-haiku-9')]: 4, [cost('other-model')]: 8 });
+    expect(await scrape(archive)).toMatchObject({ [cost('claude-haiku-4-9')]: 4, [cost('other-model')]: 8 });
 
     writeFileSync(file, 'claude: { input: cheap, output: 9 }');
     expect((await readPrices(archive.settings)).problem).toContain('claude.input');
