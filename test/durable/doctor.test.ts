@@ -61,14 +61,15 @@ it('tries one call on each configured model, and names the one that fails', asyn
     ['claude-haiku-5-5', 'claude-sonnet-5-6'],
     ['gone', 'small'],
   ]);
-  expect(checks.slice(-4)).toMatchObject([
+  expect(checks.slice(-5)).toMatchObject([
     { name: 'Claude', status: 'ok' },
     {
       status: 'failed',
       detail: expect.stringMatching(/^small answered.*not with the JSON.*gone failed: .*no such model/),
     },
+    { name: 'Local judge', status: 'ok' },
     { name: 'Embeddings', status: 'ok' },
     { name: 'Speech', status: 'ok' },
   ]);
-  expect((await diagnose({})).slice(-4).map(({ status }) => status)).toEqual(Array(4).fill('absent'));
+  expect((await diagnose({})).slice(-5).map(({ status }) => status)).toEqual(Array(5).fill('absent'));
 });

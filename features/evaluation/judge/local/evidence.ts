@@ -14,7 +14,7 @@ const LINE_LENGTH = 240;
 const NAME_LENGTH = 60;
 const MOST_DEPTH = 32;
 const NUMBER = /\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?/g;
-const SCALES = [1, 100, 1e-3, 1e-6, 1e-9];
+const SCALES = [1, 1e-3, 1e-6, 1e-9];
 
 export interface Evidence {
   /** The lines that bear most on a sentence, in their own order. */
@@ -69,10 +69,12 @@ function isAmong(written: string, figures: number[]): boolean {
   const [whole = '', decimals] = written.replaceAll(',', '').split('.');
   const unit = decimals ? 10 ** -decimals.length : 10 ** (value < 100 ? 0 : (/0*$/.exec(whole)?.[0].length ?? 0));
   const tolerance = Math.min(unit, Math.max(1, value / 10));
-  return figures.some(
-    (figure) =>
-      (value <= 12 && figure === value + 12) || SCALES.some((scale) => Math.abs(figure * scale - value) < tolerance),
-  );
+  return figures.some((figure) => {
+    const scales = figure <= 1 || !Number.isInteger(figure) ? [...SCALES, 100] : SCALES;
+    return (
+      (value <= 12 && figure === value + 12) || scales.some((scale) => Math.abs(figure * scale - value) < tolerance)
+    );
+  });
 }
 
 function termsOf(plain: string): string[] {

@@ -1,7 +1,7 @@
 import { eld } from 'eld/medium';
 
 /** By how much another language must lead English. A few words of English often look a little like something else. */
-const LEAD = { terse: 0.25, sentence: 0.1, clause: 0.2 };
+const LEAD = { sentence: 0.1, clause: 0.2 };
 const TERSE_WORDS = 3;
 const FEWEST_LETTERS = 6;
 
@@ -17,7 +17,7 @@ export function languageOf(sentence: string): Language {
   const latin = letters.filter((letter) => /\p{sc=Latin}/u.test(letter));
   if (letters.length - latin.length > Math.min(3, latin.length / 4)) return 'other';
   if (letters.length < FEWEST_LETTERS) return 'english';
-  if (isTerse(words)) return leadOf(words) < LEAD.terse ? 'english' : 'doubtful';
+  if (isTerse(words)) return leadOf(words) < LEAD.sentence ? 'english' : 'doubtful';
   if (leadOf(words) >= LEAD.sentence) return 'other';
   const clauses = words.split(/[,;:()"]| [-–—*•] /).filter((clause) => !isTerse(clause));
   return clauses.every((clause) => leadOf(clause) < LEAD.clause) ? 'english' : 'doubtful';
