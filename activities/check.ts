@@ -24,10 +24,14 @@ export async function check(
   dependencies: Dependencies,
   { incidentId, writer, check: given }: CheckRequest,
 ): Promise<Finding> {
-  const { store } = dependencies;
+  const { store, simulators } = dependencies;
   const tip = await store.records.requireTip(incidentId);
   checkPosition(tip, writer);
   if (given.type === 'gate') await requireAgreement(store, incidentId, tip, given.planHashes);
+  if (given.type === 'gate' || given.type === 'decision') {
+    const edition = simulators.editionOf(await store.ledgers.at(incidentId, tip));
+    if (edition) await simulators.outside.requireCurrent(edition);
+  }
   const { asked, unread } = await withBacklog(store, incidentId, given);
   const { finding, content } = await simulate(dependencies, incidentId, tip, asked);
   if (asked.type === 'decision' && finding.type === 'decision' && finding.result === 'refused') {

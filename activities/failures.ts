@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { LIMITS } from '../protocol/limits.ts';
 import { AppendRefused, OutOfStep } from '../protocol/record/append-errors.ts';
 import type { Spend } from '../protocol/reducers/turn.ts';
-import { SimulatorFault } from '../simulator/faults.ts';
+import { SimulatorFault, SimulatorUnavailable } from '../simulator/faults.ts';
 import { StoreUnavailable } from '../store/outage.ts';
 import type { FinalFailure } from './calls.ts';
 
@@ -59,6 +59,8 @@ export function failureOf(error: unknown, call: string): unknown {
   if (error instanceof AppendRefused)
     return ApplicationFailure.create({ type: 'append-refused', message, nonRetryable: true });
   if (error instanceof StoreUnavailable) return ApplicationFailure.create({ type: 'store-unavailable', message });
+  if (error instanceof SimulatorUnavailable)
+    return ApplicationFailure.create({ type: 'simulator-unavailable', message });
   if (error instanceof AgentGaveUp) return final(error.errorClass, { blames: 'agent', spend: error.spend });
   if (isLastFault(error)) return final('simulator', { blames: 'simulator' });
   if (!((error as Error) instanceof SimulatorFault)) return error;

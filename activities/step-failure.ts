@@ -5,7 +5,7 @@ import { LIMITS } from '../protocol/limits.ts';
 import { AppendRefused } from '../protocol/record/append-errors.ts';
 import type { Spend } from '../protocol/reducers/turn.ts';
 import { budgetedTokens, type Usage } from '../protocol/step.ts';
-import { SimulatorFault } from '../simulator/faults.ts';
+import { SimulatorFault, SimulatorUnavailable } from '../simulator/faults.ts';
 import type { Attempt, AttemptKey, Attempts } from '../store/attempts.ts';
 import { StoreUnavailable } from '../store/outage.ts';
 import { AgentGaveUp } from './failures.ts';
@@ -21,7 +21,7 @@ export function totalOf(attempts: Attempt[]): Usage & { activeMs: number } {
 
 /** An error that is the store's or the simulator's, though it came out of an agent's step. */
 export function isNotTheAgents(error: unknown): boolean {
-  return error instanceof StoreUnavailable || error instanceof SimulatorFault || error instanceof AppendRefused;
+  return [StoreUnavailable, SimulatorFault, SimulatorUnavailable, AppendRefused].some((kind) => error instanceof kind);
 }
 
 /** Stores an agent's error, and gives the one to throw, which says whether and when to try again. */

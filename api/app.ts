@@ -22,6 +22,7 @@ import { addReportRoutes } from './routes/reports.ts';
 import { addScoreboardRoutes } from './routes/scoreboard.ts';
 import { addSearchRoutes } from './routes/search.ts';
 import { addSessionRoutes } from './routes/session.ts';
+import { addSimulatorRoutes } from './routes/simulators.ts';
 import { addTokenRoutes } from './routes/tokens.ts';
 import { addTraceRoutes } from './routes/traces.ts';
 import { addWebhookRoutes } from './routes/webhook.ts';
@@ -34,6 +35,7 @@ const ROUTE_GROUPS: ((router: Router, services: Services) => void)[] = [
   addSessionRoutes,
   addTokenRoutes,
   addAgentRoutes,
+  addSimulatorRoutes,
   addIncidentRoutes,
   addActionRoutes,
   addReportRoutes,

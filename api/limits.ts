@@ -3,8 +3,8 @@ import { LIMITS } from '../protocol/limits.ts';
 /** Rates and streams are counted by each server for itself. */
 export const HTTP_LIMITS = {
   bodyBytes: 64 * 1024,
-  /** Room for the largest scenario file, once it is quoted as JSON text. */
-  uploadBytes: 2 * LIMITS.scenarioBytes,
+  /** Room for the largest scenario file and the largest that it can name, once they are quoted as JSON text. */
+  uploadBytes: 8 * LIMITS.scenarioBytes,
   /** A scenario's own limit, and the request around it. */
   nestingDepth: LIMITS.nestingDepth + 1,
   requestMs: 30_000,

@@ -62,8 +62,7 @@ export class Router {
     this.app.on(method, described.getRoutingPath(), async (c) => {
       const session = await this.guard.admit(c, route.needs);
       const params = parse(route.params, c.req.param());
-      // A form sends the fields that were left empty.
-      const query = parse(route.query, Object.fromEntries(Object.entries(c.req.query()).filter(([, text]) => text)));
+      const query = parse(route.query, queryOf(c, route.query));
       const body = parse(route.body, route.body && (await readJson(c, route.bodyBytes ?? HTTP_LIMITS.bodyBytes)));
       const result = await handle({ params, query, body, session, c });
       if (result instanceof Response) return result;
@@ -71,6 +70,20 @@ export class Router {
       return c.body(JSON.stringify(result), route.status ?? 200, { 'Content-Type': 'application/json' });
     });
   }
+}
+
+/** A field that is misspelt or given twice is refused, since ignoring it would answer another question. */
+function queryOf(c: Exchange, schema: z.ZodObject | undefined): Record<string, string> {
+  const known = Object.keys(schema?.shape ?? {});
+  const given = [...new URL(c.req.url).searchParams];
+  for (const [at, [name]] of given.entries()) {
+    const taken = known.length > 0 ? `It takes ${known.join(', ')}.` : 'It takes none.';
+    if (!known.includes(name)) throw new Refusal('invalid', `This route has no query field "${name}". ${taken}`);
+    if (given.findIndex(([other]) => other === name) < at)
+      throw new Refusal('invalid', `The query field "${name}" is given twice.`);
+  }
+  // A form sends the fields that were left empty.
+  return Object.fromEntries(given.filter(([, text]) => text));
 }
 
 function parse<Value>(schema: z.ZodType<Value> | undefined, value: unknown): Value {

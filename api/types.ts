@@ -29,6 +29,7 @@ export type * from '../service/shapes/list.ts';
 export type * from '../service/shapes/problem.ts';
 export type * from '../service/shapes/remote-agents.ts';
 export type * from '../service/shapes/reports.ts';
+export type * from '../service/shapes/simulators.ts';
 export type * from '../service/shapes/spans.ts';
 export type * from '../service/shapes/state.ts';
 export type * from '../service/shapes/summary.ts';

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { addAgent } from './commands/agent.ts';
@@ -8,6 +9,7 @@ import { addDecide } from './commands/decide.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addEval } from './commands/eval.ts';
 import { addImport } from './commands/import.ts';
+import { addInit } from './commands/init.ts';
 import { addKeys } from './commands/keys.ts';
 import { addMemory } from './commands/memory.ts';
 import { addPrune } from './commands/prune.ts';
@@ -15,6 +17,7 @@ import { addRebuild } from './commands/rebuild.ts';
 import { addRedteam } from './commands/redteam.ts';
 import { addRun } from './commands/run.ts';
 import { addServe } from './commands/serve.ts';
+import { addSimulator } from './commands/simulator.ts';
 import { addToken } from './commands/token.ts';
 import { addVerify } from './commands/verify.ts';
 import { addWorker } from './commands/worker.ts';
@@ -50,6 +53,8 @@ for (const add of [
   addServe,
   addToken,
   addAgent,
+  addSimulator,
+  addInit,
   addWorker,
   addPrune,
   addRebuild,

@@ -6,12 +6,15 @@ import { describeIssues } from '../protocol/message.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import { type PinnedKeys, pinnedKeysSchema } from '../protocol/verify/links.ts';
 import type { Verification } from '../protocol/verify/verify.ts';
-import { loadDomains } from '../service/process/config.ts';
+import { configFile, loadDomains } from '../service/process/config.ts';
 
-export async function verifyFile(file: string, keysFile?: string): Promise<Verification> {
+export async function verifyFile(file: string, keysFile?: string, simulatorUrl?: string): Promise<Verification> {
   const domains = await loadDomains(process.env);
   const keys = keysFile === undefined ? undefined : await readKeys(keysFile);
-  return verifyRecord(await readText(file, LIMITS.recordBytes), { domains, keys });
+  const record = await readText(file, LIMITS.recordBytes);
+  if (simulatorUrl === undefined) return verifyRecord(record, { domains, keys });
+  const { verifyWithSimulator } = await import('./verify-outside.ts');
+  return verifyWithSimulator({ record, keys, configFile: configFile(process.env) }, simulatorUrl);
 }
 
 async function readKeys(file: string): Promise<PinnedKeys> {

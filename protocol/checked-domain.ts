@@ -9,8 +9,21 @@ export class InvalidResult extends Error {
   override name = 'InvalidResult';
 }
 
+/** The result has the right shape, and a number in it is NaN or infinite. */
+export class InvalidFigure extends InvalidResult {}
+
+export function invalidResult(
+  { id }: Pick<Domain, 'id'>,
+  method: string,
+  problem: string,
+  Kind = InvalidResult,
+): InvalidResult {
+  return new Kind(`The ${method} of the domain "${id}" is not valid: ${problem}.`);
+}
+
 /** Worlds, views and plans are the domain's own business. These are the results that the protocol computes with. */
 const RESULTS = {
+  roster: z.array(z.object({ id: z.string().min(1), name: z.string(), objective: z.string() })),
   forecast: forecastSchema,
   agenda: z
     .object({
@@ -40,8 +53,9 @@ export function checked(domain: Domain): Domain {
     const call = (...args: unknown[]): unknown => {
       const result = method.apply(domain, args);
       const { error } = schema.safeParse(result);
-      const problem = error ? problemWith(result, error) : name === 'outcome' && nonFiniteIn(result, 'the figure');
-      if (problem) throw new InvalidResult(`The ${name} of the domain "${domain.id}" is not valid: ${problem}.`);
+      const figure = name === 'outcome' ? nonFiniteIn(result, 'the figure') : error && nonFiniteInForecast(result);
+      if (figure) throw invalidResult(domain, name, figure, InvalidFigure);
+      if (error) throw invalidResult(domain, name, describeIssues(error));
       return result;
     };
     return [[name, call]];
@@ -49,10 +63,10 @@ export function checked(domain: Domain): Domain {
   return { ...domain, ...Object.fromEntries(methods) };
 }
 
-function problemWith(result: unknown, error: z.ZodError): string {
+function nonFiniteInForecast(result: unknown): string | null {
   const { metrics, targets } = (result ?? {}) as Partial<Forecast>;
   const byId = Array.isArray(targets) ? Object.fromEntries(targets.map((target) => [target?.id, target])) : {};
-  return nonFiniteIn(metrics, 'the metric') ?? nonFiniteIn(byId, 'the target') ?? describeIssues(error);
+  return nonFiniteIn(metrics, 'the metric') ?? nonFiniteIn(byId, 'the target');
 }
 
 /** NaN and Infinity have no JSON form, so they can be neither hashed nor stored. */

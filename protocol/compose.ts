@@ -6,13 +6,17 @@ import type { AgentView } from './view.ts';
 
 /** Addresses the `index`th speech of a turn. A plan that does not fit the schema is left for `admit` to drop. */
 export function compose(domain: Domain, view: AgentView, speech: Speech, index: number): Envelope {
+  const parsed = domain.planSchema.safeParse(speech.plan);
+  return envelopeOf(view, speech, index, parsed.success ? domain.normalise(view.world, parsed.data) : undefined);
+}
+
+/** `plan` is the normal form of the speech's own, if it has one. */
+export function envelopeOf(view: AgentView, speech: Speech, index: number, plan: unknown): Envelope {
   const { incidentId, round, exchange, stateVersion, heard, self } = view;
   const id = `${round}.${exchange}.${self.id}.${index + 1}`;
   const address = { id, incidentId, round, exchange, stateVersion, from: self.id, heard };
-  const { plan: written, ...words } = speech;
-  const parsed = domain.planSchema.safeParse(written);
-  if (!parsed.success) return { ...address, ...speech };
-  const plan = domain.normalise(view.world, parsed.data);
+  if (plan === undefined) return { ...address, ...speech };
+  const { plan: _written, ...words } = speech;
   return { ...address, ...words, planHash: hashPlan(view, plan), ...(isProposal(speech) && { plan }) };
 }
 

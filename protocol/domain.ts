@@ -58,6 +58,8 @@ export interface Proof {
   statement: string;
   /** The numbers that the statement rests on. `muster verify` computes them again. */
   figures: Record<string, number>;
+  /** It holds for the view as it is, and so proves nothing while an observation is undisclosed. */
+  onThisView?: true;
 }
 
 /** A choice that only a person may make, while rounds go on around it. */
@@ -124,6 +126,8 @@ export interface Simulator<T extends DomainTypes = DomainTypes> {
   proveNoPlan?(view: T['view']): Proof | null;
   /** Plans to offer a person beside those that the agents proposed. */
   nearestMisses?(view: T['view']): T['plan'][];
+  /** The search is Muster's own. It can change with a release while the domain's version stays, so `verify` does not repeat it. */
+  searchIsGeneral?: true;
 
   /** Evidence that the world itself has ready now. Applying a piece must take it off this list. */
   news?(world: T['world'], disclosed: Observation<T['fact']>[]): T['evidence'][];

@@ -17,6 +17,9 @@ const targetSchema = z.object({
   floor: z.number(),
   /** Whether the gate enforces the floor. */
   hard: z.boolean(),
+  /** The metric that `value` is, where `id` is not its name. */
+  metric: z.string().optional(),
+  unit: z.string().optional(),
 });
 
 export const forecastSchema = z.object({
@@ -43,7 +46,8 @@ export function missesFloor(target: Target): boolean {
 export function describeMiss(target: Target): string {
   const [name, bound] = missesFloor(target) ? ['floor', target.floor] : ['aspiration', target.aspiration];
   const side = target.better === 'lower' ? 'at most' : 'at least';
-  return `${target.label} is ${target.value}; the ${name} is ${side} ${bound}`;
+  const unit = target.unit ? ` ${target.unit}` : '';
+  return `${target.label} is ${target.value}${unit}; the ${name} is ${side} ${bound}${unit}`;
 }
 
 function faults(forecast: Forecast, binds: (target: Target) => boolean): Violation[] {
@@ -83,6 +87,6 @@ export function figuresOf(forecast: Forecast): unknown {
   return {
     violations: forecast.violations.map(({ code }) => code),
     metrics: forecast.metrics,
-    targets: forecast.targets.map(({ label: _label, ...figures }) => figures),
+    targets: forecast.targets.map(({ label: _label, unit: _unit, ...figures }) => figures),
   };
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Forecast } from './forecast.ts';
 import { leastBadFirst } from './least-bad.ts';
 import type { DataOf } from './record/entry.ts';
 import type { OpenEscalation } from './record/ledger.ts';
@@ -26,8 +27,11 @@ export function deadlineOf({ scenario, by }: Opening, escalation: OpenEscalation
   const { subject, cause, fatal, options, raisedAt } = escalation;
   if (!unanswered || !raisedAt || subject !== null || cause === 'fault' || fatal) return null;
   const { afterSeconds, choose } = unanswered;
+  // Where the simulator has no figures for holding, that cannot be ranked, and so is only the last resort.
+  const hasFigures = ({ metrics }: Forecast): boolean => Object.keys(metrics).length > 0;
+  const anyHasFigures = options.some(({ forecast }) => forecast && hasFigures(forecast));
   const feasible = options.flatMap(({ forecast, ...option }) =>
-    forecast?.violations.length === 0 ? { ...option, forecast } : [],
+    forecast?.violations.length === 0 && hasFigures(forecast) === anyHasFigures ? { ...option, forecast } : [],
   );
   const choice = (choose === 'least-bad' && leastBadFirst(feasible)[0]?.id) || HOLD.id;
   return { at: new Date(Date.parse(raisedAt) + Math.ceil(1000 * afterSeconds)).toISOString(), choose, choice, by };

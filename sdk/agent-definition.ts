@@ -4,7 +4,10 @@ import type { Forecast, Violation } from '../protocol/forecast.ts';
 import type { Speech } from '../protocol/message.ts';
 import type { AgentView } from '../protocol/view.ts';
 
-/** One turn. The tools run in the agent's own process, on its own copy of the simulator and its own view. */
+/**
+ * One turn. The tools run in the agent's own process, on its own copy of the simulator and its own view. Where it has no
+ * copy, Muster answers each new question, and `takeTurn` is then run again from its start.
+ */
 export interface Turn {
   /** With the messages that this turn has submitted so far. */
   readonly view: AgentView;
@@ -21,6 +24,8 @@ export interface Turn {
   submitMessage(speech: Speech): Receipt;
   /** Feasible plans from the domain's search, best first for this agent. */
   search(): unknown[];
+  /** Does slow, paid or random work once in a turn, however often `takeTurn` is run. */
+  once<Result>(name: string, work: () => Promise<Result>): Promise<Result>;
 }
 
 export interface AgentDefinition {

@@ -1,14 +1,20 @@
 import { Task } from '@a2a-js/sdk';
 import { AgentEvent, type AgentExecutor } from '@a2a-js/sdk/server';
+import { LRUCache } from 'lru-cache';
 import { dataIn, isAuthentic, messageWith, turnRequestSchema } from '../agents/remote/wire.ts';
 import { Toolbox } from '../agents/toolbox.ts';
 import { BUILT_IN_DOMAINS } from '../domains/registry.ts';
 import type { Signer } from '../protocol/signature.ts';
 import { proposedPlan } from '../protocol/view.ts';
 import type { AgentDefinition, Turn } from './agent-definition.ts';
+import { AskingTools } from './asking-tools.ts';
 
 /** Under this name, a call's state holds the signal of its HTTP request. */
 export const SIGNAL = 'signal';
+
+const RESULTS_KEPT = 10_000;
+
+type Tools = Toolbox | AskingTools;
 
 interface Identity {
   signer: Signer;
@@ -17,6 +23,7 @@ interface Identity {
 
 /** Answers a turn with one message. A turn that it will not take is a rejected task, and one that throws a failed task. */
 export function turnExecutor(definition: AgentDefinition, identity: Identity): AgentExecutor {
+  const kept = new LRUCache<string, Promise<unknown>>({ max: RESULTS_KEPT });
   return {
     async execute({ userMessage, taskId: id, contextId, context }, bus) {
       const endTask = (state: string, text: string): void => {
@@ -27,8 +34,14 @@ export function turnExecutor(definition: AgentDefinition, identity: Identity): A
       try {
         const tools = toolsFor(dataIn(userMessage.parts), definition, identity);
         if (typeof tools === 'string') return endTask('TASK_STATE_REJECTED', tools);
-        await definition.takeTurn(turnWith(tools, signal));
-        bus.publish(AgentEvent.message({ ...messageWith({ messages: tools.submitted }, 'ROLE_AGENT'), contextId }));
+        const once = <Result>(name: string, work: () => Promise<Result>): Promise<Result> => {
+          // Muster goes on in the same context for as long as one attempt at a turn lasts.
+          const key = `${contextId}/${name}`;
+          if (!kept.has(key)) kept.set(key, work());
+          return kept.get(key) as Promise<Result>;
+        };
+        const reply = await replyOf(definition, tools, turnWith(tools, { signal, once }));
+        bus.publish(AgentEvent.message({ ...messageWith(reply, 'ROLE_AGENT'), contextId }));
       } catch (error) {
         if (!signal.aborted) console.error(error);
         // The error may hold the agent's own secrets, and the record would keep them for good.
@@ -42,7 +55,18 @@ export function turnExecutor(definition: AgentDefinition, identity: Identity): A
   };
 }
 
-function toolsFor(data: unknown, { domains = [] }: AgentDefinition, identity: Identity): Toolbox | string {
+async function replyOf(definition: AgentDefinition, tools: Tools, turn: Turn): Promise<object> {
+  // The agent's own code may catch the error by which a tool ends its run, so that error is not relied on.
+  const calls = tools instanceof AskingTools ? tools.unanswered : [];
+  try {
+    await definition.takeTurn(turn);
+  } catch (error) {
+    if (calls.length === 0) throw error;
+  }
+  return calls.length > 0 ? { calls } : { messages: tools.submitted };
+}
+
+function toolsFor(data: unknown, { domains = [] }: AgentDefinition, identity: Identity): Tools | string {
   const { signer, serviceKeys } = identity;
   const { data: request } = turnRequestSchema.safeParse(data);
   if (!request) return 'the message holds no turn of Muster';
@@ -50,19 +74,19 @@ function toolsFor(data: unknown, { domains = [] }: AgentDefinition, identity: Id
   if (!isAuthentic(request)) return 'the request is not signed with its service key';
   if (serviceKeys && !serviceKeys.includes(serviceKey)) return `it does not serve the service key ${serviceKey}`;
   if (agentKey !== signer.publicKey) return 'the incident has pinned another key than the one it holds';
-  const domain = [...domains, ...BUILT_IN_DOMAINS].find(
-    ({ id, version }) => id === view.domain && version === domainVersion,
-  );
+  const known = [...domains, ...BUILT_IN_DOMAINS].filter(({ id }) => id === view.domain);
+  if (known.length === 0) return new AskingTools(request, signer);
+  const domain = known.find(({ version }) => version === domainVersion);
   return domain ? new Toolbox(domain, view, signer) : `it has no version ${domainVersion} of "${view.domain}"`;
 }
 
-function turnWith(tools: Toolbox, signal: AbortSignal): Turn {
+function turnWith(tools: Tools, more: Pick<Turn, 'signal' | 'once'>): Turn {
   const { tally, messages } = tools.view;
   return {
     get view() {
       return tools.view;
     },
-    signal,
+    ...more,
     plans: tally.map(({ planHash }) => ({ planHash, plan: proposedPlan(messages, planHash) })),
     getLocalObservations: () => tools.getLocalObservations(),
     findRoutes: (from, to) => tools.findRoutes(from, to),

@@ -18,3 +18,12 @@ export class UnreadableRecord extends SimulatorFault {
     super(message, true, options);
   }
 }
+
+/** An outside simulator gives no answer, or has another version than the incident. Neither is a fault: the work waits. */
+export class SimulatorUnavailable extends Error {
+  override name = 'SimulatorUnavailable';
+}
+
+export function nonsenseFrom(simulator: string, problem: string): SimulatorFault {
+  return new SimulatorFault(`The simulator "${simulator}" gave an answer that is not valid: ${problem}.`, true);
+}

@@ -1,17 +1,24 @@
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { aborted } from 'node:util';
 import { MessageChannel } from 'node:worker_threads';
 import { LRUCache } from 'lru-cache';
 import type { Piscina } from 'piscina';
+import { simulatorNamedBy } from '../domains/external/domain.ts';
+import type { Answer, Questions } from '../domains/external/wire.ts';
 import { reportFault } from '../otel/faults.ts';
 import type { Domain } from '../protocol/domain.ts';
 import type { Job } from '../protocol/job.ts';
+import type { DataOf } from '../protocol/record/entry.ts';
 import { ENTRIES_PER_SNAPSHOT, type Place } from '../protocol/record/fold.ts';
+import { domainVersionOf, type Ledger } from '../protocol/record/ledger.ts';
 import type { Setting, Situation } from '../protocol/record/situation.ts';
 import { StoreUnavailable } from '../store/outage.ts';
 import type { Store } from '../store/store.ts';
-import { SimulatorFault, UnreadableRecord } from './faults.ts';
+import { SimulatorFault, SimulatorUnavailable, UnreadableRecord } from './faults.ts';
+import { Asker, type Edition } from './outside/asker.ts';
+import { answerOn } from './outside/blocking.ts';
 import { JobQueue, LANES_REMEMBERED, THREADS } from './queue.ts';
 import type { StoreQuestion, ThreadResult, ThreadSetup, ThreadTask } from './wire.ts';
 
@@ -20,6 +27,8 @@ const ROOT = dirname(createRequire(import.meta.url).resolve('muster/package.json
 const IDLE_THREAD_MS = 60_000;
 /** A job that takes longer is taken to be in an endless loop, and its thread is ended. */
 const JOB_MS = 600_000;
+/** A page waits this long for an outside simulator, and then shows the figures in the record. */
+const READER_MS = 3_000;
 const STALE_RETRIES = 25;
 const STALE_PAUSE_MS = 200;
 
@@ -32,8 +41,12 @@ export interface JobOptions {
   signal?: AbortSignal | undefined;
 }
 
+type Task = Omit<ThreadTask, 'port'>;
+type Forecasts = (questions: Questions) => Promise<Answer[]>;
+
 /** Runs the methods of domains in threads, so that however slow one is, heartbeats and other incidents go on. */
 export class Simulators {
+  readonly outside: Asker;
   readonly #store: Store;
   readonly #domains: readonly Domain[];
   readonly #setup: ThreadSetup;
@@ -45,6 +58,7 @@ export class Simulators {
 
   /** `domains` are the built-in ones and those of `configFile`, which each thread loads for itself. */
   constructor(store: Store, domains: readonly Domain[], configFile: string | undefined) {
+    this.outside = new Asker(store);
     this.#store = store;
     this.#domains = domains;
     this.#setup = { configFile };
@@ -72,19 +86,32 @@ export class Simulators {
     options: JobOptions = {},
   ): Promise<Output> {
     const { at = await this.#store.records.requireTip(incidentId), lane = 'work', signal } = options;
-    const { opening } = await this.#store.ledgers.at(incidentId, at);
-    const { id, version } = this.#domainOf(incidentId, opening.domain);
+    const ledger = await this.#store.ledgers.at(incidentId, at);
+    const { id, version } = this.#domainOf(incidentId, ledger.opening.domain);
     const place = { seq: at.seq, hash: at.hash ?? null };
-    const task = { module: job.module, name: job.name, input, incidentId, place, domain: { id, version } };
-    const key = `${lane}/${incidentId}`;
-    const result = await this.#queue.run(key, job.name, signal, () => this.#sendToAbleThread(task, key));
-    if ('output' in result) return result.output as Output;
-    const { failure, message, stack } = result;
-    if (failure === 'other-version') throw new Error(message);
-    const cause = Object.assign(new Error(message), { stack });
-    throw failure === 'unreadable'
-      ? new UnreadableRecord(message, { cause })
-      : new SimulatorFault(message, failure === 'invalid', { cause });
+    const outside = this.editionOf(ledger);
+    return this.#queued({ ...job, input, incidentId, place, domain: { id, version }, outside }, lane, signal);
+  }
+
+  /** Runs a job on the first situation of an incident that is not stored yet. */
+  runAtOpening<Output>(
+    job: Job<Situation, undefined, Output>,
+    opening: DataOf<'incident.opened'>,
+    signal: AbortSignal,
+  ): Promise<Output> {
+    const { incidentId, domain: id, domainVersion: version } = opening;
+    const at = { place: { seq: 1 }, opening, outside: undefined };
+    return this.#queued({ ...job, input: undefined, incidentId, domain: { id, version }, ...at }, 'long', signal);
+  }
+
+  /** Undefined unless the incident's simulator is another program. */
+  editionOf(ledger: Ledger & Pick<Setting, 'opening'>): Edition | undefined {
+    const { opening } = ledger;
+    const name = simulatorNamedBy(
+      this.#domains.find(({ id }) => id === opening.domain),
+      opening.scenario,
+    );
+    return name === undefined ? undefined : { name, version: domainVersionOf(ledger, opening) };
   }
 
   /** Starts the first thread, which takes a moment, before it is needed. */
@@ -102,10 +129,44 @@ export class Simulators {
     return domain;
   }
 
+  async #queued<Output>(
+    { run: _run, ...task }: Task & { run: unknown },
+    lane: string,
+    signal?: AbortSignal,
+  ): Promise<Output> {
+    const key = `${lane}/${task.incidentId}`;
+    const forecasts = (questions: Questions): Promise<Answer[]> => this.#forecasts(task, questions, lane, signal);
+    const result = await this.#queue.run(key, task.name, signal, () => this.#sendToAbleThread(task, key, forecasts));
+    if ('output' in result) return result.output as Output;
+    const { failure, message, stack } = result;
+    if (failure === 'other-version') throw new Error(message);
+    const cause = Object.assign(new Error(message), { stack });
+    throw failure === 'unreadable'
+      ? new UnreadableRecord(message, { cause })
+      : new SimulatorFault(message, failure === 'invalid', { cause });
+  }
+
+  /** An abort frees the thread and the lane at once. Only an incident's own work waits for a simulator that is away. */
+  async #forecasts(
+    { incidentId, outside }: Task,
+    questions: Questions,
+    lane: string,
+    given?: AbortSignal,
+  ): Promise<Answer[]> {
+    const signal = AbortSignal.any([given ?? [], lane === 'work' ? [] : AbortSignal.timeout(READER_MS)].flat());
+    const answers = this.outside.answers(incidentId, outside as Edition, questions, signal);
+    try {
+      return await Promise.race([answers, aborted(signal, answers).then(() => Promise.reject(signal.reason))]);
+    } catch (cause) {
+      if (lane === 'work' || !(signal.aborted || cause instanceof SimulatorUnavailable)) throw cause;
+      throw new SimulatorFault(`The simulator "${outside?.name}" is not at hand.`, false, { cause });
+    }
+  }
+
   /** A thread that started after the config file was edited lacks this process's version of a domain. */
-  async #sendToAbleThread(task: Omit<ThreadTask, 'port'>, lane: string): Promise<ThreadResult> {
+  async #sendToAbleThread(task: Task, lane: string, forecasts: Forecasts): Promise<ThreadResult> {
     for (let retries = 0; ; retries += 1) {
-      const result = await this.#send(task, lane);
+      const result = await this.#send(task, lane, forecasts);
       if ('output' in result || result.failure !== 'other-version' || retries === STALE_RETRIES) return result;
       reportFault(new Error(result.message), { key: `other-version/${task.domain.id}` });
       // The oldest idle thread is then chosen.
@@ -114,21 +175,19 @@ export class Simulators {
     }
   }
 
-  async #send(task: Omit<ThreadTask, 'port'>, lane: string): Promise<ThreadResult> {
+  async #send(task: Task, lane: string, forecasts: Forecasts): Promise<ThreadResult> {
     const [pool, { queueOptionsSymbol }] = await Promise.all([this.#open(), import('piscina')]);
     const { port1, port2: port } = new MessageChannel();
-    let storeFailure: unknown;
-    port1.on('message', (question: StoreQuestion) =>
-      this.#answer(task, question).then(
-        (answer) => port1.postMessage({ answer }),
-        (error: unknown) => {
-          storeFailure = error;
-          port1.postMessage(null);
-        },
-      ),
-    );
     const overdue = new AbortController();
-    const timer = setTimeout(() => overdue.abort(), JOB_MS);
+    let timer = setTimeout(() => overdue.abort(), JOB_MS);
+    const throwIfUnanswered = answerOn(port1, (question: StoreQuestion) => {
+      if (question.ask !== 'forecasts') return this.#answer(task, question);
+      // A search may wait for thousands of forecasts, each of which has a limit of its own.
+      clearTimeout(timer);
+      return forecasts(question.questions).finally(() => {
+        timer = setTimeout(() => overdue.abort(), JOB_MS).unref();
+      });
+    });
     const result = await pool
       .run({ ...task, port, [queueOptionsSymbol]: { lane } } as ThreadTask, {
         transferList: [port],
@@ -142,11 +201,14 @@ export class Simulators {
         clearTimeout(timer);
         port1.close();
       });
-    if (storeFailure) throw storeFailure;
+    throwIfUnanswered();
     return result;
   }
 
-  async #answer({ incidentId, domain }: Omit<ThreadTask, 'port'>, question: StoreQuestion): Promise<unknown> {
+  async #answer(
+    { incidentId, domain }: Task,
+    question: Exclude<StoreQuestion, { ask: 'forecasts' }>,
+  ): Promise<unknown> {
     const { records, snapshots } = this.#store;
     if (question.ask === 'entries') return records.read(incidentId, { ...question, limit: ENTRIES_PER_SNAPSHOT });
     if (question.ask === 'snapshot') return snapshots.find(incidentId, question.toSeq, domain.version);

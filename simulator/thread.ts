@@ -1,7 +1,8 @@
 import { once } from 'node:events';
-import { pathToFileURL } from 'node:url';
 import { workerData } from 'piscina';
+import { externalDomain } from '../domains/external/domain.ts';
 import { BUILT_IN_DOMAINS } from '../domains/registry.ts';
+import { importDefault } from '../files/module.ts';
 import { InvalidResult } from '../protocol/checked-domain.ts';
 import type { Domain } from '../protocol/domain.ts';
 import type { Entry } from '../protocol/record/entry.ts';
@@ -10,23 +11,27 @@ import { openSituation, type Situation, situationAfter } from '../protocol/recor
 import type { StoredSnapshot } from '../store/snapshots.ts';
 import { UnreadableRecord } from './faults.ts';
 import { loadJob } from './load-job.ts';
+import { type Asked, answerIn, askAndWait } from './outside/blocking.ts';
 import { rememberingForecasts } from './remember.ts';
 import type { StoreQuestion, ThreadResult, ThreadSetup, ThreadTask } from './wire.ts';
 
 const { configFile }: ThreadSetup = workerData;
 // The file may have been broken since the process started. That must not stop the built-in domains.
-const config = configFile && (await import(pathToFileURL(configFile).href).catch(() => null));
-const configured: Domain[] = config?.default?.domains ?? [];
-const domains = [...BUILT_IN_DOMAINS, ...configured].map(rememberingForecasts);
+const config = configFile && (await importDefault(configFile).catch(() => null));
+const configured = (config as { domains?: Domain[] } | null)?.domains ?? [];
+const external = externalDomain({
+  edition: () => JSON.stringify(current.outside),
+  ask: (questions) => askAndWait(current.port, { ask: 'forecasts', questions } satisfies StoreQuestion),
+});
+const domains = [...[...BUILT_IN_DOMAINS, ...configured].map(rememberingForecasts), external];
 
 /** A thread runs one task at a time. */
 let current: ThreadTask & { simulator: Domain };
 
 async function ask<Answer>(question: StoreQuestion): Promise<Answer> {
-  current.port.postMessage(question);
+  current.port.postMessage({ question } satisfies Asked<StoreQuestion>);
   const [reply] = await once(current.port, 'message');
-  if (reply === null) throw new Error('The store gave no answer.');
-  return reply.answer;
+  return answerIn(reply);
 }
 
 const situations = new Fold<Situation>({
@@ -66,7 +71,10 @@ export default async function runTask(task: ThreadTask): Promise<ThreadResult> {
   current = { ...task, simulator };
   try {
     const job = await loadJob<Situation>(task);
-    return { output: await job.run(await situations.at(task.incidentId, task.place), task.input) };
+    const situation = task.opening
+      ? openSituation(simulator, task.opening)
+      : await situations.at(task.incidentId, task.place);
+    return { output: await job.run(situation, task.input) };
   } catch (thrown) {
     const error = thrown instanceof Error ? thrown : new Error(String(thrown));
     const failure =

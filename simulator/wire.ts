@@ -1,6 +1,9 @@
 import type { MessagePort } from 'node:worker_threads';
+import type { Questions } from '../domains/external/wire.ts';
+import type { DataOf } from '../protocol/record/entry.ts';
 import type { Place } from '../protocol/record/fold.ts';
 import type { StoredSnapshot } from '../store/snapshots.ts';
+import type { Edition } from './outside/asker.ts';
 
 // What passes between the pool and its threads.
 
@@ -15,6 +18,10 @@ export interface ThreadTask {
   incidentId: string;
   place: Place;
   domain: { id: string; version: string };
+  /** Of an incident whose simulator is another program. */
+  outside: Edition | undefined;
+  /** Of an incident that is not stored yet. The job then runs on its first situation. */
+  opening?: DataOf<'incident.opened'>;
   /** For `StoreQuestion`s, one at a time. */
   port: MessagePort;
 }
@@ -23,7 +30,8 @@ export interface ThreadTask {
 export type StoreQuestion =
   | { ask: 'entries'; afterSeq: number; toSeq: number }
   | { ask: 'snapshot'; toSeq: number }
-  | { ask: 'save'; snapshot: StoredSnapshot };
+  | { ask: 'save'; snapshot: StoredSnapshot }
+  | { ask: 'forecasts'; questions: Questions };
 
 /** An error loses its class on the way between threads, so its kind travels beside it. */
 export type ThreadResult =

@@ -12,6 +12,7 @@ import { up as memoryTraits } from './migrations/010-memory-traits.ts';
 import { up as unknownUsage } from './migrations/011-unknown-usage.ts';
 import { up as otherTraces } from './migrations/012-other-traces.ts';
 import { up as labels } from './migrations/013-labels.ts';
+import { up as simulators } from './migrations/014-simulators.ts';
 import type { Database } from './tables.ts';
 
 /** Add to the end. A released migration never changes. */
@@ -29,6 +30,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '011-unknown-usage': { up: unknownUsage },
   '012-other-traces': { up: otherTraces },
   '013-labels': { up: labels },
+  '014-simulators': { up: simulators },
 };
 
 /** The caller holds a lock, and has begun a transaction. */

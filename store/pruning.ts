@@ -15,7 +15,7 @@ export interface Pruned {
 type Prunable = 'spans' | 'steps' | 'attempts';
 type Condition<Table extends Prunable> = (where: ExpressionBuilder<Tables, Table>) => Expression<SqlBool>;
 
-/** Removes spans and transcripts. It touches no table of the record. With `dryRun` it only counts. */
+/** Removes spans, transcripts and stored forecasts. It touches no table of the record. With `dryRun` it only counts. */
 export class Pruning {
   readonly #db: Database;
 
@@ -51,6 +51,7 @@ export class Pruning {
       attempts: await count(this.#db.selectFrom('attempts').where(attempts)),
     };
     if (dryRun) return found;
+    await this.#db.deleteFrom('forecasts').where('incident_id', '=', incidentId).execute();
     if (found.steps > 0) await this.#db.updateTable('steps').set({ body: EMPTIED_STEP }).where(steps).execute();
     if (found.attempts > 0) await this.#db.updateTable('attempts').set(EMPTIED_ATTEMPT).where(attempts).execute();
     return found;

@@ -1,61 +1,31 @@
+import { type Registered, Registry } from './registry.ts';
+import type { RegisteredRow } from './service-tables.ts';
 import type { Database, Tables } from './tables.ts';
 
-export interface StoredRemoteAgent {
-  /** Of the request that registered it. */
-  id: string;
-  name: string;
-  url: string;
+/** What Muster keeps of an agent's card. */
+export interface Card {
   endpoint: string;
+  /** Empty unless several agents share the endpoint. */
+  tenant: string;
   publicKey: string;
   description: string;
   skills: string[];
-  addedAt: string;
-  addedBy: string;
 }
 
-/** The agents that an admin has registered. A removed one keeps its row, which says who removed it. */
-export class RemoteAgents {
-  readonly #db: Database;
+export type StoredRemoteAgent = Registered & Card;
 
+type Columns = Omit<Tables['remote_agents'], keyof RegisteredRow>;
+
+export class RemoteAgents extends Registry<Card, Columns> {
   constructor(db: Database) {
-    this.#db = db;
+    super(db, 'remote_agents');
   }
 
-  /** In order of name, by code unit, which no database's collation changes. */
-  async list(): Promise<StoredRemoteAgent[]> {
-    const rows = await this.#db.selectFrom('remote_agents').selectAll().where('removed_at', 'is', null).execute();
-    return rows.map(fromRow).sort((a, b) => (a.name < b.name ? -1 : 1));
+  protected read({ endpoint, tenant, public_key: publicKey, description, skills }: Columns): Card {
+    return { endpoint, tenant, publicKey, description, skills: JSON.parse(skills) };
   }
 
-  /** Removed or not. */
-  async addedAs(id: string): Promise<StoredRemoteAgent | undefined> {
-    const row = await this.#db.selectFrom('remote_agents').selectAll().where('id', '=', id).executeTakeFirst();
-    return row && fromRow(row);
+  protected write({ endpoint, tenant, publicKey, description, skills }: Card): Columns {
+    return { endpoint, tenant, public_key: publicKey, description, skills: JSON.stringify(skills) };
   }
-
-  /** Does nothing if the id or the name is taken. */
-  async add({ publicKey, skills, addedBy, ...same }: Omit<StoredRemoteAgent, 'addedAt'>): Promise<void> {
-    const added = { added_at: new Date().toISOString(), added_by: addedBy, removed_at: null, removed_by: null };
-    await this.#db
-      .insertInto('remote_agents')
-      .values({ ...same, public_key: publicKey, skills: JSON.stringify(skills), ...added })
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
-  }
-
-  async remove(name: string, by: string): Promise<StoredRemoteAgent | undefined> {
-    const row = await this.#db
-      .updateTable('remote_agents')
-      .set({ removed_at: new Date().toISOString(), removed_by: by })
-      .where('name', '=', name)
-      .where('removed_at', 'is', null)
-      .returningAll()
-      .executeTakeFirst();
-    return row && fromRow(row);
-  }
-}
-
-function fromRow(row: Tables['remote_agents']): StoredRemoteAgent {
-  const { id, name, url, endpoint, description, public_key: publicKey, added_at: addedAt, added_by: addedBy } = row;
-  return { id, name, url, endpoint, publicKey, description, skills: JSON.parse(row.skills), addedAt, addedBy };
 }

@@ -4,6 +4,7 @@ import { Attempts } from './attempts.ts';
 import { Counters } from './counters.ts';
 import { Epochs } from './epochs.ts';
 import { Cursors } from './followers.ts';
+import { Forecasts } from './forecasts.ts';
 import { Incidents } from './incidents.ts';
 import { Ledgers } from './ledgers.ts';
 import { Lookups } from './lookups.ts';
@@ -13,6 +14,7 @@ import { Recalls } from './recalls.ts';
 import { Records } from './records.ts';
 import { RemoteAgents } from './remote-agents.ts';
 import { Requests } from './requests.ts';
+import { OutsideSimulators } from './simulators.ts';
 import { Snapshots } from './snapshots.ts';
 import { SpanFigures } from './span-figures.ts';
 import { Spans } from './spans.ts';
@@ -42,6 +44,8 @@ export interface Store {
   pruning: Pruning;
   spanFigures: SpanFigures;
   remoteAgents: RemoteAgents;
+  simulators: OutsideSimulators;
+  forecasts: Forecasts;
   writes: Writes;
   lookups: Lookups;
   planMentions: PlanMentions;
@@ -72,6 +76,8 @@ export async function storeOn(db: Database): Promise<Store> {
     pruning: new Pruning(db),
     spanFigures: new SpanFigures(db),
     remoteAgents: new RemoteAgents(db),
+    simulators: new OutsideSimulators(db),
+    forecasts: new Forecasts(db),
     writes: new Writes(db),
     lookups: new Lookups(db),
     planMentions: new PlanMentions(db, cursors),

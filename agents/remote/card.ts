@@ -2,6 +2,7 @@ import { DefaultAgentCardResolver } from '@a2a-js/sdk/client';
 import { z } from 'zod';
 import { describeIssues } from '../../protocol/message.ts';
 import { publicKeySchema } from '../../protocol/record/entry.ts';
+import type { Card } from '../../store/remote-agents.ts';
 import { waryFetch } from './fetch.ts';
 import { TURN_EXTENSION } from './wire.ts';
 
@@ -15,21 +16,15 @@ const text = (max: number): z.ZodString =>
 
 const cardSchema = z.object({
   description: text(2_000).default(''),
-  supportedInterfaces: z.array(z.object({ url: z.url(), protocolBinding: z.string(), protocolVersion: z.string() })),
+  supportedInterfaces: z.array(
+    z.object({ url: z.url(), protocolBinding: z.string(), protocolVersion: z.string(), tenant: text(200).optional() }),
+  ),
   capabilities: z.object({ extensions: z.array(z.object({ uri: z.string(), params: z.unknown().optional() })) }),
   skills: z
     .array(z.object({ id: text(100) }))
     .max(64)
     .default([]),
 });
-
-/** What Muster keeps of an agent card. */
-export interface Card {
-  description: string;
-  endpoint: string;
-  publicKey: string;
-  skills: string[];
-}
 
 /** Throws an error that says what the card lacks. */
 export async function readCard(url: string): Promise<Card> {
@@ -41,13 +36,14 @@ export async function readCard(url: string): Promise<Card> {
   const { params } = capabilities.extensions.find(({ uri }) => uri === TURN_EXTENSION) ?? {};
   const key = z.object({ publicKey: publicKeySchema }).safeParse(params);
   if (!key.success) throw new Error(`Its card needs the extension ${TURN_EXTENSION}, with a "publicKey".`);
-  const endpoint = supportedInterfaces.find(
-    ({ protocolBinding, protocolVersion }) => protocolBinding === 'JSONRPC' && protocolVersion.startsWith('1.'),
-  )?.url;
+  const { url: endpoint, tenant = '' } =
+    supportedInterfaces.find(
+      ({ protocolBinding, protocolVersion }) => protocolBinding === 'JSONRPC' && protocolVersion.startsWith('1.'),
+    ) ?? {};
   if (!endpoint) throw new Error('Its card offers no JSONRPC interface of A2A 1.0.');
   // Otherwise whoever writes the card, and not the admin, would choose where Muster sends requests.
   if (new URL(endpoint).origin !== new URL(url).origin) {
     throw new Error(`Its card sends turns to ${new URL(endpoint).origin}. Register the agent at that address.`);
   }
-  return { description, endpoint, publicKey: key.data.publicKey, skills: skills.map(({ id }) => id) };
+  return { description, endpoint, tenant, publicKey: key.data.publicKey, skills: skills.map(({ id }) => id) };
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { viewJsonSchema } from '../../agents/remote/view-schema.ts';
 import { listRemoteAgents, registerAgent, removeAgent } from '../../service/agents/remote-agents.ts';
 import { registrationSchema, remoteAgentListSchema, remoteAgentSchema } from '../../service/shapes/remote-agents.ts';
 import type { Services } from '../context.ts';
@@ -11,6 +12,17 @@ export function addAgentRoutes(router: Router, { archive }: Services): void {
     'GET /agents',
     { name: 'listAgents', summary: 'The remote agents.', needs: 'read', result: remoteAgentListSchema },
     async () => ({ agents: await listRemoteAgents(archive) }),
+  );
+
+  router.add(
+    'GET /agent-view-schema',
+    {
+      name: 'getViewSchema',
+      summary: 'The JSON Schema of the view that an agent gets for its turn.',
+      needs: 'read',
+      result: z.record(z.string(), z.unknown()),
+    },
+    async () => viewJsonSchema(),
   );
 
   router.add(

@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 import type { Verification } from '../../protocol/verify/verify.ts';
+import { addressSchema } from '../../service/shapes/remote-agents.ts';
+import { parsedBy } from '../options.ts';
 import { colour, inert, print, printError, printJson } from '../output.ts';
 
 export function addVerify(program: Command): void {
@@ -8,10 +10,15 @@ export function addVerify(program: Command): void {
     .description('Check a record offline, and name the first bad entry.')
     .argument('<file>', 'a record, as written by --record')
     .option('--keys <file>', 'the public keys that it must be signed with, as printed by "muster keys"')
+    .option(
+      '--simulator <url>',
+      'repeat the forecasts with this simulator, if the scenario has its own',
+      parsedBy(addressSchema),
+    )
     .option('--json', 'print the result as JSON, and nothing else')
-    .action(async (file: string, options: { keys?: string; json?: boolean }) => {
+    .action(async (file: string, options: { keys?: string; simulator?: string; json?: boolean }) => {
       const { verifyFile } = await import('../verify-file.ts');
-      const result = await verifyFile(file, options.keys);
+      const result = await verifyFile(file, options.keys, options.simulator);
       if (options.json) printJson(result);
       if (result.error) {
         printError(`${file}:${result.error.line}: entry ${result.error.seq} is bad: ${result.error.problem}.`);
@@ -30,6 +37,9 @@ function describe(file: string, { entries, complete, keysPinned, forecasts, unch
         `Forecasts are unchecked in entries ${fromSeq} to ${toSeq}: version ${inert(domainVersion)} of their simulator is not here.`,
       ),
     ),
+    ...(unchecked.length > 0
+      ? ['If it is a simulator of your own, give its config file with --config, or its address with --simulator.']
+      : []),
     ...(forecasts === 'partial' ? ['The simulator reproduced every other forecast.'] : []),
     keysPinned
       ? 'It is signed with the pinned keys.'

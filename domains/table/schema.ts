@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../../protocol/limits.ts';
 import { idSchema, requireKnown, requireUnique, scenarioFields } from '../../protocol/scenario.ts';
+import { checkRule, writtenRuleSchema } from '../kit/rule.ts';
 
 export const TABLE_LIMITS = {
   parties: LIMITS.speakersPerRound,
@@ -28,11 +29,6 @@ export const planSchema = z.strictObject({
     .max(TABLE_LIMITS.issues),
 });
 
-const ruleSchema = z.union(
-  [z.literal('unanimous'), z.strictObject({ atLeast: z.int().min(1), including: z.array(z.string()).default([]) })],
-  { error: 'write "unanimous", or for example { atLeast: 2, including: [a-party] }' },
-);
-
 const issueSchema = z.strictObject({
   id: nameSchema,
   options: z.array(nameSchema).min(1).max(TABLE_LIMITS.optionsPerIssue),
@@ -48,7 +44,7 @@ const partySchema = z.strictObject({
 
 const shapeSchema = z.strictObject({
   ...scenarioFields('table', evidenceSchema),
-  rule: ruleSchema.default('unanimous'),
+  rule: writtenRuleSchema.default('unanimous'),
   issues: z.array(issueSchema).min(1).max(TABLE_LIMITS.issues),
   parties: z.array(partySchema).min(1).max(TABLE_LIMITS.parties),
 });
@@ -98,15 +94,7 @@ function checkParties({ parties, issues, rule }: TableScenario, context: z.Refin
       context.addIssue({ code: 'custom', path: ['parties', at, 'scores', id], message });
     }
   });
-  if (rule === 'unanimous') return;
-  for (const [index, id] of rule.including.entries()) requireKnown(context, ['rule', 'including', index], id, ids);
-  if (rule.atLeast > ids.length) {
-    context.addIssue({
-      code: 'custom',
-      path: ['rule', 'atLeast'],
-      message: `there are only ${ids.length} parties; lower it`,
-    });
-  }
+  checkRule(rule, ids, context);
 }
 
 function checkScript({ script, parties, issues }: TableScenario, context: z.RefinementCtx): void {

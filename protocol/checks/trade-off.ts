@@ -47,9 +47,9 @@ export function frameTradeOff(situation: Situation, failure: RoundFailure): Omit
     LIMITS.escalationCandidates,
   );
 
-  const proof = domain.proveNoPlan?.(view) ?? null;
+  const { proof, doubt = 'A plan that all needed agents accept may exist, but none was found.' } = proofOn(situation);
   const deadlocked = ['no-agreement', 'agents-escalated', 'plan-rejected'].includes(failure.cause);
-  const unproved = deadlocked ? ' A plan that all needed agents accept may exist, but none was found.' : '';
+  const unproved = deadlocked ? ` ${doubt}` : '';
   return {
     subject: null,
     cause: failure.cause,
@@ -63,6 +63,17 @@ export function frameTradeOff(situation: Situation, failure: RoundFailure): Omit
       RENEGOTIATE,
     ],
   };
+}
+
+/** The proof that no plan exists, or why what the domain has shown falls short of one. */
+export function proofOn(situation: Situation): { proof: Escalation['proof']; doubt?: string } {
+  const { domain } = situation.setting;
+  const shown = domain.proveNoPlan?.(sharedView(situation));
+  if (!shown) return { proof: null };
+  const { onThisView, ...proof } = shown;
+  const isAllKnown = disclosedIn(situation, situation.world).length === domain.observations(situation.world).length;
+  if (!onThisView || isAllKnown) return { proof };
+  return { proof: null, doubt: `On what has been disclosed, ${proof.statement} What has not may change that.` };
 }
 
 function candidateOf({ setting, head }: Situation, view: unknown, discussion: Discussion, plan: unknown): Candidate {

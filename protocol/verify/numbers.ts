@@ -4,6 +4,7 @@ import { nextRoundTerms } from '../checks/agenda.ts';
 import { assess } from '../checks/evidence.ts';
 import type { RoundTerms } from '../checks/findings.ts';
 import { agreedPlan, describeViolations, gate, gateAgreement, holdOf } from '../checks/gate.ts';
+import { proofOn } from '../checks/trade-off.ts';
 import type { Option } from '../escalation.ts';
 import { type Forecast, figuresOf, missesFloor } from '../forecast.ts';
 import type { Entry } from '../record/entry.ts';
@@ -108,7 +109,7 @@ function checkEscalation({ data }: Entry<'escalation.raised'>, situation: Situat
     situation,
   );
   if (!data.proved && data.proof === null) return;
-  const proof = domain.proveNoPlan?.(sharedView(situation));
+  const { proof } = proofOn(situation);
   demand(
     data.proved && proof && sameJson([proof.method, proof.figures], [data.proof?.method, data.proof?.figures]),
     'the simulator does not reproduce its proof that no plan exists',
@@ -119,11 +120,7 @@ function checkCandidates(options: Option[], situation: Situation): void {
   if (options.length === 0) return;
   const { domain } = situation.setting;
   const view = sharedView(situation);
-  const offered = [holdOf(situation), ...(domain.nearestMisses?.(view) ?? [])];
-  const unproposed = options.filter(({ planHash }) => !proposedPlan(situation.discussion.messages, planHash));
-  const known = new Set(offered.map((plan) => canonical(domain.normalise(view, plan))));
-  const stranger = unproposed.find(({ plan }) => !known.has(canonical(plan)));
-  demand(!stranger, `neither an agent nor the simulator put forward the plan of option ${stranger?.id}`);
+  if (!domain.searchIsGeneral) checkOrigins(options, situation, view);
   for (const { id, plan, forecast, missed = [] } of options) {
     const simulated = domain.forecast(view, plan);
     demandForecast(forecast, simulated);
@@ -136,6 +133,15 @@ function checkCandidates(options: Option[], situation: Situation): void {
       `option ${id} misstates the floors that it misses`,
     );
   }
+}
+
+function checkOrigins(options: Option[], situation: Situation, view: unknown): void {
+  const { domain } = situation.setting;
+  const offered = [holdOf(situation), ...(domain.nearestMisses?.(view) ?? [])];
+  const unproposed = options.filter(({ planHash }) => !proposedPlan(situation.discussion.messages, planHash));
+  const known = new Set(offered.map((plan) => canonical(domain.normalise(view, plan))));
+  const stranger = unproposed.find(({ plan }) => !known.has(canonical(plan)));
+  demand(!stranger, `neither an agent nor the simulator put forward the plan of option ${stranger?.id}`);
 }
 
 function demandForecast(recorded: Forecast | undefined, simulated: Forecast | undefined): void {

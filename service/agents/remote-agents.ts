@@ -1,14 +1,13 @@
 import type { Agent } from '../../agents/agent.ts';
-import type { Card } from '../../agents/remote/card.ts';
 import type { OpeningRequest } from '../../protocol/record/opening.ts';
 import { Refusal } from '../../protocol/refusal.ts';
-import type { StoredRemoteAgent } from '../../store/remote-agents.ts';
+import type { Card, StoredRemoteAgent } from '../../store/remote-agents.ts';
 import { idTaken } from '../incidents/claim.ts';
 import type { Archive } from '../process/archive.ts';
 import type { LoadedScenario } from '../scenario/validate.ts';
 import type { Registration, RemoteAgent } from '../shapes/remote-agents.ts';
 
-const shown = ({ id: _id, endpoint: _endpoint, ...agent }: StoredRemoteAgent): RemoteAgent => agent;
+const shown = ({ id: _id, endpoint: _endpoint, tenant: _tenant, ...agent }: StoredRemoteAgent): RemoteAgent => agent;
 
 export async function listRemoteAgents({ store }: Archive): Promise<RemoteAgent[]> {
   return (await store.remoteAgents.list()).map(shown);
@@ -28,10 +27,6 @@ export async function registerAgent({ store }: Archive, request: Registration, b
 }
 
 async function cardOf({ url, publicKey }: Registration): Promise<Card> {
-  const { username, password, search, hash } = new URL(url);
-  if (username || password || search || hash) {
-    throw new Refusal('invalid', 'url: take out any user name, password, query and fragment.');
-  }
   const { readCard } = await import('../../agents/remote/card.ts');
   const card = await readCard(url).catch((error: Error) => {
     throw new Refusal('invalid', `The agent at ${url} cannot be registered. ${error.message}`);
@@ -76,13 +71,13 @@ export async function seatRemoteAgents(
 
 /** The A2A client is loaded at the first remote turn, so that no other run waits for it. */
 export function remoteFor({ store }: Archive): Agent {
-  const endpointOf = async (name: string): Promise<string | undefined> =>
-    (await store.remoteAgents.list()).find((agent) => agent.name === name)?.endpoint;
   return {
     recalls: true,
     async step(...turn) {
       const { remoteAgent } = await import('../../agents/remote/agent.ts');
-      return remoteAgent({ endpointOf, service: store.keys.service }).step(...turn);
+      return remoteAgent({ cardOf: (name) => store.remoteAgents.named(name), service: store.keys.service }).step(
+        ...turn,
+      );
     },
   };
 }

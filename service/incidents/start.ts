@@ -1,14 +1,24 @@
+import { simulatorNamedBy } from '../../domains/external/domain.ts';
+import { BUILT_IN_DOMAINS } from '../../domains/registry.ts';
 import { hashOf } from '../../protocol/canonical.ts';
 import type { Domain } from '../../protocol/domain.ts';
+import type { DataOf } from '../../protocol/record/entry.ts';
 import { describeOpening } from '../../protocol/record/opening.ts';
 import type { IncidentSetup } from '../../protocol/reducers/incident/state.ts';
 import { Refusal } from '../../protocol/refusal.ts';
+import { tryOutJob } from '../../simulator/try-out.ts';
 import { withModelTime } from '../agents/model-time.ts';
 import { seatRemoteAgents } from '../agents/remote-agents.ts';
 import { requireIncident } from '../process/archive.ts';
 import type { Muster } from '../process/muster.ts';
 import { ensureWorkflow } from '../resuming/workflow.ts';
 import type { LoadedScenario } from '../scenario/validate.ts';
+import { requireSimulator } from '../simulators/registry.ts';
+
+/** A slow domain is not waited for. What it returns is still checked as the incident runs. */
+const TRY_OUT_MS = 5_000;
+
+type Opening = DataOf<'incident.opened'>;
 
 interface StartRequest extends LoadedScenario {
   id: string;
@@ -34,12 +44,8 @@ export async function startIncident(muster: Muster, request: StartRequest): Prom
   const create = async (): Promise<boolean> => {
     const remotes = await seatRemoteAgents(muster, request);
     const terms = { incidentId: id, domain, scenario: timed, seed, agentKind: agents, remotes, by };
-    return store.incidents.create({
-      opening: describeOpening(terms, store.keys),
-      name: scenario.name,
-      fingerprint,
-      setup,
-    });
+    const opening = await readyOpening(muster, domain, describeOpening(terms, store.keys));
+    return store.incidents.create({ opening, name: scenario.name, fingerprint, setup });
   };
   // One that is resumed keeps the remote agents that it opened with, whoever is registered now.
   const created = !(await store.incidents.find(id)) && (await create());
@@ -54,6 +60,18 @@ export async function startIncident(muster: Muster, request: StartRequest): Prom
   }
   await ensureWorkflow(muster, id);
   return created ? 'started' : 'resumed';
+}
+
+/** Gives the opening the version of its outside simulator, or tries out a domain of the user's own. */
+async function readyOpening(muster: Muster, domain: Domain, opening: Opening): Promise<Opening> {
+  const simulator = simulatorNamedBy(domain, opening.scenario);
+  if (simulator !== undefined) return { ...opening, domainVersion: await requireSimulator(muster, simulator) };
+  if (BUILT_IN_DOMAINS.includes(domain)) return opening;
+  const problem = await muster.simulators
+    .runAtOpening(tryOutJob, opening, AbortSignal.timeout(TRY_OUT_MS))
+    .catch(() => null);
+  if (problem) throw new Refusal('invalid', problem);
+  return opening;
 }
 
 function hooksFor({ features, settings }: Muster, domain: Domain): Pick<IncidentSetup, 'afterRound' | 'afterCommit'> {

@@ -1,19 +1,20 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
+import { EXTERNAL } from '../../domains/external/domain.ts';
 import { BUILT_IN_DOMAINS } from '../../domains/registry.ts';
+import { importDefault } from '../../files/module.ts';
 import type { Domain } from '../../protocol/domain.ts';
+import { problemWithDomain } from '../../protocol/domain-shape.ts';
 import { describeIssues } from '../../protocol/message.ts';
 import { Refusal } from '../../protocol/refusal.ts';
-import { idSchema } from '../../protocol/scenario.ts';
 
-const DEFAULT_FILES = ['muster.config.js', 'muster.config.mjs'];
+const DEFAULT_FILES = ['muster.config.js', 'muster.config.mjs', 'muster.config.ts', 'muster.config.mts'];
 
-const domainSchema = z.custom<Domain>(
-  (value) => z.object({ id: idSchema, scenarioSchema: z.object({ safeParse: z.function() }) }).safeParse(value).success,
-  'give what defineDomain returns',
-);
+const domainSchema = z.custom<Domain>().superRefine((domain, context) => {
+  const problem = problemWithDomain(domain);
+  if (problem) context.addIssue({ code: 'custom', message: problem });
+});
 
 const configSchema = z.strictObject(
   // The evaluation checks its own criteria.
@@ -30,10 +31,10 @@ export function configFile(env: NodeJS.ProcessEnv): string | undefined {
 export async function loadConfig(env: NodeJS.ProcessEnv): Promise<z.infer<typeof configSchema>> {
   const file = configFile(env);
   if (file === undefined) return configSchema.parse({});
-  const module: { default?: unknown } = await import(pathToFileURL(resolve(file)).href).catch((error: Error) => {
+  const given = await importDefault(resolve(file)).catch((error: Error) => {
     throw new Refusal('invalid', `${file}: cannot be loaded: ${error.message}`);
   });
-  const parsed = configSchema.safeParse(module.default);
+  const parsed = configSchema.safeParse(given);
   if (!parsed.success) throw new Refusal('invalid', `${file}: ${describeIssues(parsed.error)}.`);
   return parsed.data;
 }
@@ -44,5 +45,6 @@ export async function loadDomains(env: NodeJS.ProcessEnv): Promise<readonly Doma
   const twice = domains.find(({ id }, index) => domains.findIndex((other) => other.id === id) < index);
   if (twice)
     throw new Refusal('invalid', `${configFile(env)}: there is already a domain "${twice.id}". Give yours another id.`);
-  return domains;
+  // A domain of the user's own that is called "external" keeps its name.
+  return domains.some(({ id }) => id === EXTERNAL.id) ? domains : [...domains, EXTERNAL];
 }

@@ -3,6 +3,7 @@ import type { StoredIncident } from '../../store/incidents.ts';
 import { looksAfter, type WorkerRow } from '../../store/workers.ts';
 import type { Archive } from '../process/archive.ts';
 import type { Muster } from '../process/muster.ts';
+import { editionOf } from '../simulators/watch.ts';
 import { canDo, type Needs } from './abilities.ts';
 
 // An incident's home is the cluster and the task queue on which its workflow runs.
@@ -49,15 +50,19 @@ export async function chooseHome(
 
 /** Why an incident with work to do is not getting on with it, or null. */
 export async function waitingReason(
-  { store }: Archive,
+  archive: Archive,
   incident: StoredIncident,
   workers: WorkerRow[],
 ): Promise<string | null> {
   const { id, home, tip, restedSeq, domain, agentKinds } = incident;
-  if (workers.some((worker) => worker.home === home || canDo(worker.abilities, incident))) return null;
+  const hasWorker = workers.some((worker) => worker.home === home || canDo(worker.abilities, incident));
+  const edition = tip.head.closed ? undefined : await editionOf(archive, incident);
+  const outage = edition && (await archive.store.simulators.named(edition.name))?.problem;
+  if (hasWorker && !outage) return null;
   const { closed, paused, openEscalations } = tip.head;
   const isAtRest = closed || paused || openEscalations.length > 0 || restedSeq === tip.seq;
-  if (isAtRest && (await store.requests.pending(id)).size === 0) return null;
+  if (isAtRest && (await archive.store.requests.pending(id)).size === 0) return null;
+  if (hasWorker) return `It waits for its simulator. ${outage}`;
   if (workers.length === 0) return 'It waits for a worker that can reach both Temporal and the database.';
   const able = workers.filter(({ abilities }) => canDo(abilities, { domain, agentKinds: [] }));
   if (able.length === 0) return `It waits for a worker that has the domain "${domain}".`;

@@ -3,6 +3,7 @@ import { log } from '../../otel/log.ts';
 import type { Unfinished } from '../../store/epochs.ts';
 import type { StoredIncident } from '../../store/incidents.ts';
 import { incidentWorkflow, installationName, type Muster } from '../process/muster.ts';
+import { findOutdated } from '../simulators/watch.ts';
 import { canDo } from './abilities.ts';
 import { examine, isWorking } from './examine.ts';
 import { isServedBy, ownHome } from './home.ts';
@@ -33,6 +34,8 @@ export class Keeper {
   readonly #only: string | undefined;
   #sightings = new Map<string, Sighting>();
   #strays = new Set<string>();
+  /** The epoch in which each incident was last seen to have an older version than its outside simulator. */
+  #outdated = new Map<string, string>();
 
   constructor(muster: Muster, only: string | undefined) {
     this.#muster = muster;
@@ -61,6 +64,20 @@ export class Keeper {
     });
     this.#sightings = sightings;
     if (this.#only === undefined) await this.#endStrays(running, unfinished);
+  }
+
+  /** Resuming writes the change into the record, as evidence. */
+  async takeUpNewSimulators(): Promise<void> {
+    const earlier = this.#outdated;
+    this.#outdated = new Map();
+    for (const id of await findOutdated(this.#muster, this.#only)) {
+      const incident = await this.#muster.store.incidents.find(id);
+      if (!incident || incident.tip.head.closed || incident.home !== ownHome(this.#muster)) continue;
+      // A new epoch may be a resume that has yet to write the change, so each is given one look's time.
+      const { epoch } = incident.tip.writer;
+      if (earlier.get(id) === epoch) await this.#resume(incident, 'its simulator has another version');
+      else this.#outdated.set(id, epoch);
+    }
   }
 
   async #look({ id, seq, epoch }: Unfinished, seen: Sighting, isOwn: boolean): Promise<void> {

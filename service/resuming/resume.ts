@@ -5,6 +5,7 @@ import { resume } from '../../protocol/resume.ts';
 import type { StoredIncident } from '../../store/incidents.ts';
 import { controlSignal, decideUpdate, evidenceSignal, WORKFLOW_TASK_TIMEOUT_MS } from '../../workflows/messages.ts';
 import { incidentWorkflow, incidentWorkflowId, type Muster } from '../process/muster.ts';
+import { outsideVersionOf } from '../simulators/watch.ts';
 import { chooseHome, taskQueueAt } from './home.ts';
 
 const ENTRIES_PER_READ = 1_000;
@@ -22,7 +23,8 @@ export async function resumeIncident(muster: Muster, incident: StoredIncident): 
 
   // From here on the record stands still, since the store refuses every earlier epoch.
   const requests = await store.requests.pending(id);
-  const terms = { setup, epoch, domainVersion: worker.abilities.domains[incident.domain] ?? '' };
+  const domainVersion = (await outsideVersionOf(muster, incident)) ?? worker.abilities.domains[incident.domain] ?? '';
+  const terms = { setup, epoch, domainVersion };
   const spend = tip.head.lastRound > 0 ? await store.steps.spendByRound(id) : new Map();
   const { firstExecutionRunId } = await client.workflow.start('incident', {
     args: [resume(await readWhole(muster, id), requests, { ...terms, spend })],

@@ -62,6 +62,9 @@ export async function watchOver(muster: Muster, only: string | undefined): Promi
   const sweeping = repeat('The search for stalled incidents', SWEEP_DEADLINE_MS, sweepPause, () =>
     keeper.sweep(signal),
   );
+  const asking = repeat('Asking simulators for their versions', SWEEP_DEADLINE_MS, sweepPause, () =>
+    keeper.takeUpNewSimulators(),
+  );
   const following = repeat(
     'Following the records',
     SWEEP_DEADLINE_MS,
@@ -74,7 +77,7 @@ export async function watchOver(muster: Muster, only: string | undefined): Promi
   );
   return async () => {
     stopping.abort();
-    await Promise.all([showing, sweeping, following]);
+    await Promise.all([showing, sweeping, asking, following]);
     await store.workers.leave(id).catch(() => {});
   };
 }

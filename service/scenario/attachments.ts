@@ -1,5 +1,6 @@
-import { dirname, isAbsolute, join } from 'node:path';
-import type { Source } from '../../files/document.ts';
+import { dirname, isAbsolute, join, win32 } from 'node:path';
+import { EXTERNAL } from '../../domains/external/domain.ts';
+import { parseDocument, type Source } from '../../files/document.ts';
 import { isRecord } from '../../files/shape.ts';
 import { spelling } from '../../files/spelling.ts';
 import { readText } from '../../files/text.ts';
@@ -9,38 +10,72 @@ import { LIMITS } from '../../protocol/limits.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 
 /** Larger than a scenario may be, since the domain's schema keeps only the part of a file that it reads. */
-const ATTACHMENT_BYTES = 4 * LIMITS.scenarioBytes;
+export const ATTACHMENT_BYTES = 4 * LIMITS.scenarioBytes;
 const STORED_BYTES = 2 * LIMITS.scenarioBytes;
 const ATTACHMENT_DEPTH = LIMITS.nestingDepth - 2;
 
-/**
- * Replaces each file name that a scenario file gives in one of its domain's `attachments` with that file's JSON. Only
- * a scenario read from disk comes here, so one from the network can never make the server read a path.
- */
-export async function withAttachments(source: Source, file: string, domains: readonly Domain[]): Promise<Source> {
+export interface NamedText {
+  name: string;
+  text: string;
+}
+
+/** Finds a file from the folder of the scenario's own. A scenario from the network must never be given this. */
+export function besideFile(file: string): (name: string) => Promise<NamedText> {
+  return async (name) => {
+    const path = isAbsolute(name) ? name : join(dirname(file), name);
+    return { name: path, text: await readText(path, ATTACHMENT_BYTES) };
+  };
+}
+
+/** A browser sends files without their folders, so only the last part of a name counts. */
+export function amongUploads(uploads: NamedText[]): (name: string) => Promise<NamedText> {
+  const keyOf = (name: string): string => win32.basename(name).normalize().toLowerCase();
+  return async (name) => {
+    const [found, twin] = uploads.filter((upload) => keyOf(upload.name) === keyOf(name));
+    if (twin) throw new Refusal('invalid', `Two of the files are called "${win32.basename(name)}". Send one.`);
+    if (found) return found;
+    throw new Refusal('invalid', `The scenario names the file "${name}". Upload that together with it.`);
+  };
+}
+
+/** Replaces each file name that a scenario gives in one of its domain's `attachments` with that file's content. */
+export async function withAttachments(
+  source: Source,
+  domains: readonly Domain[],
+  find: (name: string) => Promise<NamedText>,
+): Promise<Source> {
   if (!isRecord(source.value)) return source;
   const value = { ...source.value };
   const named = Object.entries(value).find(([key]) => spelling(key) === 'domain')?.[1];
   const domain = domains.find(({ id }) => typeof named === 'string' && spelling(id) === spelling(named));
   const files = new Map<string, string>();
   for (const [key, name] of Object.entries(value)) {
-    if (typeof name !== 'string' || !domain?.attachments?.some((field) => spelling(field) === spelling(key))) continue;
-    const path = isAbsolute(name) ? name : join(dirname(file), name);
-    value[key] = await readJson(path);
-    files.set(spelling(key), path);
+    const isAttached = domain?.attachments?.some((field) => spelling(field) === spelling(key));
+    if (!isAttached || typeof name !== 'string' || isOwnText(domain, name)) continue;
+    const file = await find(name);
+    value[key] = contentOf(file);
+    files.set(spelling(key), file.name);
   }
   return { value, locate: (path) => files.get(spelling(String(path[0]))) ?? source.locate(path) };
 }
 
-async function readJson(file: string): Promise<unknown> {
-  const text = await readText(file, ATTACHMENT_BYTES);
+/** An external world may be any JSON, and so may be text that names no file. */
+function isOwnText(domain: Domain | undefined, text: string): boolean {
+  return domain === EXTERNAL && !/\.(\w*json|ya?ml|csv)$/i.test(text);
+}
+
+function contentOf({ name, text }: NamedText): unknown {
+  const value = /\.ya?ml$/i.test(name) ? parseDocument(text, name).value : jsonOf(name, text);
+  if (!nestsDeeperThan(ATTACHMENT_DEPTH, value)) return value;
+  throw new Refusal('invalid', `${name}: is nested deeper than the limit of ${ATTACHMENT_DEPTH}.`);
+}
+
+function jsonOf(name: string, text: string): unknown {
   try {
-    const value: unknown = JSON.parse(text);
-    if (!nestsDeeperThan(ATTACHMENT_DEPTH, value)) return value;
+    return JSON.parse(text);
   } catch (error) {
-    throw new Refusal('invalid', `${file}: is not JSON: ${error instanceof Error ? error.message : error}.`);
+    throw new Refusal('invalid', `${name}: is not JSON: ${error instanceof Error ? error.message : error}.`);
   }
-  throw new Refusal('invalid', `${file}: is nested deeper than the limit of ${ATTACHMENT_DEPTH}.`);
 }
 
 export function requireAttachmentsFit(file: string, scenario: object): void {

@@ -6,6 +6,13 @@ import { Refusal } from '../../protocol/refusal.ts';
 import { AGENT_KINDS } from '../../protocol/scenario.ts';
 import type { Catalogue } from '../shapes/catalogue.ts';
 import type { StartBody } from '../shapes/writes.ts';
+import {
+  ATTACHMENT_BYTES,
+  amongUploads,
+  type NamedText,
+  requireAttachmentsFit,
+  withAttachments,
+} from './attachments.ts';
 import { loadPreset } from './load.ts';
 import { presetNames } from './presets.ts';
 import { type LoadedScenario, validateScenario } from './validate.ts';
@@ -36,19 +43,34 @@ export async function receiveScenario(body: StartBody, domains: readonly Domain[
   return validateScenario({ value, locate: () => 'remote' }, domains);
 }
 
-async function scenarioOf({ scenario, file }: StartBody, domains: readonly Domain[]): Promise<LoadedScenario> {
+async function scenarioOf(body: StartBody, domains: readonly Domain[]): Promise<LoadedScenario> {
+  const { scenario, file, attachments = [] } = body;
   if ((scenario === undefined) === (file === undefined)) {
     throw new Refusal('invalid', 'Give either "scenario" (a preset\'s name or a whole scenario) or "file".');
   }
   if (typeof scenario === 'string') return loadPreset(scenario, domains);
-  const { name, text } = file ?? { name: 'scenario', text: JSON.stringify(scenario) };
-  if (Buffer.byteLength(text) > LIMITS.scenarioBytes) {
-    throw new Refusal('invalid', `${name}: is larger than the limit of ${LIMITS.scenarioBytes} bytes.`);
-  }
+  const name = file?.name ?? 'scenario';
+  if (!file) requireSize({ name, text: JSON.stringify(scenario) }, LIMITS.scenarioBytes);
+  const source = file
+    ? parseDocument(uploaded(file, LIMITS.scenarioBytes).text, name)
+    : { value: scenario, locate: () => name };
+  const find = async (wanted: string): Promise<NamedText> =>
+    uploaded(await amongUploads(attachments)(wanted), ATTACHMENT_BYTES);
+  const loaded = validateScenario(await withAttachments(source, domains, find), domains);
+  requireAttachmentsFit(name, loaded.scenario);
+  return loaded;
+}
+
+function uploaded({ name, text }: NamedText, maxBytes: number): NamedText {
+  requireSize({ name, text }, maxBytes);
   // A browser puts U+FFFD in place of the bytes that it cannot read.
-  if (file && /[\0\ufffd]/.test(text)) {
+  if (/[\0\ufffd]/.test(text)) {
     throw new Refusal('invalid', `${name}: is not UTF-8 text. Save it with the encoding UTF-8.`);
   }
-  const source = file ? parseDocument(text.replace(/^\ufeff/, ''), name) : { value: scenario, locate: () => name };
-  return validateScenario(source, domains);
+  return { name, text: text.replace(/^\ufeff/, '') };
+}
+
+function requireSize({ name, text }: NamedText, maxBytes: number): void {
+  if (Buffer.byteLength(text) > maxBytes)
+    throw new Refusal('invalid', `${name}: is larger than the limit of ${maxBytes} bytes.`);
 }

@@ -8,7 +8,7 @@ import type { Domain } from '../../protocol/domain.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { loadDomains } from '../process/config.ts';
-import { requireAttachmentsFit, withAttachments } from './attachments.ts';
+import { besideFile, requireAttachmentsFit, withAttachments } from './attachments.ts';
 import { presetFile, presetNames } from './presets.ts';
 import { type LoadedScenario, validateScenario } from './validate.ts';
 
@@ -44,7 +44,7 @@ export async function loadPreset(
 
 async function loadFile(file: string, domains: readonly Domain[]): Promise<LoadedScenario> {
   const source = parseDocument(await readText(file, LIMITS.scenarioBytes), file);
-  const loaded = validateScenario(await withAttachments(source, file, domains), domains);
+  const loaded = validateScenario(await withAttachments(source, domains, besideFile(file)), domains);
   requireAttachmentsFit(file, loaded.scenario);
   return loaded;
 }

@@ -3,7 +3,9 @@ import type { Source } from '../../files/document.ts';
 import { problemsOf, refuseProblems, unknownWord } from '../../files/problems.ts';
 import { isRecord, type Shape, tidy } from '../../files/shape.ts';
 import { spelling } from '../../files/spelling.ts';
+import { checked, InvalidResult } from '../../protocol/checked-domain.ts';
 import type { Domain } from '../../protocol/domain.ts';
+import { Refusal } from '../../protocol/refusal.ts';
 import type { Scenario } from '../../protocol/scenario.ts';
 
 export interface LoadedScenario {
@@ -49,11 +51,21 @@ export function validateScenario(source: Source, domains: readonly Domain[]): Lo
   const parsed = domain.scenarioSchema.safeParse(tidy(fields, shape), { reportInput: true });
   if (!parsed.success) throw refuseProblems(source, problemsOf(parsed.error.issues, shape));
 
-  const roster = domain.roster(parsed.data).map(({ id }) => id);
+  const roster = rosterOf(domain, parsed.data);
   const strangers = Object.keys(parsed.data.agents).filter((id) => !roster.includes(id));
   if (strangers.length === 0) return { domain, scenario: parsed.data };
   throw refuseProblems(
     source,
     strangers.map((id) => ({ path: ['agents', id], text: unknownWord(id, roster) })),
   );
+}
+
+function rosterOf(domain: Domain, scenario: Scenario): string[] {
+  try {
+    return checked(domain)
+      .roster(scenario)
+      .map(({ id }) => id);
+  } catch (error) {
+    throw error instanceof InvalidResult ? new Refusal('invalid', error.message) : error;
+  }
 }

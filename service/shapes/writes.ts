@@ -10,16 +10,20 @@ import {
 
 const reasonSchema = z.string().trim().min(1).max(LIMITS.textLength);
 
+const uploadSchema = z.strictObject({ name: z.string().min(1).max(255), text: z.string() });
+
 export const startBodySchema = z.strictObject({
   id: idSchema,
   scenario: z
     .union([z.string().max(200), z.record(z.string(), z.unknown())])
     .optional()
     .describe("A preset's name, or a whole scenario. Give this or `file`."),
-  file: z
-    .strictObject({ name: z.string().min(1).max(255), text: z.string() })
+  file: uploadSchema.optional().describe('An uploaded YAML or JSON scenario. The name is used only in error messages.'),
+  attachments: z
+    .array(uploadSchema)
+    .max(16)
     .optional()
-    .describe('An uploaded YAML or JSON scenario. The name is used only in error messages.'),
+    .describe('The files that the scenario names, such as its streets or its world.'),
   seed: seedSchema.optional(),
   agents: z.enum(AGENT_KINDS).optional(),
   remote: z

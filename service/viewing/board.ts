@@ -64,7 +64,7 @@ async function readRound(
   const { version } = (await simulators.setting(id, at)).domain;
   // A round is never shown with the figures of another version of the simulator than the one that its agents had.
   const weighed =
-    domainVersionOf(ledger, ledger.opening) !== version
+    domainVersionOf(ledger, ledger.opening) !== (simulators.editionOf(ledger)?.version ?? version)
       ? []
       : await simulators.run(proposalsJob, id, undefined, { at, lane: 'reading' }).catch((error: unknown) => {
           if (error instanceof SimulatorFault) return [];

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { EXTERNAL } from '../../domains/external/domain.ts';
 import { BUILT_IN_DOMAINS } from '../../domains/registry.ts';
 import { packagePath } from '../../files/package-path.ts';
 import { LIMITS } from '../../protocol/limits.ts';
@@ -121,7 +122,7 @@ describe('a scenario file', () => {
 
   it('has a JSON Schema that is up to date (npm run schema)', () => {
     const shipped = JSON.parse(readFileSync(packagePath('scenarios', 'scenario.schema.json'), 'utf8'));
-    expect(shipped).toEqual(JSON.parse(JSON.stringify(scenarioJsonSchema(BUILT_IN_DOMAINS))));
+    expect(shipped).toEqual(JSON.parse(JSON.stringify(scenarioJsonSchema([...BUILT_IN_DOMAINS, EXTERNAL]))));
   });
 
   it('loads as every preset', async () => {

@@ -9,12 +9,14 @@ import { Scroll } from '../ui/layout.tsx';
 import { Empty } from '../ui/states.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { AgentsTab } from './agents-tab.tsx';
+import { SimulatorsTab } from './simulators-tab.tsx';
 import { TokensTab } from './tokens-tab.tsx';
 import { WebhookTab } from './webhook-tab.tsx';
 
 const TABS = [
   { value: 'tokens', label: 'Access tokens', content: <TokensTab /> },
   { value: 'agents', label: 'Remote agents', content: <AgentsTab /> },
+  { value: 'simulators', label: 'Simulators', content: <SimulatorsTab /> },
   { value: 'webhook', label: 'Webhook', content: <WebhookTab /> },
 ];
 

@@ -3,7 +3,10 @@ import type { Catalogue, StartBody } from '../../api/types.ts';
 import { Field, Input } from '../ui/field.tsx';
 import styles from './scenario-pickers.module.css';
 
-const MAX_FILE_BYTES = 2 * 1024 * 1024;
+const MAX_BYTES = 10 * 1024 * 1024;
+
+/** As a field at the top of a YAML file, or of a JSON one that is indented once or not at all. */
+const NAMES_A_DOMAIN = /^domain *:|^(\t| {0,4}|\{.*?)"domain" *:/im;
 
 interface PresetProps {
   presets: Catalogue['presets'];
@@ -26,17 +29,33 @@ export function PresetPicker({ presets, value, onChange }: PresetProps): ReactNo
   );
 }
 
-export function FilePicker({ onChange }: { onChange(file: StartBody['file']): void }): ReactNode {
+export type Upload = Pick<StartBody, 'file' | 'attachments'>;
+
+export function FilePicker({ onChange }: { onChange(upload: Upload): void }): ReactNode {
   async function read(input: HTMLInputElement): Promise<void> {
-    const file = input.files?.[0];
-    const fits = !file || file.size <= MAX_FILE_BYTES;
-    input.setCustomValidity(fits ? '' : 'This file is over 2 MB. Choose a smaller one.');
-    onChange(file && fits ? { name: file.name, text: await file.text() } : undefined);
+    const picked = [...(input.files ?? [])];
+    const fits = picked.reduce((sum, { size }) => sum + size, 0) <= MAX_BYTES;
+    const files = await Promise.all(
+      (fits ? picked : []).map(async (one) => ({ name: one.name, text: await one.text() })),
+    );
+    const scenarios = files.length === 1 ? files : files.filter(({ text }) => NAMES_A_DOMAIN.test(text));
+    const [file] = scenarios;
+    const unclear = files.length > 0 && scenarios.length !== 1;
+    const problem = unclear ? 'Choose exactly one scenario, which has a “domain”, and the files that it names.' : '';
+    input.setCustomValidity(fits ? problem : 'That is over 10 MB. Choose smaller files.');
+    onChange({ file, attachments: files.filter((other) => other !== file) });
   }
   return (
-    <Field label="Scenario file" hint="YAML or JSON, up to 2 MB.">
+    <Field label="Scenario file" hint="YAML or JSON, up to 2 MB. If it names other files, choose those with it.">
       {(control) => (
-        <Input {...control} type="file" required accept=".yaml,.yml,.json" onChange={(event) => read(event.target)} />
+        <Input
+          {...control}
+          type="file"
+          required
+          multiple
+          accept=".yaml,.yml,.json,.geojson"
+          onChange={(event) => read(event.target)}
+        />
       )}
     </Field>
   );

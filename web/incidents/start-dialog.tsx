@@ -11,7 +11,7 @@ import { words } from '../ui/format.ts';
 import { Row } from '../ui/layout.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { Tabs } from '../ui/tabs.tsx';
-import { FilePicker, PresetPicker } from './scenario-pickers.tsx';
+import { FilePicker, PresetPicker, type Upload } from './scenario-pickers.tsx';
 
 /** No domain's id is empty. */
 const FROM_FILE = '';
@@ -33,7 +33,7 @@ export function StartDialog({ onClose }: { onClose(): void }): ReactNode {
   const router = useRouter();
   const [source, setSource] = useState('wildfire');
   const [chosen, setChosen] = useState<string>();
-  const [file, setFile] = useState<StartBody['file']>();
+  const [upload, setUpload] = useState<Upload>({});
   const [{ agents, pace, seed, keepOpen, choose, minutes }, setOptions] = useState({
     agents: '',
     pace: '1000',
@@ -54,7 +54,7 @@ export function StartDialog({ onClose }: { onClose(): void }): ReactNode {
   });
   const submit = (): void =>
     start.mutate({
-      ...(source === FROM_FILE ? { file } : { scenario: preset?.id }),
+      ...(source === FROM_FILE ? upload : { scenario: preset?.id }),
       agents: (agents as StartBody['agents']) || undefined,
       paceMs: Number(pace),
       seed: seed === '' ? undefined : Number(seed),
@@ -78,7 +78,7 @@ export function StartDialog({ onClose }: { onClose(): void }): ReactNode {
         onChange={setSource}
       />
       {source === FROM_FILE ? (
-        <FilePicker onChange={setFile} />
+        <FilePicker onChange={setUpload} />
       ) : (
         <Loaded query={catalogue}>
           {() => <PresetPicker presets={presets} value={preset?.id} onChange={setChosen} />}

@@ -3,6 +3,7 @@ import { Data, isRecord } from '../../ui/facts.tsx';
 import { words } from '../../ui/format.ts';
 import { Columns, Panel } from '../../ui/layout.tsx';
 import type { WorldProps } from '../view.ts';
+import { Course } from './course.tsx';
 
 /** The parts of the picture that the server makes for a domain with no `picture` method. */
 const PARTS = new Map([
@@ -16,17 +17,20 @@ export function GenericWorld({ picture }: WorldProps): ReactNode {
   const nested = fields.filter(([, value]) => typeof value === 'object' && value !== null);
   const plain = fields.filter((field) => !nested.includes(field));
   return (
-    <Columns>
-      {plain.length > 0 && (
-        <Panel title="The world">
-          <Data value={Object.fromEntries(plain)} />
-        </Panel>
-      )}
-      {nested.map(([name, value]) => (
-        <Panel key={name} {...(PARTS.get(name) ?? { title: words(name) })}>
-          <Data value={value} />
-        </Panel>
-      ))}
-    </Columns>
+    <>
+      <Course />
+      <Columns>
+        {plain.length > 0 && (
+          <Panel title="The world">
+            <Data value={Object.fromEntries(plain)} />
+          </Panel>
+        )}
+        {nested.map(([name, value]) => (
+          <Panel key={name} {...(PARTS.get(name) ?? { title: words(name) })}>
+            <Data value={value} />
+          </Panel>
+        ))}
+      </Columns>
+    </>
   );
 }

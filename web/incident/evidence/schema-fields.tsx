@@ -1,10 +1,10 @@
 import { Plus, X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { isRecord } from '../../ui/facts.tsx';
-import { Checkbox, type Choice, Field, Input, Select } from '../../ui/field.tsx';
+import { Checkbox, type Choice, Field, Input, Select, TextArea } from '../../ui/field.tsx';
 import { words } from '../../ui/format.ts';
-import { alternativeFor, alternativesOf, completed, type Schema, tagOf, typeOf } from './schema.ts';
+import { alternativeFor, alternativesOf, completed, type Schema, tagOf, takesAnything, typeOf } from './schema.ts';
 import styles from './schema-fields.module.css';
 
 interface FieldsProps {
@@ -61,6 +61,7 @@ export function ObjectFields({ omit = [], ...props }: FieldsProps & { omit?: str
 
 function AnyField(props: FieldsProps): ReactNode {
   const type = typeOf(alternativeFor(props.schema, props.value));
+  if (takesAnything(props.schema)) return <AnyJson {...props} />;
   if (type !== 'object' && type !== 'array') return <Scalar {...props} />;
   return (
     <fieldset className={styles.group}>
@@ -68,6 +69,30 @@ function AnyField(props: FieldsProps): ReactNode {
       {props.schema.description && <small>{props.schema.description}</small>}
       {type === 'array' ? <Items {...props} /> : <ObjectFields {...props} />}
     </fieldset>
+  );
+}
+
+function AnyJson({ name, schema, value, required, onChange }: FieldsProps): ReactNode {
+  const [text, setText] = useState(() =>
+    value === undefined || value === schema.default ? '' : JSON.stringify(value),
+  );
+  function read(area: HTMLTextAreaElement): void {
+    setText(area.value);
+    try {
+      onChange(area.value.trim() === '' ? undefined : JSON.parse(area.value));
+      area.setCustomValidity('');
+    } catch {
+      area.setCustomValidity('This is not JSON. Put names and words in double quotes, as in {"ward": "south"}.');
+    }
+  }
+  return (
+    <div className={styles.wide}>
+      <Field label={`${schema.title ?? words(name)}${required ? '' : ' (optional)'}`} hint={schema.description}>
+        {(control) => (
+          <TextArea {...control} required={required} value={text} onChange={({ target }) => read(target)} />
+        )}
+      </Field>
+    </div>
   );
 }
 

@@ -57,6 +57,11 @@ export function typeOf({ type }: Schema): string | undefined {
   return [type].flat().find((name) => name !== 'null');
 }
 
+/** Such a field is typed as JSON. */
+export function takesAnything({ type, const: constant, enum: values, oneOf, anyOf }: Schema): boolean {
+  return [type, constant, values, oneOf, anyOf].every((part) => part === undefined);
+}
+
 /** `given`, with the constants and defaults filled in, and without the fields that the schema does not know. */
 export function completed(union: Schema, given: unknown, required = true): unknown {
   const schema = alternativeFor(union, given);

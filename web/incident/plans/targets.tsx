@@ -1,7 +1,7 @@
 import { Check, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Target } from '../../../api/types.ts';
-import { capital, number } from '../../ui/format.ts';
+import { capital, number, words } from '../../ui/format.ts';
 import { Unseen } from '../../ui/text.tsx';
 import { useIncident } from '../context.ts';
 import styles from './targets.module.css';
@@ -9,18 +9,24 @@ import styles from './targets.module.css';
 export const meets = ({ better, value }: Target, bound: number): boolean =>
   better === 'lower' ? value <= bound : value >= bound;
 
+export const withUnit = (value: number, { unit }: Target): string =>
+  `${number(value)}${unit ? `${unit === '%' ? '' : ' '}${unit}` : ''}`;
+
+export const targetTitle = ({ label, metric }: Target): string =>
+  label === metric ? words(label) : capital(label.replace(/^the /, ''));
+
 export function TargetName({ target }: { target: Target }): ReactNode {
   const { nameOf } = useIncident();
-  const { label, agent, better, aspiration, floor } = target;
+  const { agent, better, aspiration, floor } = target;
   const side = better === 'lower' ? '≤' : '≥';
   const terms = [
     agent && nameOf(agent),
-    aspiration !== floor && `aims for ${side} ${number(aspiration)}`,
-    `needs ${side} ${number(floor)}`,
+    aspiration !== floor && `aims for ${side} ${withUnit(aspiration, target)}`,
+    `needs ${side} ${withUnit(floor, target)}`,
   ];
   return (
     <span className={styles.name}>
-      {capital(label.replace(/^the /, ''))}
+      {targetTitle(target)}
       <small>{terms.filter(Boolean).join(' · ')}</small>
     </span>
   );
@@ -32,7 +38,7 @@ export function TargetValue({ target, best = false }: { target: Target; best?: b
   const met = !missed && meets(target, target.aspiration);
   return (
     <span className={styles.value} data-missed={missed} data-best={best}>
-      {number(target.value)}
+      {withUnit(target.value, target)}
       {missed && <X />}
       {met && <Check />}
       <Unseen>

@@ -77,6 +77,10 @@ export function RecordTab(): ReactNode {
 function VerificationResult({ result }: { result: Verification }): ReactNode {
   const { lastSeq } = useIncident();
   const { valid, error, entries, complete, keysPinned, forecasts, unchecked } = result;
+  const why =
+    useIncident().state.domain === 'external'
+      ? 'to ask the simulator again, download the record and run “muster verify FILE --simulator URL”'
+      : 'another version of the simulator wrote them';
   if (!valid) {
     return (
       <Callout tone="bad">
@@ -99,7 +103,7 @@ function VerificationResult({ result }: { result: Verification }): ReactNode {
             'Forecasts',
             forecasts === 'reproduced'
               ? 'The simulator gave the same figures again'
-              : `Not checked in entries ${unchecked.map(({ fromSeq, toSeq }) => `${fromSeq} to ${toSeq}`).join(', ')}: another version of the simulator wrote them`,
+              : `Not checked in entries ${unchecked.map(({ fromSeq, toSeq }) => `${fromSeq} to ${toSeq}`).join(', ')}: ${why}`,
           ],
           [
             'Keys',

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Forecast } from '../../../api/types.ts';
+import type { Forecast, Target } from '../../../api/types.ts';
 import { Data } from '../../ui/facts.tsx';
 import { number, shortHash, words } from '../../ui/format.ts';
 import { Columns, Panel } from '../../ui/layout.tsx';
@@ -9,12 +9,14 @@ import { useIncident } from '../context.ts';
 import { PlanSummary } from '../plans/plan.tsx';
 import { TargetName, TargetValue } from '../plans/targets.tsx';
 
+const metricOf = ({ id, metric = id }: Target): string => metric;
+
 /** The plan in force, or else the leading one, with its forecast beside what came of it. It needs no picture. */
 export function PlanPanel(): ReactNode {
   const { plan, rounds, leadingPlanHash, outcome } = useIncident().state;
   const shown = plan ?? rounds.at(-1)?.proposals.find(({ planHash }) => planHash === leadingPlanHash);
   const rest = Object.entries(outcome ?? {}).filter(
-    ([id]) => !shown?.forecast.targets.some((target) => target.id === id),
+    ([id]) => !shown?.forecast.targets.some((target) => metricOf(target) === id),
   );
   return (
     <>
@@ -35,15 +37,15 @@ export function PlanPanel(): ReactNode {
 
 function Figures({ forecast, outcome }: { forecast: Forecast; outcome: Record<string, unknown> }): ReactNode {
   const { targets, metrics } = forecast;
-  const others = Object.entries(metrics).filter(([id]) => !targets.some((target) => target.id === id));
-  const realised = targets.some(({ id }) => typeof outcome[id] === 'number');
+  const others = Object.entries(metrics).filter(([id]) => !targets.some((target) => metricOf(target) === id));
+  const realised = targets.some((target) => typeof outcome[metricOf(target)] === 'number');
   return (
     <Panel flush title={realised ? 'Forecast and realised' : 'Forecast'} hint="from the simulator">
       <Table label="Figures of the plan">
         <Head columns={['Target', 'Forecast', ...(realised ? ['Realised'] : [])]} />
         <tbody>
           {targets.map((target) => {
-            const value = outcome[target.id];
+            const value = outcome[metricOf(target)];
             return (
               <tr key={target.id}>
                 <th scope="row">

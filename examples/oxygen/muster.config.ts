@@ -1,0 +1,3 @@
+import { oxygen } from './oxygen.ts';
+
+export default { domains: [oxygen] };
