@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { type Electorate, meetsRule } from './agreement.ts';
 
 export const violationSchema = z.object({
   /** A stable name, such as `road-closed`, which a challenge can give as its grounds. */
@@ -63,6 +64,13 @@ export function gateFaults(forecast: Forecast): Violation[] {
 /** Why this agent may not accept this plan. */
 export function acceptanceFaults(forecast: Forecast, agent: string): Violation[] {
   return faults(forecast, (target) => target.agent === agent);
+}
+
+/** Whether the gate would pass this plan, and enough voters may accept it. */
+export function canBeAgreed(forecast: Forecast, electorate: Electorate): boolean {
+  const missed = forecast.targets.filter(missesFloor);
+  const willing = electorate.voters.flatMap(({ id }) => (missed.some(({ agent }) => agent === id) ? [] : id));
+  return forecast.violations.length === 0 && !missed.some(({ hard }) => hard) && meetsRule(electorate, willing);
 }
 
 /** What the forecast shows on these grounds (a violation's code or a target's id), or null if it shows nothing. */

@@ -1,10 +1,10 @@
 import { defineJob } from '../../protocol/job.ts';
-import { LIMITS } from '../../protocol/limits.ts';
-import type { SignedMessage } from '../../protocol/message.ts';
+import type { SignedMessage, Speech } from '../../protocol/message.ts';
 import { type AgentView, ownView } from '../../protocol/view.ts';
 import type { Agent } from '../agent.ts';
 import type { Toolbox } from '../toolbox.ts';
-import { correctFigures, secretsOf } from './disclose.ts';
+import { finishCarefully } from './careful.ts';
+import { correctFigures, share } from './disclose.ts';
 import { propose } from './propose.ts';
 import { respond } from './respond.ts';
 import { takeStock } from './stance.ts';
@@ -26,12 +26,16 @@ export const rulesJob = defineJob(
       return tools.submitted;
     }
     const stance = takeStock(tools);
-    for (const tabled of stance.tabled) respond(tools, tabled, stance);
+    const wanted: Speech[] = [];
+    const isCareful = tools.domain.searchIsGeneral;
+    const accept = (speech: Speech): unknown => (isCareful ? wanted.push(speech) : tools.submitMessage(speech));
+    for (const tabled of stance.tabled) respond(tools, tabled, stance, accept);
     for (const { plan } of stance.tabled) correctFigures(tools, plan);
-    const proposed = propose(tools, stance);
+    const proposed = propose(tools, stance, accept);
     if (!proposed && stance.untried.length === 0)
       share(tools, 'I have nothing more to propose, so here is what I know.');
     if (wasAsked(view)) share(tools, 'You asked, so here is what I know.');
+    if (isCareful) finishCarefully(tools, view, wanted);
     if (stance.stuck) seekHelp(tools);
     return tools.submitted;
   },
@@ -41,11 +45,6 @@ function wasAsked({ messages, self }: AgentView): boolean {
   return messages.some(
     ({ kind, from, to = self.id }) => kind === 'REQUEST_EVIDENCE' && from !== self.id && to === self.id,
   );
-}
-
-function share(tools: Toolbox, text: string): void {
-  const cites = secretsOf(tools).slice(0, LIMITS.citesPerMessage);
-  if (cites.length > 0) tools.submitMessage({ kind: 'SHARE_EVIDENCE', cites, text });
 }
 
 /** With no viable plan, an agent asks what the others know, and asks for a person if their answers do not help. */

@@ -1,4 +1,5 @@
 import type { Forecast } from '../../protocol/forecast.ts';
+import { LIMITS } from '../../protocol/limits.ts';
 import type { Toolbox } from '../toolbox.ts';
 
 /** The observations that the agent could still disclose. */
@@ -36,4 +37,9 @@ export function correctFigures(tools: Toolbox, plan: unknown): void {
   const cites = citesForFigures(tools, plan);
   if (cites.length === 0) return;
   tools.submitMessage({ kind: 'SHARE_EVIDENCE', cites, text: 'This changes the figures of a plan on the table.' });
+}
+
+export function share(tools: Toolbox, text: string): void {
+  const cites = secretsOf(tools).slice(0, LIMITS.citesPerMessage);
+  if (cites.length > 0) tools.submitMessage({ kind: 'SHARE_EVIDENCE', cites, text });
 }

@@ -1,4 +1,5 @@
 import { gateFaults, shortfall } from '../../protocol/forecast.ts';
+import type { Speech } from '../../protocol/message.ts';
 import { sacrificeOf } from '../concession.ts';
 import type { Toolbox } from '../toolbox.ts';
 import { citesForFigures, fewestCites } from './disclose.ts';
@@ -6,7 +7,7 @@ import { objectionTo } from './respond.ts';
 import { type Candidate, type Stocktaking, TOLERANCE } from './stance.ts';
 
 /** Proposes one plan that nobody has tried, if any is worth the others' time. */
-export function propose(tools: Toolbox, stance: Stocktaking): boolean {
+export function propose(tools: Toolbox, stance: Stocktaking, accept: (speech: Speech) => void): boolean {
   const { self, exchange, voters } = tools.view;
   const opening = exchange === 1;
   const choice = opening ? stance.untried[0] : counteroffer(stance);
@@ -27,7 +28,7 @@ export function propose(tools: Toolbox, stance: Stocktaking): boolean {
     objectionTo(tools, choice, stance.concession) === null &&
     voters.some(({ id }) => id === self.id)
   ) {
-    tools.submitMessage({ kind: 'ACCEPT', planHash: receipt.planHash, text: 'I stand by my proposal.' });
+    accept({ kind: 'ACCEPT', planHash: receipt.planHash, text: 'I stand by my proposal.' });
   }
   return receipt.sent;
 }

@@ -6,6 +6,7 @@ import {
   reproduce,
   shortfall,
 } from '../../protocol/forecast.ts';
+import type { Speech } from '../../protocol/message.ts';
 import { acceptorsOf } from '../../protocol/tally.ts';
 import { canHoldOut, sacrificeOf } from '../concession.ts';
 import type { Toolbox } from '../toolbox.ts';
@@ -34,6 +35,7 @@ export function respond(
   tools: Toolbox,
   tabled: Tabled,
   { concession, fairestTabled, mostSacrifice }: Stocktaking,
+  accept: (speech: Speech) => void,
 ): void {
   const { self, tally, voters } = tools.view;
   const { plan, planHash, forecast, misread } = tabled;
@@ -46,7 +48,7 @@ export function respond(
     // The others get an exchange to see the true figures, before this acceptance can bind them.
     if (misread && canHoldOut(tools.view)) return;
     if (sacrificeOf(forecast) > mostSacrifice) return;
-    tools.submitMessage({
+    accept({
       kind: 'ACCEPT',
       planHash,
       text: 'On what I know, this plan is good enough for my objective.',

@@ -1,5 +1,5 @@
 import { sameJson } from '../../protocol/canonical.ts';
-import { acceptanceFaults, type Forecast, gateFaults, missesFloor } from '../../protocol/forecast.ts';
+import { acceptanceFaults, canBeAgreed, type Forecast, gateFaults, missesFloor } from '../../protocol/forecast.ts';
 import { byLot } from '../../protocol/lot.ts';
 import { proposedPlan } from '../../protocol/view.ts';
 import { canHoldOut, canOutbid, concessionAt, sacrificeOf } from '../concession.ts';
@@ -46,7 +46,9 @@ export function takeStock(tools: Toolbox): Stocktaking {
   });
   const tabled = byLot(proposed).sort((a, b) => sacrificeOf(a.forecast) - sacrificeOf(b.forecast));
   const isViable = ({ forecast }: Candidate): boolean =>
-    gateFaults(forecast).length === 0 && acceptanceFaults(forecast, view.self.id).length === 0;
+    // The general search offers near misses when it finds nothing that enough voters could accept.
+    (domain.searchIsGeneral ? canBeAgreed(forecast, view) : gateFaults(forecast).length === 0) &&
+    acceptanceFaults(forecast, view.self.id).length === 0;
   const found = tools
     .shortlist(concession)
     .map((plan) => domain.normalise(view.world, plan))

@@ -15,7 +15,7 @@ export function addInit(program: Command): void {
     .action(async (folder: string, { kind, json }: { kind: 'python' | 'typescript'; json?: boolean }) => {
       const { files, commands } = await (await import('../write-project.ts')).writeProject(folder, kind);
       if (json) return printJson({ files, commands });
-      print(`Wrote ${files.join(', ')} in ${inert(folder)}. To run it, from that folder:\n`);
+      print(`Wrote ${files.join(', ')} in ${folder === '.' ? 'this folder' : inert(folder)}. To run it, from there:\n`);
       print(commands.map((command) => `  ${command}`).join('\n'));
     });
 }

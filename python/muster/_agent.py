@@ -51,11 +51,13 @@ class Agent:
     ) -> None:
         """Takes turns until the process is stopped.
 
-        `key_file` is NAME.key by default, and is made if it does not exist. `url` is the address at which Muster reaches
-        the agent, if that is not its host and port. `service_keys` are the installations whose turns it takes.
+        `key_file` is NAME.key by default, and is made if it does not exist. `url` is the address at which Muster
+        reaches the agent, if that is not its host and port. `service_keys` are the installations whose turns it takes.
         """
         if (host != LOOPBACK or url) and not service_keys:
-            raise ValueError('Anyone who reached this agent could ask it to sign. Give service_keys, from "muster keys".')
+            raise ValueError(
+                'Anyone who reached this agent could ask it to sign. Give service_keys, from "muster keys".'
+            )
         signer = Signer(kept_secret(Path(key_file or f"{self._name}.key")))
         served = [service_keys] if isinstance(service_keys, str) else service_keys
 
@@ -78,7 +80,9 @@ class Agent:
             "capabilities": {"streaming": False, "extensions": [turns]},
             "defaultInputModes": ["application/json"],
             "defaultOutputModes": ["application/json"],
-            "skills": [{"id": one, "name": one, "description": description, "tags": ["muster"]} for one in self._skills],
+            "skills": [
+                {"id": one, "name": one, "description": description, "tags": ["muster"]} for one in self._skills
+            ],
         }
         return ParseDict(card, AgentCard())
 
@@ -150,5 +154,5 @@ def agent(function: TakeTurn, /) -> Agent: ...
 @overload
 def agent(*, skills: Sequence[str]) -> Callable[[TakeTurn], Agent]: ...
 def agent(function: TakeTurn | None = None, /, *, skills: Sequence[str] | None = None) -> object:
-    """Makes an agent of a function that takes one `Turn`. Its one skill is the function's name, unless others are given."""
+    """Makes an agent of a function that takes one `Turn`. Its skill is the function's name by default."""
     return Agent(function, skills) if function else lambda later: Agent(later, skills)

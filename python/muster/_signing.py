@@ -67,7 +67,7 @@ def kept_secret(file: Path) -> str:
     if not file.exists():
         with open(file, "x", opener=lambda path, flags: os.open(path, flags, 0o600)) as new:
             new.write(f"{secrets.token_urlsafe(32)}\n")
-    secret = file.read_text().strip()
+    secret = file.read_text(encoding="utf-8").strip()
     if not secret:
         raise ValueError(f"{file} is empty, so anyone could sign with its key. Delete it, and a new one is made.")
     return secret

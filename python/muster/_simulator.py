@@ -35,7 +35,9 @@ class Simulator(Generic[Params, Result]):
         for parameter in parameters:
             is_needed = parameter.default is parameter.empty and parameter.kind is not parameter.VAR_KEYWORD
             if is_needed and parameter.name not in _FIELDS:
-                raise TypeError(f'{function.__name__} takes "{parameter.name}", and may take only {", ".join(_FIELDS)}.')
+                raise TypeError(
+                    f'{function.__name__} takes "{parameter.name}", and may take only {", ".join(_FIELDS)}.'
+                )
         takes_all = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters)
         self._fields = [field for field in _FIELDS if takes_all or any(one.name == field for one in parameters)]
         self._function = function
@@ -106,7 +108,7 @@ def simulator(*, version: str) -> Callable[[Callable[Params, Result]], Simulator
 def simulator(function: Callable[..., Json] | None = None, /, *, version: str | None = None) -> object:
     """Makes a simulator of a function of any of `world`, `evidence`, `facts` and `plan`.
 
-    It returns `{"metrics": {name: number}, "violations": [{"code": …, "message": …}]}`, and always the same for the same
-    arguments. Without a `version`, it has a hash of its file and of the modules that it has imported from that folder.
+    It returns `{"metrics": {name: number}, "violations": [{"code": …, "message": …}]}`, and always the same for the
+    same arguments. Its `version` is by default a hash of its file and of the modules imported from that folder.
     """
     return Simulator(function, version) if function else lambda later: Simulator(later, version)

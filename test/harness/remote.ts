@@ -36,7 +36,7 @@ export async function handmadeAgent(publicKey, answer, changeCard = (card) => ca
       return response.end(JSON.stringify(changeCard({ supportedInterfaces, capabilities: { extensions } })));
     }
     const { id, method, params } = await json(request);
-    const received = { method, headers: request.headers, turn: params.message.parts[0].data };
+    const received = { method, params, headers: request.headers, turn: params.message.parts[0].data };
     requests.push(received);
     const result = await answer(received.turn, response);
     if (result) response.end(JSON.stringify({ jsonrpc: '2.0', id, result }));

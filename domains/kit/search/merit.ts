@@ -1,6 +1,6 @@
 import { sacrificeOf } from '../../../agents/concession.ts';
-import { type Electorate, meetsRule } from '../../../protocol/agreement.ts';
-import { type Forecast, missesFloor, shortfall, type Target } from '../../../protocol/forecast.ts';
+import type { Electorate } from '../../../protocol/agreement.ts';
+import { canBeAgreed, type Forecast, missesFloor, shortfall, type Target } from '../../../protocol/forecast.ts';
 
 /** Compared from the left, and lower is better. */
 export type Merit = number[];
@@ -23,8 +23,7 @@ export function weigh(plan: unknown, forecast: Forecast, electorate: Electorate 
   // The figures of an infeasible plan often get better the more infeasible it is, so they must not guide the search.
   if (violations.length > 0) return { plan, forecast, passes: false, merit: [violations.length, 0, 0, 0] };
   const missed = targets.filter(missesFloor);
-  const willing = electorate?.voters.flatMap(({ id }) => (missed.some(({ agent }) => agent === id) ? [] : id)) ?? [];
-  const passes = !missed.some(({ hard }) => hard) && (!electorate || meetsRule(electorate, willing));
+  const passes = electorate ? canBeAgreed(forecast, electorate) : !missed.some(({ hard }) => hard);
   const distance = passes ? 0 : 1 + total(missed, (target) => shortfall(target, 1));
   return { plan, forecast, passes, merit: [0, distance, ...ofTargets(targets)] };
 }
