@@ -95,8 +95,9 @@ function parse<Value>(schema: z.ZodType<Value> | undefined, value: unknown): Val
 function describe(method: string, path: string, route: Route<unknown, unknown, unknown, unknown>): RouteConfig {
   const { name, summary, needs, params, query, body, status = 200, result, mediaType = 'application/json' } = route;
   const bytes = route.takes
-    ? { content: { [route.takes]: { schema: z.string().meta({ format: 'binary' }) } } }
+    ? { required: true, content: { [route.takes]: { schema: z.string().meta({ format: 'binary' }) } } }
     : undefined;
+  const json = body && { required: !body.safeParse({}).success, content: { 'application/json': { schema: body } } };
   const content = status === 204 ? undefined : { [mediaType]: { schema: result ?? z.string() } };
   return {
     method: method.toLowerCase() as RouteConfig['method'],
@@ -104,7 +105,7 @@ function describe(method: string, path: string, route: Route<unknown, unknown, u
     operationId: name,
     summary,
     description: `Needs the permission "${needs}".`,
-    request: { params, query, body: body ? { content: { 'application/json': { schema: body } } } : bytes },
+    request: { params, query, body: json ?? bytes },
     responses: {
       [status]: { description: summary, content },
       default: {

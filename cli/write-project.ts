@@ -17,7 +17,7 @@ const PROJECTS = {
       '# Once both say that they are listening:',
       'npx muster simulator add icu http://127.0.0.1:7401',
       'npx muster agent add south http://127.0.0.1:7402',
-      'npx muster run surge.yaml --record surge.jsonl',
+      'npx muster run surge.yaml --id surge --record surge.jsonl',
       'npx muster verify surge.jsonl --simulator http://127.0.0.1:7401',
       'npx muster serve',
     ],

@@ -26,18 +26,21 @@ async function withSimulator(answer) {
 
 it('asks each question once, with only the facts of its view, and verifies against that simulator alone', async () => {
   const { api, simulator, verify } = await withSimulator();
-  const script = [{ after: { round: 1, exchange: 1 }, evidence: update('beds', { south: 1 }) }];
+  const script = [{ after: { round: 1, exchange: 1 }, evidence: update('beds', { south: 1, north: -1 }) }];
   const summary = await api.start('a', { ...WARDS, script }, { status: 'closed' });
   expect(summary.rounds).toMatchObject([{ outcome: 'voided' }, { outcome: 'committed' }]);
-  expect(summary.outcome).toEqual({ northFree: 1, southFree: 2 });
-  expect((await api.read('/incidents/a/state')).picture).toMatchObject({ planCount: 14, plan: PLAN });
+  expect(summary.outcome).toEqual({ northFree: 1, southFree: 1 });
+  expect((await api.read('/incidents/a/state')).picture).toMatchObject({
+    planCount: 14,
+    plan: { ...PLAN, toNorth: 1 },
+  });
   await api.start('b', { ...WARDS, script }, { status: 'closed' });
 
   // Fourteen plans, with and without the evidence, and with and without the secret.
   expect([simulator.asked.length, new Set(simulator.asked.map(canonical)).size]).toEqual([56, 56]);
   expect(simulator.asked).toContainEqual({
     world: WARDS.world,
-    evidence: [{ south: 1 }],
+    evidence: [{ south: 1, north: -1 }],
     facts: [{ north: -2 }],
     plan: PLAN,
     version: '1',
@@ -95,7 +98,7 @@ it('escalates on nonsense, names the field, stores none of it, and goes on once 
     expect(escalation.reason).not.toContain('secret');
   }
   simulator.answer = forecastWards;
-  const { escalationId, stateVersion } = escalation;
+  const { id: escalationId, stateVersion } = escalation;
   await api.post('/incidents/i7/decisions', {
     id: 'd',
     escalationId,
@@ -114,7 +117,7 @@ it('says that all plans were tried, and takes a new version as evidence, against
   await api.start('idle', WARDS, { status: 'agreed' }, { keepOpen: true });
 
   Object.assign(simulator, { version: '2', answer: (question) => forecastWards({ ...question, world: WARDS.world }) });
-  const { escalationId, stateVersion } = escalation;
+  const { id: escalationId, stateVersion } = escalation;
   const decision = await api.post('/incidents/a/decisions', {
     id: 'd',
     escalationId,
@@ -123,7 +126,7 @@ it('says that all plans were tried, and takes a new version as evidence, against
     reason: 'Best.',
   });
   expect(decision.status).toBe(409);
-  await api.until('/incidents/a', { status: 'closed', stateVersion: 2, plan: { plan: PLAN, basis: 'agreement' } });
+  await api.until('/incidents/a', { status: 'closed', stateVersion: 2, plan: PLAN });
   await api.until('/incidents/idle', { status: 'agreed', stateVersion: 2 });
   expect(await entries('idle', 'state.bumped')).toMatchObject([
     { data: { source: 'system', evidence: { from: '1', to: '2' } } },
@@ -142,20 +145,24 @@ it('keeps no answer that may be of another version than it was asked of', async 
   });
   await api.start('a', WARDS, { status: 'closed', stateVersion: 2 });
   Object.assign(simulator, { version: '1', answer: () => ({ metrics: { northFree: 4, southFree: 4 } }) });
-  const { plan } = await api.start('b', WARDS, { status: 'closed' });
-  const proposals = (await api.read('/incidents/b/state')).rounds[0].proposals;
-  expect(plan.forecast.metrics).toEqual({ northFree: 4, southFree: 4 });
-  expect(proposals.map(({ forecast }) => forecast.metrics)).toEqual(proposals.map(() => plan.forecast.metrics));
+  const metrics = { northFree: 4, southFree: 4 };
+  await api.start('b', WARDS, { status: 'closed', outcome: metrics });
+  const [{ proposals }] = (await api.read('/incidents/b/state')).rounds;
+  expect(proposals.map(({ forecast }) => forecast.metrics)).toEqual([
+    metrics,
+    ...proposals.slice(1).map(() => metrics),
+  ]);
 });
 
 it('takes the least bad plan, and not the hold that has no figures, when nobody answers', async () => {
-  const { api } = await withSimulator();
+  const { api, entries } = await withSimulator();
   const hopeless = {
     ...WARDS,
     world: { beds: { north: -4, south: -4 } },
     unanswered: { afterSeconds: 0, choose: 'least-bad' },
   };
-  await api.start('a', hopeless, { status: 'closed', plan: { basis: 'standing-instruction', plan: PLAN } });
+  await api.start('a', hopeless, { status: 'closed', plan: PLAN });
+  expect(await entries('a', 'plan.committed')).toMatchObject([{ data: { basis: 'standing-instruction' } }]);
 });
 
 it('lets only an admin give an address, and a scenario only name one', async () => {
@@ -202,14 +209,14 @@ it('runs from the command line with its world in another file, and from an uploa
   const env = { MUSTER_DATA: join(folder, '.muster'), TEMPORAL_ADDRESS: inject('temporalAddress') };
   const json = async (...args) => JSON.parse((await muster([...args, '--json'], env, folder)).stdout);
   await json('simulator', 'add', 'wards', simulator.url);
-  expect(await json('run', 'wards.yaml')).toMatchObject({ status: 'closed', plan: { plan: PLAN } });
+  expect(await json('run', 'wards.yaml')).toMatchObject({ status: 'closed', plan: PLAN });
 
   const api = await openServer({ env });
   const [file, world] = Object.entries(files).map(([name, text]) => ({ name: name.replace('data/B', 'b'), text }));
   expect((await api.post('/incidents', { id: 'a', file })).body.detail).toContain(
     '"data/Beds.yaml". Upload that together',
   );
-  await api.start('a', undefined, { status: 'closed', plan: { plan: PLAN } }, { file, attachments: [world] });
+  await api.start('a', undefined, { status: 'closed', plan: PLAN }, { file, attachments: [world] });
   expect(await json('simulator', 'remove', 'wards')).toMatchObject({ name: 'wards' });
   expect(await json('simulator', 'list')).toEqual({ simulators: [] });
 });
@@ -242,7 +249,7 @@ describe('a remote agent with no copy of the simulator', () => {
     await api.post('/agents', { id: 'g', name: 'theirs', url: agent.url });
     const { rounds } = await api.start('a', seated('north'), {
       status: 'closed',
-      plan: { plan: PLAN, basis: 'agreement' },
+      plan: PLAN,
     });
     expect(seen[0]).toEqual([1, 1, 3]);
     expect(thoughts).toHaveLength(rounds[0].exchanges);

@@ -17,7 +17,7 @@ it('writes a TypeScript project that runs with nothing installed, and overwrites
   expect(read('.gitignore')).toMatch(/^mine\n\.venv\n\.muster\n\*\.key\n/);
   expect(await json('run', 'night.yaml', '--record', 'night.jsonl')).toMatchObject({
     rounds: [{ outcome: 'voided' }, { outcome: 'committed' }],
-    plan: { plan: { children: 19, surgery: 13, respiratory: 21 } },
+    plan: { children: 19, surgery: 13, respiratory: 21 },
   });
   expect(await json('verify', 'night.jsonl')).toMatchObject({ valid: true, forecasts: 'reproduced' });
 

@@ -1,16 +1,21 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import which from 'which';
 import { packagePath } from '../../files/package-path.ts';
+import { lacksChromium, openPage, sees } from '../e2e/browser.ts';
 import { eventually } from '../harness/muster.ts';
+import { lastingPort } from '../harness/ports.ts';
 
 const INSTALL_PATIENCE_MS = 900_000;
 const token = 'an-admin-token-for-this-test-alone';
+
+const lacksPython = !which.sync('python3', { nothrow: true }) && !process.env.CI;
 
 // As in a user's shell: nothing of this checkout's npm run, and no setting of Muster's.
 const env = Object.fromEntries(
@@ -29,23 +34,37 @@ function run(cwd, program, ...args) {
   return promisify(execFile)(program, args, { cwd, env, maxBuffer: 2 ** 26 });
 }
 
-/** Runs `npx muster serve` for the length of the test, and gives its address. */
-async function serve(cwd) {
-  // npx does not pass signals on, so the server gets a process group of its own to be stopped by.
-  const child = spawn('npx', ['--no', 'muster', 'serve', '--port', '0', '--json'], {
+/** Runs shell commands for the length of the test, and gives a function that reads their output so far. */
+function keepRunning(cwd, commands) {
+  // npx does not pass signals on, so they get a process group of their own to be stopped by.
+  const child = spawn('sh', ['-c', `${commands}\nwait`], {
     cwd,
     env: { ...env, MUSTER_ADMIN_TOKEN: token },
     detached: true,
   });
+  const closed = once(child, 'close');
   let output = '';
   child.stdout.on('data', (chunk) => {
     output += chunk;
   });
   onTestFinished(async () => {
     process.kill(-child.pid, 'SIGTERM');
-    await once(child, 'close');
+    await closed;
   });
-  return (await eventually(() => JSON.parse(output))).url;
+  return () => output;
+}
+
+async function serve(cwd) {
+  const output = keepRunning(cwd, 'npx --no muster serve --port 0 --json');
+  return (await eventually(() => JSON.parse(output()))).url;
+}
+
+function tutorial(name) {
+  const text = readFileSync(packagePath('docs', name), 'utf8');
+  return {
+    files: [...text.matchAll(/^```\w+ title="([^"]+)"\n(.*?)^```/gms)].map(([, file, code]) => [file, code]),
+    commands: [...text.matchAll(/^```sh\n(.*?)^```/gms)].map(([, lines]) => lines),
+  };
 }
 
 describe.each(Object.keys(SOURCES))('installed from %s into an empty folder', (source) => {
@@ -77,10 +96,7 @@ describe.each(Object.keys(SOURCES))('installed from %s into an empty folder', (s
   if (source !== 'npm pack') return;
 
   it("runs the tutorial's code", async () => {
-    const tutorial = readFileSync(packagePath('docs', 'your-own-domain.md'), 'utf8');
-    for (const [, name, code] of tutorial.matchAll(/^```\w+ title="([^"]+)"\n(.*?)^```/gms)) {
-      writeFileSync(join(folder, name), code);
-    }
+    for (const [name, code] of tutorial('your-own-domain.md').files) writeFileSync(join(folder, name), code);
     expect((await run(folder, 'node', '--test', '--test-reporter', 'tap', 'oxygen.test.mjs')).stdout).toContain(
       '# pass 1',
     );
@@ -101,6 +117,55 @@ describe.each(Object.keys(SOURCES))('installed from %s into an empty folder', (s
     await eventually(async () =>
       expect(await client.summary('served')).toMatchObject({ outcome: { wardsWithEnough: 1 } }),
     );
+  });
+
+  it.skipIf(lacksPython || lacksChromium)(
+    'runs the Python tutorial as written, but on free ports',
+    async () => {
+      const project = join(folder, 'surge');
+      mkdirSync(project);
+      const ports = { 7401: await lastingPort(), 7402: await lastingPort() };
+      const moved = (text) => text.replace(/740[12]/g, (port) => ports[port]);
+      const shell = async (commands) => (await run(project, 'sh', '-ec', moved(commands))).stdout;
+      const { files, commands } = tutorial('your-own-simulator.md');
+      const [install, start, negotiate, ...rest] = commands;
+
+      await shell(install);
+      expect(files).toHaveLength(3);
+      for (const [name, code] of files) {
+        expect(readFileSync(join(project, name), 'utf8')).toBe(code);
+        writeFileSync(join(project, name), moved(code));
+      }
+      const output = keepRunning(project, start);
+      await eventually(() => expect(output().match(/is listening/g)).toHaveLength(2));
+      expect(await shell(negotiate)).toContain('The simulator reproduced every forecast.');
+
+      const record = readFileSync(join(project, 'surge.jsonl'), 'utf8')
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line));
+      const types = record
+        .map(({ type }) => type)
+        .filter((type) => /^(round\.voided|plan\.committed|turn\.failed|message\.dropped)$/.test(type));
+      expect(types).toEqual(['round.voided', 'plan.committed']);
+      expect(output()).toContain(record[0].data.agents.find(({ id }) => id === 'south').publicKey);
+
+      expect(rest).toEqual(['npx muster serve\n']);
+      const page = await openPage({ origin: await serve(project) }, { token });
+      await page.goto('/incident?id=surge&tab=world');
+      await sees(page, 'A burst pipe closes a bed in the south.');
+      await sees(page.getByRole('table', { name: 'Choices' }), 'In the plan in force');
+    },
+    INSTALL_PATIENCE_MS,
+  );
+
+  it('writes a TypeScript project that passes the type checker, and runs', async () => {
+    const project = join(folder, 'typed');
+    await muster('init', 'typed', '--kind', 'typescript');
+    const flags = ['--noEmit', '--strict', '--skipLibCheck', '--allowImportingTsExtensions', '--module', 'nodenext'];
+    await run(project, packagePath('node_modules', '.bin', 'tsc'), ...flags, 'muster.config.ts');
+    const { stdout } = await run(project, 'npx', '--no', 'muster', 'run', 'night.yaml', '--json');
+    expect(JSON.parse(stdout)).toMatchObject({ outcome: { wardsWithEnough: 3 } });
   });
 
   it('ships the medical example, whose agent can be registered', async () => {
