@@ -62,8 +62,7 @@ export class Router {
     this.app.on(method, described.getRoutingPath(), async (c) => {
       const session = await this.guard.admit(c, route.needs);
       const params = parse(route.params, c.req.param());
-      // A form sends the fields that were left empty.
-      const query = parse(route.query, Object.fromEntries(Object.entries(c.req.query()).filter(([, text]) => text)));
+      const query = parse(route.query, queryOf(c, route.query));
       const body = parse(route.body, route.body && (await readJson(c, route.bodyBytes ?? HTTP_LIMITS.bodyBytes)));
       const result = await handle({ params, query, body, session, c });
       if (result instanceof Response) return result;
@@ -71,6 +70,20 @@ export class Router {
       return c.body(JSON.stringify(result), route.status ?? 200, { 'Content-Type': 'application/json' });
     });
   }
+}
+
+/** A field that is misspelt or given twice is refused, since ignoring it would answer another question. */
+function queryOf(c: Exchange, schema: z.ZodObject | undefined): Record<string, string> {
+  const known = Object.keys(schema?.shape ?? {});
+  const given = [...new URL(c.req.url).searchParams];
+  for (const [at, [name]] of given.entries()) {
+    const taken = known.length > 0 ? `It takes ${known.join(', ')}.` : 'It takes none.';
+    if (!known.includes(name)) throw new Refusal('invalid', `This route has no query field "${name}". ${taken}`);
+    if (given.findIndex(([other]) => other === name) < at)
+      throw new Refusal('invalid', `The query field "${name}" is given twice.`);
+  }
+  // A form sends the fields that were left empty.
+  return Object.fromEntries(given.filter(([, text]) => text));
 }
 
 function parse<Value>(schema: z.ZodType<Value> | undefined, value: unknown): Value {
@@ -82,8 +95,9 @@ function parse<Value>(schema: z.ZodType<Value> | undefined, value: unknown): Val
 function describe(method: string, path: string, route: Route<unknown, unknown, unknown, unknown>): RouteConfig {
   const { name, summary, needs, params, query, body, status = 200, result, mediaType = 'application/json' } = route;
   const bytes = route.takes
-    ? { content: { [route.takes]: { schema: z.string().meta({ format: 'binary' }) } } }
+    ? { required: true, content: { [route.takes]: { schema: z.string().meta({ format: 'binary' }) } } }
     : undefined;
+  const json = body && { required: !body.safeParse({}).success, content: { 'application/json': { schema: body } } };
   const content = status === 204 ? undefined : { [mediaType]: { schema: result ?? z.string() } };
   return {
     method: method.toLowerCase() as RouteConfig['method'],
@@ -91,7 +105,7 @@ function describe(method: string, path: string, route: Route<unknown, unknown, u
     operationId: name,
     summary,
     description: `Needs the permission "${needs}".`,
-    request: { params, query, body: body ? { content: { 'application/json': { schema: body } } } : bytes },
+    request: { params, query, body: json ?? bytes },
     responses: {
       [status]: { description: summary, content },
       default: {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { type Electorate, meetsRule } from './agreement.ts';
 
 export const violationSchema = z.object({
   /** A stable name, such as `road-closed`, which a challenge can give as its grounds. */
@@ -17,6 +18,9 @@ const targetSchema = z.object({
   floor: z.number(),
   /** Whether the gate enforces the floor. */
   hard: z.boolean(),
+  /** The metric that `value` is, where `id` is not its name. */
+  metric: z.string().optional(),
+  unit: z.string().optional(),
 });
 
 export const forecastSchema = z.object({
@@ -43,7 +47,8 @@ export function missesFloor(target: Target): boolean {
 export function describeMiss(target: Target): string {
   const [name, bound] = missesFloor(target) ? ['floor', target.floor] : ['aspiration', target.aspiration];
   const side = target.better === 'lower' ? 'at most' : 'at least';
-  return `${target.label} is ${target.value}; the ${name} is ${side} ${bound}`;
+  const unit = target.unit ? ` ${target.unit}` : '';
+  return `${target.label} is ${target.value}${unit}; the ${name} is ${side} ${bound}${unit}`;
 }
 
 function faults(forecast: Forecast, binds: (target: Target) => boolean): Violation[] {
@@ -59,6 +64,13 @@ export function gateFaults(forecast: Forecast): Violation[] {
 /** Why this agent may not accept this plan. */
 export function acceptanceFaults(forecast: Forecast, agent: string): Violation[] {
   return faults(forecast, (target) => target.agent === agent);
+}
+
+/** Whether the gate would pass this plan, and enough voters may accept it. */
+export function canBeAgreed(forecast: Forecast, electorate: Electorate): boolean {
+  const missed = forecast.targets.filter(missesFloor);
+  const willing = electorate.voters.flatMap(({ id }) => (missed.some(({ agent }) => agent === id) ? [] : id));
+  return forecast.violations.length === 0 && !missed.some(({ hard }) => hard) && meetsRule(electorate, willing);
 }
 
 /** What the forecast shows on these grounds (a violation's code or a target's id), or null if it shows nothing. */
@@ -83,6 +95,6 @@ export function figuresOf(forecast: Forecast): unknown {
   return {
     violations: forecast.violations.map(({ code }) => code),
     metrics: forecast.metrics,
-    targets: forecast.targets.map(({ label: _label, ...figures }) => figures),
+    targets: forecast.targets.map(({ label: _label, unit: _unit, ...figures }) => figures),
   };
 }
