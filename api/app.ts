@@ -1,7 +1,7 @@
-import { createRequire } from 'node:module';
 import { OpenAPIHono } from '@hono/zod-openapi';
 import { addConsole } from './console.ts';
 import type { App, Services } from './context.ts';
+import { addDescription } from './description.ts';
 import { Guard } from './guard.ts';
 import { answerError, refuse } from './problem.ts';
 import { API_ROOT, Router } from './router.ts';
@@ -26,8 +26,6 @@ import { addSimulatorRoutes } from './routes/simulators.ts';
 import { addTokenRoutes } from './routes/tokens.ts';
 import { addTraceRoutes } from './routes/traces.ts';
 import { addWebhookRoutes } from './routes/webhook.ts';
-
-const { version }: { version: string } = createRequire(import.meta.url)('muster/package.json');
 
 /** A new group of routes is one file in routes/ and one line here. */
 const ROUTE_GROUPS: ((router: Router, services: Services) => void)[] = [
@@ -54,6 +52,8 @@ const ROUTE_GROUPS: ((router: Router, services: Services) => void)[] = [
   addMemoryRoutes,
 ];
 
+const METHODS = ['GET', 'POST', 'PUT', 'DELETE'];
+
 /** The console's pages replace the first two. */
 const HEADERS = {
   'Content-Security-Policy': "default-src 'none'; frame-ancestors 'none'",
@@ -77,18 +77,18 @@ export function createApp(services: Services, consoleFolder: string): App {
   addDescription(router);
   app.all('/api/*', async (c) => {
     await router.guard.admit(c, 'read');
+    const allowed = METHODS.filter((method) => isRouted(app, method, c.req.path)).join(', ');
+    if (allowed) {
+      c.header('Allow', allowed);
+      throw refuse(405, `${c.req.path} does not take ${c.req.method}. It takes ${allowed}.`);
+    }
     throw refuse(404, `There is no route ${c.req.method} ${c.req.path}. ${API_ROOT}/openapi.json lists them.`);
   });
   addConsole(app, consoleFolder);
   return app;
 }
 
-function addDescription({ app }: Router): void {
-  app.openAPIRegistry.registerComponent('securitySchemes', 'token', { type: 'http', scheme: 'bearer' });
-  const info = { title: 'Muster', version, description: 'Agents negotiate plans for simulated emergencies.' };
-  let document: string | undefined;
-  app.get(`${API_ROOT}/openapi.json`, (c) => {
-    document ??= JSON.stringify(app.getOpenAPI31Document({ openapi: '3.1.0', info, security: [{ token: [] }] }));
-    return c.body(document, 200, { 'Content-Type': 'application/json' });
-  });
+function isRouted(app: App, method: string, path: string): boolean {
+  const [matches] = app.router.match(method, path);
+  return matches.some(([[, route]]) => route.method === method && route.path.startsWith(API_ROOT));
 }

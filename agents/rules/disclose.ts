@@ -3,7 +3,7 @@ import { LIMITS } from '../../protocol/limits.ts';
 import type { Toolbox } from '../toolbox.ts';
 
 /** The observations that the agent could still disclose. */
-export function secretsOf(tools: Toolbox): string[] {
+function secretsOf(tools: Toolbox): string[] {
   return tools.getLocalObservations().flatMap((known) => (known.disclosed || known.private ? [] : [known.id]));
 }
 

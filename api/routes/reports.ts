@@ -40,7 +40,7 @@ export function addReportRoutes(router: Router, { archive, temporal }: Services)
       summary: 'Turn a recording into text for a person to confirm. Nothing is reported.',
       needs,
       params,
-      takes: 'audio/*',
+      takes: 'application/octet-stream',
       result: transcriptSchema,
     },
     async ({ params: { id }, session, c }) => {

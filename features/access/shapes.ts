@@ -32,6 +32,7 @@ export const tokenRequestSchema = z.strictObject({
     .min(1)
     .max(100)
     .regex(/^\P{Cc}*$/u, 'use no control characters')
+    .meta({ pattern: '^[^\\x00-\\x1f\\x7f-\\x9f]*$' })
     .describe('The record names whoever uses the token by this.'),
   role: roleSchema,
 });

@@ -11,7 +11,8 @@ export const advisoryTextSchema = z
   .min(1)
   .max(ADVISORY_LIMITS.textLength)
   // XML cannot hold most of these, and the rest would let a text look other than it reads.
-  .regex(/^(?:[\n\t]|[^\p{Cc}\p{Cs}\ufffe\uffff\u202a-\u202e\u2066-\u2069])*$/u, 'use no control characters');
+  .regex(/^(?:[\n\t]|[^\p{Cc}\p{Cs}\ufffe\uffff\u202a-\u202e\u2066-\u2069])*$/u, 'use no control characters')
+  .meta({ pattern: '^[^\\x00-\\x08\\x0b\\x0c\\x0e-\\x1f\\x7f-\\x9f]*$' });
 
 const about = { advisoryId: z.string(), audience: z.string(), topic: topicSchema };
 const judged = {

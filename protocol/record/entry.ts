@@ -26,7 +26,7 @@ const control = z.object({ requestId: z.string(), by: z.string() });
 export const entryDataSchemas = {
   'incident.opened': z.object({
     format: z.literal(RECORD_FORMAT),
-    protocolVersion: z.literal([1, PROTOCOL_VERSION]),
+    protocolVersion: z.literal(1).or(z.literal(PROTOCOL_VERSION)),
     incidentId: z.string(),
     domain: z.string(),
     domainVersion: z.string(),

@@ -99,7 +99,7 @@ export function objects(fields: [string, Space][]): Space {
   );
 }
 
-export const CHOICE_LIMITS = { choices: 200, options: 1_000, magnitude: 1_000_000_000 } as const;
+const CHOICE_LIMITS = { choices: 200, options: 1_000, magnitude: 1_000_000_000 } as const;
 
 export const optionSchema = z.union([z.string().min(1).max(100), z.number(), z.boolean()], {
   error: 'expected a word, a number, true or false',
