@@ -65,7 +65,7 @@ describe.skipIf(lacksChromium)('labelling and comparing', () => {
 
     const truth = (name) => ({ haste: name.startsWith('bad') ? 'fail' : 'pass' });
     const [[name, id]] = Object.entries(
-      await labelSample(await admin.as('evaluator', 'ana'), `limit=40&${before.run}`, truth),
+      await labelSample(await admin.as('evaluator', 'ana'), before.run, truth, 40),
     );
     await label(await admin.as('evaluator', 'bob'), id, {
       labels: truth(name.startsWith('bad') ? 'ok' : 'bad'),

@@ -58,7 +58,7 @@ describe.skipIf(lacksChromium)('workflow history, traces and health', () => {
     const waterfall = page.getByRole('list', { name: 'Waterfall' });
     await sees(waterfall, /^chat claude.* failed/);
     const first = page.getByRole('region', { name: 'Step 1' });
-    for (const text of ['This is your role', 'Tool call: ask_the_oracle', /^rain$/, 'There is no tool'])
+    for (const text of ['Everyone knows this of the world', 'Tool call: ask_the_oracle', /^rain$/, 'There is no tool'])
       await sees(first, text);
     await sees(page.getByRole('region', { name: 'Step 2' }), /^PROPOSE$/);
     await expectAccessible(page);

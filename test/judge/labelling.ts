@@ -56,9 +56,9 @@ export async function label(api, outputId, body) {
 }
 
 /** Labels a sample as the console does. `labelsFor` takes an output's name. Gives the ids by name. */
-export async function labelSample(api, run, labelsFor) {
+export async function labelSample(api, run, labelsFor, limit = 200) {
   const ids = {};
-  for (const id of (await api.read(`/evaluation/sample?${run}&limit=200`)).outputIds) {
+  for (const id of (await api.read(`/evaluation/sample?${run}&limit=${limit}`)).outputIds) {
     const { name } = await api.read(`/evaluation/outputs/${id}?blind=true`);
     expect(await label(api, id, { labels: labelsFor(name), blind: true })).toBe(204);
     ids[name] = id;
