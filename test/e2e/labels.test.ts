@@ -64,9 +64,7 @@ describe.skipIf(lacksChromium)('labelling and comparing', () => {
     await sees(page.getByRole('row', { name: /^haste 210/ }), 'Fewer failures, beyond chance');
 
     const truth = (name) => ({ haste: name.startsWith('bad') ? 'fail' : 'pass' });
-    const [[name, id]] = Object.entries(
-      await labelSample(await admin.as('evaluator', 'ana'), before.run, truth, 40),
-    );
+    const [[name, id]] = Object.entries(await labelSample(await admin.as('evaluator', 'ana'), before.run, truth, 40));
     await label(await admin.as('evaluator', 'bob'), id, {
       labels: truth(name.startsWith('bad') ? 'ok' : 'bad'),
       blind: true,

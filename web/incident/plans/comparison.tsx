@@ -6,7 +6,7 @@ import { Muted, Toned } from '../../ui/text.tsx';
 import { AgentName } from '../agent.tsx';
 import styles from './comparison.module.css';
 import { PlanSummary } from './plan.tsx';
-import { TargetName, TargetValue } from './targets.tsx';
+import { metricOf, TargetName, TargetValue } from './targets.tsx';
 
 export interface Candidate {
   id: string;
@@ -30,8 +30,9 @@ export function Comparison({
   chosen?: string;
 }): ReactNode {
   const targets = new Map(candidates.flatMap(({ forecast }) => forecast.targets.map((target) => [target.id, target])));
+  const shown = new Set([...targets.values()].map(metricOf));
   const metrics = new Set(
-    candidates.flatMap(({ forecast }) => Object.keys(forecast.metrics).filter((id) => !targets.has(id))),
+    candidates.flatMap(({ forecast }) => Object.keys(forecast.metrics).filter((id) => !shown.has(id))),
   );
   const row = (key: string, name: ReactNode, cell: (candidate: Candidate) => ReactNode): ReactNode => (
     <tr key={key}>

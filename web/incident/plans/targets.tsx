@@ -12,6 +12,8 @@ export const meets = ({ better, value }: Target, bound: number): boolean =>
 export const withUnit = (value: number, { unit }: Target): string =>
   `${number(value)}${unit ? `${unit === '%' ? '' : ' '}${unit}` : ''}`;
 
+export const metricOf = ({ id, metric = id }: Target): string => metric;
+
 export const targetTitle = ({ label, metric }: Target): string =>
   label === metric ? words(label) : capital(label.replace(/^the /, ''));
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Forecast, Target } from '../../../api/types.ts';
+import type { Forecast } from '../../../api/types.ts';
 import { Data } from '../../ui/facts.tsx';
 import { number, shortHash, words } from '../../ui/format.ts';
 import { Columns, Panel } from '../../ui/layout.tsx';
@@ -7,9 +7,7 @@ import { Head, Table } from '../../ui/table.tsx';
 import { Muted } from '../../ui/text.tsx';
 import { useIncident } from '../context.ts';
 import { PlanSummary } from '../plans/plan.tsx';
-import { TargetName, TargetValue } from '../plans/targets.tsx';
-
-const metricOf = ({ id, metric = id }: Target): string => metric;
+import { metricOf, TargetName, TargetValue } from '../plans/targets.tsx';
 
 /** The plan in force, or else the leading one, with its forecast beside what came of it. It needs no picture. */
 export function PlanPanel(): ReactNode {
