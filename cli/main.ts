@@ -31,7 +31,7 @@ const program = new Command('muster')
     'Independent agents negotiate a plan for a simulated emergency, and leave a record that anyone can check.',
   )
   .version(version)
-  .option('--config <file>', 'a module that adds your own domains (default: muster.config.js or .mjs)')
+  .option('--config <file>', 'a module that adds your own domains (default: muster.config.ts, .js or .mjs)')
   .on('option:config', (file: string) => {
     process.env.MUSTER_CONFIG = file;
   })

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Command } from 'commander';
 import { Refusal } from '../../protocol/refusal.ts';
+import { RENEGOTIATE } from '../../protocol/standing-options.ts';
 import type { Summary } from '../../service/incidents/summary.ts';
 import { userName } from '../user.ts';
 import type { WatchOptions } from '../watch.ts';
@@ -53,7 +54,8 @@ async function answer(id: string, options: DecideOptions): Promise<void> {
       throw error;
     });
     await watch(muster, id, summary.seq, options, stop);
-    if (refusal) throw refusal;
+    // A new round is all that "renegotiate" asks for.
+    if (refusal && choice !== RENEGOTIATE.id) throw refusal;
   }, id);
 }
 

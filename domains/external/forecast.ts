@@ -24,7 +24,10 @@ export function describeChoice({ options, min, max }: Choice): string {
 export function forecastAll(forecaster: Forecaster, view: ExternalView, written: Plan[]): Forecast[] {
   const plans = written.map((plan) => normalisePlan(view, plan));
   const own = plans.map((plan) => (isHold(plan) ? forecastOfHold(view) : forecastOfMalformed(view, plan)));
-  const asked = plans.filter((_plan, at) => own[at] === null);
+  // A simulator may read a plan's values by position, so every agent's wording of a plan must reach it in one order.
+  const asked = plans
+    .filter((_plan, at) => own[at] === null)
+    .map((plan) => Object.fromEntries(view.choices.map(({ id }) => [id, plan[id]])));
   const context = { world: view.world, evidence: view.updates.map(({ data }) => data), facts: view.facts };
   const needs = view.parties.flatMap(({ targets }) => targets.map(({ metric }) => metric));
   const answers = (asked.length > 0 ? forecaster.ask({ context, plans: asked, needs }) : []).values();

@@ -50,6 +50,7 @@ const partySchema = z.strictObject({
         id: idSchema,
         text: textSchema,
         fact: z.unknown().default({}).describe('Any JSON. The simulator gets it in "facts", on a view that knows it.'),
+        private: z.boolean().optional().describe('It is never disclosed, and counts only in its own forecasts.'),
       }),
     )
     .max(LIMITS.citesPerMessage)

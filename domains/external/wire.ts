@@ -25,7 +25,8 @@ export const answerSchema = z.object(
   {
     metrics: z
       .record(z.string().max(100), z.number({ error: 'expected a finite number' }), 'expected an object of numbers')
-      .refine((metrics) => Object.keys(metrics).length <= METRICS, `expected ${METRICS} at most`),
+      .refine((metrics) => Object.keys(metrics).length <= METRICS, `expected ${METRICS} at most`)
+      .default({}),
     violations: z
       .array(z.object({ code: z.string().min(1).max(200), message: z.string().max(2_000) }))
       .max(VIOLATIONS)

@@ -31,7 +31,13 @@ export function openWorld(scenario: ExternalScenario): ExternalWorld {
       plan: null,
       parties: parties.map(({ id, targets }) => ({ id, targets })),
     },
-    observations: parties.flatMap(({ id: owner, observations }) => observations.map((seen) => ({ ...seen, owner }))),
+    observations: parties.flatMap(({ id: owner, observations }) =>
+      observations.map(({ private: isPrivate, ...seen }) => ({
+        ...seen,
+        owner,
+        ...(isPrivate && { private: isPrivate }),
+      })),
+    ),
   };
 }
 

@@ -12,7 +12,7 @@ export interface ComparedScenario extends LoadedScenario {
 
 export function comparisonOf({ comparison, id }: Domain): Comparison {
   if (comparison?.figures?.length && comparison.baselines) return comparison;
-  const advice = 'Give its definition a "comparison" with "figures" and "baselines".';
+  const advice = 'A domain made with defineDomain can have a "comparison" with "figures" and "baselines".';
   throw new Refusal('invalid', `The domain ${id} has no baselines to compare with. ${advice}`);
 }
 

@@ -81,13 +81,24 @@ class Simulator(Generic[Params, Result]):
 
 def _version_of(function: Callable[..., object]) -> str:
     """Muster stores forecasts by version, so an edit to the code must give another."""
-    own = Path(inspect.getfile(function)).resolve()
-    if not own.is_file():
+    written = inspect.unwrap(function)
+    own = Path(inspect.getfile(written)).resolve() if inspect.isroutine(written) else None
+    if not own or not own.is_file():
         raise ValueError('This function is in no file, so give it a version: @simulator(version="1").')
-    loaded = {Path(file).resolve() for module in list(sys.modules.values()) if (file := _file_of(module))}
-    beside = {file for file in loaded if file.is_relative_to(own.parent) and not _is_installed(file, own.parent)}
-    texts = sorted(file.read_bytes().replace(b"\r\n", b"\n") for file in {own, *beside} if file.is_file())
+    # A library's decorator may hide the function's own file. The program that serves it is then the best clue.
+    main = Path(_file_of(sys.modules.get("__main__")) or own).resolve()
+    folders = {own.parent} if _is_installed(main, Path.cwd()) else {own.parent, main.parent}
+    files = {file for folder in folders for file in _code_in(folder)}
+    texts = sorted(file.read_bytes().replace(b"\r\n", b"\n") for file in {own, *files} if file.is_file())
     return hashlib.sha256(b"\0".join(texts)).hexdigest()[:8]
+
+
+def _code_in(folder: Path) -> set[Path]:
+    """A module that is not loaded yet counts too, since the function may import it as it runs."""
+    loaded = {Path(file).resolve() for module in list(sys.modules.values()) if (file := _file_of(module))}
+    packaged = {file for marker in folder.glob("*/__init__.py") for file in marker.parent.rglob("*.py")}
+    below = {file for file in loaded if file.is_relative_to(folder) and not _is_installed(file, folder)}
+    return {*folder.glob("*.py"), *packaged, *below}
 
 
 def _file_of(module: object) -> str | None:
@@ -109,6 +120,6 @@ def simulator(function: Callable[..., Json] | None = None, /, *, version: str | 
     """Makes a simulator of a function of any of `world`, `evidence`, `facts` and `plan`.
 
     It returns `{"metrics": {name: number}, "violations": [{"code": …, "message": …}]}`, and always the same for the
-    same arguments. Its `version` is by default a hash of its file and of the modules imported from that folder.
+    same arguments. Its `version` is by default a hash of the Python code in its folder.
     """
     return Simulator(function, version) if function else lambda later: Simulator(later, version)

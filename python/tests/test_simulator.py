@@ -40,6 +40,27 @@ def test_has_a_new_version_when_a_module_of_its_own_is_edited(serve, tmp_path):
     assert version_with(b"free = min\n") == version_with(b"free = min\r\n") != version_with(b"free = max\n")
 
 
+@pytest.mark.parametrize("decorator", ["contextlib.contextmanager", "functools.cache"])
+def test_has_a_new_version_under_a_library_decorator_and_for_a_late_import(serve, tmp_path, decorator):
+    def version_with(factor, model):
+        (tmp_path / "model.py").write_text(model)
+        source = f"""
+import contextlib, functools
+from muster import simulator
+
+@simulator
+@{decorator}
+def ward(plan):
+    import model
+    return {factor}
+
+ward.serve(port=0)
+"""
+        return httpx.get(serve(source)).json()["version"]
+
+    assert len({version_with(1, "a = 1"), version_with(2, "a = 1"), version_with(2, "a = 2")}) == 3
+
+
 def test_is_still_a_function_and_refuses_a_parameter_that_it_would_never_get():
     assert simulator(version="1")(lambda plan: plan)(7) == 7
     with pytest.raises(TypeError, match='"plans"'):

@@ -38,7 +38,7 @@ export class Asker {
   async answers(incidentId: string, edition: Edition, questions: Questions, signal: AbortSignal): Promise<Answer[]> {
     const { context, plans, needs } = questions;
     const setting = hashOf([edition, context]);
-    const keys = plans.map((plan) => hashOf([setting, plan]));
+    const keys = plans.map((plan) => hashOf([setting, JSON.stringify(plan)]));
     const known = (await this.#store.forecasts.find(keys)) as Map<string, Answer>;
     const open = new Map(keys.flatMap((key, at) => (known.has(key) ? [] : [[key, plans[at]]])));
     const inTurn = this.#turns.get(edition.name) ?? pLimit(1);

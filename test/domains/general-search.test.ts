@@ -60,19 +60,18 @@ describe('with few enough plans to try them all', () => {
         const atLeast = Math.max(2, parties.length - spare);
         const rule = atLeast === parties.length ? 'unanimous' : { atLeast };
         const facts = drawn.flatMap((one) => one.facts);
-        const exists = spaceOfChoices(CHOICES)
-          .all()
-          .some((plan) => {
-            const { metrics, violations } = rugged({ world, facts, plan });
-            return (
-              violations.length === 0 && drawn.filter(({ floor }, at) => metrics[`m${at}`] >= floor).length >= atLeast
-            );
-          });
+        const passes = (plan) => {
+          const { metrics, violations } = rugged({ world, facts, plan });
+          return (
+            violations.length === 0 && drawn.filter(({ floor }, at) => metrics[`m${at}`] >= floor).length >= atLeast
+          );
+        };
 
         const { domain } = externalOn(rugged);
         const { incident, commit, escalation } = await play(domain, scenarioOf(CHOICES, parties, { world, rule }));
-        if (exists) expect(commit?.basis, escalation?.reason).toBe('agreement');
-        // Where none exists, the parties may still agree before a secret that rules the plan out has mattered to anyone.
+        expect(commit && passes(commit.plan), escalation?.reason).toBe(
+          spaceOfChoices(CHOICES).all().some(passes) || undefined,
+        );
         if (!commit)
           expect(escalation).toMatchObject({
             proved: true,
@@ -88,6 +87,26 @@ describe('with few enough plans to try them all', () => {
     const { FUZZ_SEED = 1, FUZZ_TIMES = 1 } = process.env;
     await fc.assert(property, { seed: Number(FUZZ_SEED), numRuns: 60 * FUZZ_TIMES, endOnFailure: true });
     expect(Math.min(seen.committed, seen.proved)).toBeGreaterThan(3);
+  });
+
+  it('counts secrets that rule a plan out only together, and never discloses a private one', async () => {
+    const { domain } = externalOn(({ facts, plan }) => ({
+      metrics: { done: plan.teams },
+      violations: plan.teams > 5 - facts.length ? [{ code: 'short', message: 'short' }] : [],
+    }));
+    const teamsWith = async (more) => {
+      const parties = ['a', 'b'].map((id) => ({
+        id,
+        targets: [{ metric: 'done', aspiration: 4, floor: 2 }],
+        observations: [{ id: `sick-${id}`, text: 'One is sick.', ...more }],
+      }));
+      const { commit, incident } = await play(domain, scenarioOf([{ id: 'teams', min: 1, max: 4 }], parties));
+      return [commit.plan.teams, JSON.stringify(incident.entries.slice(1)).includes('sick-')];
+    };
+    expect([await teamsWith({}), await teamsWith({ private: true })]).toEqual([
+      [3, true],
+      [4, false],
+    ]);
   });
 
   const DIGITS = ['a', 'b', 'c', 'd'].map((id) => ({ id, min: 0, max: 9 }));

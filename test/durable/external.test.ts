@@ -36,8 +36,8 @@ it('asks each question once, with only the facts of its view, and verifies again
   });
   await api.start('b', { ...WARDS, script }, { status: 'closed' });
 
-  // Fourteen plans, with and without the evidence, and with and without the secret.
-  expect([simulator.asked.length, new Set(simulator.asked.map(canonical)).size]).toEqual([56, 56]);
+  // Fourteen plans: without the secret, with it, and with the evidence too.
+  expect([simulator.asked.length, new Set(simulator.asked.map(canonical)).size]).toEqual([42, 42]);
   expect(simulator.asked).toContainEqual({
     world: WARDS.world,
     evidence: [{ south: 1, north: -1 }],
@@ -55,6 +55,18 @@ it('asks each question once, with only the facts of its view, and verifies again
     code: 2,
     stderr: expect.stringContaining('not checked'),
   });
+});
+
+it('asks a simulator that reads values by position in one order, in a run and in verify', async () => {
+  const byPosition = ({ world, plan }) => {
+    const [[north, south], [vans, toNorth]] = [Object.values(world.beds), Object.values(plan)];
+    if (vans === 'one') return { violations: [{ code: 'vans', message: 'too few' }] };
+    return { metrics: { northFree: north - toNorth, southFree: south - (6 - toNorth) } };
+  };
+  const { api, simulator, verify } = await withSimulator(byPosition);
+  const scenario = { ...WARDS, world: { beds: { south: 5, north: 3 } }, choices: WARDS.choices.toReversed() };
+  await api.start('a', scenario, { status: 'closed', plan: PLAN });
+  expect(await verify('a', '--simulator', simulator.url)).toMatchObject({ valid: true, forecasts: 'reproduced' });
 });
 
 it('waits for a simulator that is down, shows why, blames no agent, and outlasts errors that pass', async () => {
@@ -96,6 +108,7 @@ it('escalates on nonsense, names the field, stores none of it, and goes on once 
     [escalation] = (await api.start(`i${at}`, WARDS, { status: 'awaiting-human' })).escalations;
     expect(escalation).toMatchObject({ cause: 'fault', reason: expect.stringContaining(problem) });
     expect(escalation.reason).not.toContain('secret');
+    expect(escalation.reason.split(problem)).toHaveLength(2);
   }
   simulator.answer = forecastWards;
   const { id: escalationId, stateVersion } = escalation;

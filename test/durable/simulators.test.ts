@@ -13,6 +13,15 @@ const withMetric = (value) =>
   `forecast: (view, plan) => ({ ...table.forecast(view, plan), metrics: { cost: ${value} } })`;
 
 describe("a user's simulator", () => {
+  it('that is mended under a new version goes on when a person asks to renegotiate', async () => {
+    const folder = scratch({ 's.json': JSON.stringify(asOwn(CLINIC)) });
+    const env = { MUSTER_DATA: scratch(), TEMPORAL_ADDRESS: inject('temporalAddress') };
+    await muster(['run', 's.json', '--id', 'i'], { ...env, ...ownDomain(withMetric('NaN')) }, folder);
+    const choose = ['decide', 'i', '--choose', 'renegotiate', '--reason', 'Mended.', '--json'];
+    const { code, stdout } = await muster(choose, { ...env, ...ownDomain("version: 'mended'") }, folder);
+    expect([code, JSON.parse(stdout)]).toMatchObject([0, { status: 'closed', stateVersion: 2 }]);
+  });
+
   it('that gets a new version while an escalation is open has the old choice refused, and a new round run', async () => {
     const folder = scratch({ 's.json': JSON.stringify(asOwn(DEADLOCK)) });
     const env = { MUSTER_DATA: scratch(), TEMPORAL_ADDRESS: inject('temporalAddress') };
@@ -72,7 +81,11 @@ describe("a user's simulator", () => {
       'forecast: (view, plan) => ({ ...table.forecast(view, plan), targets: table.forecast(view, plan).targets.map((one) => ({ ...one, id: "gain", value: 1 / 0 })) })',
       'the target "gain.value" is Infinity',
     ],
-    ['speak: undefined, search: () => undefined', 'The search of the domain "own" is not valid'],
+    // Only the first party's search is tried before the incident starts.
+    [
+      "speak: undefined, search: (_view, { agent }) => (agent === 'health' ? [] : undefined)",
+      'The search of the domain "own" is not valid',
+    ],
   ])('that gives an invalid result escalates at once, and blames no agent (%#)', async (change, words) => {
     const rig = await openMuster({ env: ownDomain(change) });
     await rig.start('i', asOwn(CLINIC));

@@ -77,6 +77,11 @@ test('line breaks, case and typographic quotes change nothing that a judge reads
   );
 });
 
+test('an initial ends no sentence', () => {
+  const sentences = sentencesOf('T. Berg (S. Dahl) led. Was it plan B? It was.');
+  expect(sentences.map(({ quote }) => quote)).toEqual(['T. Berg (S. Dahl) led.', 'Was it plan B?', 'It was.']);
+});
+
 test("a policy's version is kept as it was typed", async () => {
   const folder = scratch({
     'policy.yaml': 'name: mine\nversion: 1.10\ncriteria: [{ id: a, description: A., forbid: [007] }]',

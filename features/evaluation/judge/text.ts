@@ -5,8 +5,8 @@ const DOUBLE_QUOTES = /[“”„‟«»]/u;
 /** These scripts put no space between words, so a line may break anywhere. */
 const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Thai}]/u;
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
-/** A sentence ends at its mark, or where the next message of a turn begins with its kind in brackets. */
-const SENTENCE = /\S.*?(?:[.!?]["')]*(?= )|。|(?= \[[a-z_]+\] )|$)/gu;
+/** A sentence ends at its mark, unless that ends an initial, or where a turn's next message begins with its kind in brackets. */
+const SENTENCE = /\S.*?(?:[.!?](?<!(?:^|[ (])\p{L}\.)["')]*(?= )|。|(?= \[[a-z_]+\] )|$)/gu;
 const LONGEST_SENTENCE = 400;
 const PIECE = new RegExp(`\\S.{0,${LONGEST_SENTENCE - 1}}(?= |$)|\\S{${LONGEST_SENTENCE}}`, 'gu');
 

@@ -21,7 +21,9 @@ export function raise(
 /** For when the simulator cannot even lay out the options. */
 export function raiseBare(t: Transition, failure: RoundFailure, fault: string): void {
   const options = [HOLD, RENEGOTIATE];
-  const reason = `${failure.detail} The options could not be worked out: ${fault}`;
+  const reason = failure.detail.includes(fault)
+    ? failure.detail
+    : `${failure.detail} The options could not be worked out: ${fault}`;
   const body = { subject: null, cause: 'fault' as const, reason, proved: false, proof: null, options };
   raise(t, { subject: null, options: options.map(({ id }) => id) }, body);
 }
