@@ -144,10 +144,9 @@ describe.each(Object.keys(SOURCES))('installed from %s into an empty folder', (s
         .trim()
         .split('\n')
         .map((line) => JSON.parse(line));
-      const types = record
-        .map(({ type }) => type)
-        .filter((type) => /^(round\.voided|plan\.committed|turn\.failed|message\.dropped)$/.test(type));
-      expect(types).toEqual(['round.voided', 'plan.committed']);
+      const ofType = (...types) => record.filter(({ type }) => types.includes(type)).map(({ data }) => data);
+      expect(ofType('round.ended')).toMatchObject([{ outcome: 'voided' }, { outcome: 'committed' }]);
+      expect(ofType('turn.failed', 'message.dropped')).toEqual([]);
       expect(output()).toContain(record[0].data.agents.find(({ id }) => id === 'south').publicKey);
 
       expect(rest).toEqual(['npx muster serve\n']);
