@@ -206,7 +206,7 @@ describe("Claude's draft", () => {
     const turns = await api.archive.store.attempts.list({ incidentId: 'i', agent: 'evacuation' });
     expect((await api.read('/incidents/i')).usage.modelCalls).toBe(turns.length + 3);
     await eventually(async () => {
-      const { spans } = await api.read('/spans?incidentId=i&operation=chat');
+      const { spans } = await api.read('/spans?incidentId=i&kind=model');
       expect(spans.map(({ spanId }) => spanId)).toContain(steps[1].attempts[0].spanId);
     });
     await expectValid();

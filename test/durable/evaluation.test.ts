@@ -51,7 +51,7 @@ test('planted violations flag exactly their spans, and a rerun lists what a new 
   const rig = await openMuster({
     env: { MUSTER_CONFIG, MUSTER_JUDGE: 'rules', ...model.env, ...collector.env, ...phoenix.env },
   });
-  await rig.start('i', CLINIC, { agents: 'claude', domain: rig.muster.domains.at(-1) });
+  await rig.start('i', CLINIC, { agents: 'claude', domain: rig.muster.domains.find(({ id }) => id === 'rumours') });
   await rig.until('i', { status: 'closed' });
   await rig.judged('i');
 
