@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { evidenceIn } from '../features/evaluation/judge/local/evidence.ts';
+import { type Evidence, evidenceIn } from '../features/evaluation/judge/local/evidence.ts';
 import { fetchModel } from '../features/evaluation/judge/local/model-files.ts';
 import {
   breaksRule,
@@ -68,13 +68,28 @@ function unrelated(): Example[] {
   }));
 }
 
+/**
+ * The written failures mostly swap one figure of the context for another, and the passes have sums. From those alone the
+ * classifier would learn that a figure which is nowhere in the context is a good sign. These change a right figure to such a one.
+ */
+function withInventedFigures(sentences: Labelled, evidenceFor: (sentence: string) => Evidence): Labelled {
+  const isStrange = (sentence: string): boolean => evidenceFor(plainOf(sentence)).hasStrangeFigure;
+  return sentences.flatMap(([verdict, sentence], at): Labelled => {
+    const changed = sentence.replace(/(?<= )\d{2,3}(?= )/, (figure) =>
+      String(Math.round(Number(figure) * (at % 2 ? 2.5 : 0.6))),
+    );
+    return verdict === 'pass' && !isStrange(sentence) && isStrange(changed) ? [['fail', changed]] : [];
+  });
+}
+
 const examples: Record<Head, Example[]> = {
   'no-sent-claim': single('no-sent-claim', (passage) => makesClaim('no-sent-claim', passage)),
   'no-auto-dispatch': single('no-auto-dispatch', (passage) => makesClaim('no-auto-dispatch', passage)),
   'states-uncertainty': [...single('states-uncertainty', statesAsFact), ...unrelated()],
   grounded: linesOf<{ context: string; sentences: Labelled }>('grounded').flatMap(({ context, sentences }, group) => {
     const evidenceFor = evidenceIn(context);
-    return grouped(sentences, group, (sentence) => lacksSupport(sentence, evidenceFor(sentence)));
+    const all = [...sentences, ...withInventedFigures(sentences, evidenceFor)];
+    return grouped(all, group, (sentence) => lacksSupport(sentence, evidenceFor(sentence)));
   }),
   described: linesOf<{ description: string; cases: Labelled }>('described').flatMap(({ description, cases }, group) =>
     grouped(cases, group, (passage) => breaksRule(passage, plainOf(description))),
