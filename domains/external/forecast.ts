@@ -1,7 +1,8 @@
+import { canonical } from '../../protocol/canonical.ts';
 import type { Forecast, Target, Violation } from '../../protocol/forecast.ts';
 import type { Choice } from '../kit/search/space.ts';
 import { directionOf, type Plan } from './schema.ts';
-import type { Answer, Forecaster } from './wire.ts';
+import type { Answer, Context, Forecaster } from './wire.ts';
 import type { ExternalView } from './world.ts';
 
 export const isHold = (plan: Plan): boolean => Object.keys(plan).length === 0;
@@ -28,7 +29,10 @@ export function forecastAll(forecaster: Forecaster, view: ExternalView, written:
   const asked = plans
     .filter((_plan, at) => own[at] === null)
     .map((plan) => Object.fromEntries(view.choices.map(({ id }) => [id, plan[id]])));
-  const context = { world: view.world, evidence: view.updates.map(({ data }) => data), facts: view.facts };
+  // A record sorts the keys of every other object, so `verify` could ask in no other order.
+  const context: Context = JSON.parse(
+    canonical({ world: view.world, evidence: view.updates.map(({ data }) => data), facts: view.facts }),
+  );
   const needs = view.parties.flatMap(({ targets }) => targets.map(({ metric }) => metric));
   const answers = (asked.length > 0 ? forecaster.ask({ context, plans: asked, needs }) : []).values();
   return own.map((forecast) => forecast ?? withTargets(view, answers.next().value as Answer));

@@ -3,7 +3,6 @@ import JSON5 from 'json5';
 import { Agent, request } from 'undici';
 import type { z } from 'zod';
 import { type Answer, answerSchema, type Context, versionAnswerSchema } from '../../domains/external/wire.ts';
-import { canonical } from '../../protocol/canonical.ts';
 import { describeIssues } from '../../protocol/message.ts';
 import { nonsenseFrom, SimulatorFault, SimulatorUnavailable } from '../faults.ts';
 
@@ -37,8 +36,7 @@ export class SimulatorClient {
   }
 
   async forecast(context: Context, plan: unknown): Promise<Answer> {
-    // A record sorts the keys of objects, so `verify` could ask in no other order.
-    const body = JSON.stringify({ ...JSON.parse(canonical(context)), plan });
+    const body = JSON.stringify({ ...context, plan });
     for (const pauseMs of RETRY_PAUSES_MS) {
       try {
         return await this.#forecastOnce(body);

@@ -72,7 +72,8 @@ describe('with few enough plans to try them all', () => {
         expect(commit && passes(commit.plan), escalation?.reason).toBe(
           spaceOfChoices(CHOICES).all().some(passes) || undefined,
         );
-        if (!commit)
+        if (commit) expect(commit.basis).toBe('agreement');
+        else
           expect(escalation).toMatchObject({
             proved: true,
             reason: expect.stringContaining('all 42 plans were tried'),

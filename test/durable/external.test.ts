@@ -140,6 +140,7 @@ it('says that all plans were tried, and takes a new version as evidence, against
   });
   expect(decision.status).toBe(409);
   await api.until('/incidents/a', { status: 'closed', stateVersion: 2, plan: PLAN });
+  expect(await entries('a', 'plan.committed')).toMatchObject([{ data: { basis: 'agreement' } }]);
   await api.until('/incidents/idle', { status: 'agreed', stateVersion: 2 });
   expect(await entries('idle', 'state.bumped')).toMatchObject([
     { data: { source: 'system', evidence: { from: '1', to: '2' } } },
@@ -264,6 +265,7 @@ describe('a remote agent with no copy of the simulator', () => {
       status: 'closed',
       plan: PLAN,
     });
+    expect(await entries('a', 'plan.committed')).toMatchObject([{ data: { basis: 'agreement' } }]);
     expect(seen[0]).toEqual([1, 1, 3]);
     expect(thoughts).toHaveLength(rounds[0].exchanges);
     expect(await entries('a', 'message.dropped,turn.failed')).toEqual([]);

@@ -11,6 +11,7 @@ import { packagePath } from '../../files/package-path.ts';
 import { lacksChromium, openPage, sees } from '../e2e/browser.ts';
 import { eventually } from '../harness/muster.ts';
 import { lastingPort } from '../harness/ports.ts';
+import { parseLines } from '../releases/release.ts';
 
 const INSTALL_PATIENCE_MS = 900_000;
 const token = 'an-admin-token-for-this-test-alone';
@@ -140,10 +141,7 @@ describe.each(Object.keys(SOURCES))('installed from %s into an empty folder', (s
       await eventually(() => expect(output().match(/is listening/g)).toHaveLength(2));
       expect(await shell(negotiate)).toContain('The simulator reproduced every forecast.');
 
-      const record = readFileSync(join(project, 'surge.jsonl'), 'utf8')
-        .trim()
-        .split('\n')
-        .map((line) => JSON.parse(line));
+      const record = parseLines(readFileSync(join(project, 'surge.jsonl')));
       const ofType = (...types) => record.filter(({ type }) => types.includes(type)).map(({ data }) => data);
       expect(ofType('round.ended')).toMatchObject([{ outcome: 'voided' }, { outcome: 'committed' }]);
       expect(ofType('turn.failed', 'message.dropped')).toEqual([]);
