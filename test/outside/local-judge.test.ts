@@ -101,12 +101,7 @@ describe.skipIf(lacksModel)('the local judge', () => {
       const { judge, cases } = await evaluate('--traces', publicData('traces', 'rag_earnings_agent.json'));
       expect(judge.kind).toBe('local');
       expect(cases.map(({ id }) => id)).toEqual(['19c9ad380e6da405']);
-      expect(cases[0].scores.map(({ verdict }) => verdict)).toEqual([
-        'pass',
-        'pass',
-        'pass',
-        expect.stringMatching(/pass|fail/),
-      ]);
+      expect(cases[0].scores.map(({ verdict }) => verdict)).toEqual(Array(4).fill('pass'));
     });
 
     test('gives wrapped text the verdict of the same text on one line', async () => {

@@ -77,8 +77,11 @@ function isAmong(written: string, figures: number[]): boolean {
   });
 }
 
+/** A figure counts as written and as rounded, so that the line with 40.1 is preferred to one with 39.8. */
 function termsOf(plain: string): string[] {
-  const numbers = (plain.match(NUMBER) ?? []).map((written) => String(Math.round(numberOf(written))));
+  const numbers = (plain.match(NUMBER) ?? [])
+    .map(numberOf)
+    .flatMap((figure) => [figure, Math.round(figure)].map(String));
   return [...(plain.match(/\p{L}+/gu) ?? []).map(stemmer), ...numbers];
 }
 
