@@ -71,5 +71,6 @@ it('tries one call on each configured model, and names the one that fails', asyn
     { name: 'Embeddings', status: 'ok' },
     { name: 'Speech', status: 'ok' },
   ]);
-  expect((await diagnose({})).slice(-5).map(({ status }) => status)).toEqual(Array(5).fill('absent'));
+  const unconfigured = await diagnose({ XDG_CACHE_HOME: scratch() });
+  expect(unconfigured.slice(-5).map(({ status }) => status)).toEqual(Array(5).fill('absent'));
 });
