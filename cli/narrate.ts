@@ -90,6 +90,10 @@ function eventLines(entry: Entry): string[] {
       ];
     case 'time.advanced':
       return ['', colour.dim(`Simulated time is now ${clock(entry.data.toSeconds)}.`)];
+    case 'clock.set':
+      return event('Clock', colour.dim, `${entry.data.by} set its speed to ${entry.data.speed}.`);
+    case 'clock.advanced':
+      return event('Clock', colour.dim, `${entry.data.by} moved it on by ${clock(entry.data.seconds)}.`);
     case 'state.bumped':
       return event('Evidence', colour.yellow, `${entry.data.summary} The state version is now ${entry.stateVersion}.`);
     case 'evidence.noted':
@@ -144,5 +148,5 @@ function eventLines(entry: Entry): string[] {
 
 function clock(seconds: number): string {
   const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
-  return `${hours}:${[minutes, seconds % 60].map((part) => String(part).padStart(2, '0')).join(':')}`;
+  return `${hours}:${[minutes, Math.floor(seconds % 60)].map((part) => String(part).padStart(2, '0')).join(':')}`;
 }

@@ -7,6 +7,10 @@ export const LIMITS = {
   scriptItems: 5_000,
   evidenceBytes: 16 * 1024,
   paceMs: 600_000,
+  /** In simulated seconds a real second. */
+  slowestSpeed: 0.01,
+  fastestSpeed: 1_000_000,
+  advanceSeconds: 31 * 86_400,
 
   speakersPerRound: 16,
   exchangesPerRound: 40,

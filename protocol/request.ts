@@ -3,11 +3,17 @@ import type { Evidence } from './scenario.ts';
 export const CONTROLS = ['pause', 'step', 'resume', 'close'] as const;
 export type Control = (typeof CONTROLS)[number];
 
+/** What a person can tell an incident to do. Both amounts are of simulated seconds, and `speed` is for a real one. */
+export type Order =
+  { control: Control } | { control: 'clock'; speed: number } | { control: 'advance'; seconds: number };
+
 export const CONTROL_ENTRIES = {
   pause: 'incident.paused',
   step: 'incident.stepped',
   resume: 'incident.resumed',
   close: 'incident.closing',
+  clock: 'clock.set',
+  advance: 'clock.advanced',
 } as const;
 
 export interface Decision {
@@ -23,7 +29,7 @@ export interface Decision {
 /** Something a named person asks of an incident. It waits in the store, and only its id enters workflow history. */
 export type Request = { by: string } & (
   | { kind: 'evidence'; evidence: Evidence }
-  | { kind: 'control'; control: Control }
+  | ({ kind: 'control' } & Order)
   | { kind: 'decision'; decision: Decision; reason: string }
 );
 

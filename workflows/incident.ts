@@ -93,6 +93,7 @@ export async function runIncident(carried: ReducerState, hooks: Record<string, W
   setHandler(progressQuery, () => ({
     writer: state.writer,
     idle: isIdle(state),
+    ticking: state.clock.timer !== null,
     stateVersion: state.stateVersion,
     round: state.round?.number ?? null,
     pending: state.inbox.length + state.queue.length,
@@ -127,6 +128,9 @@ async function perform(
     case 'wait':
       await sleep(effect.ms);
       return { type: 'waited' };
+    case 'start-timer':
+      await sleep(effect.ms);
+      return { type: 'ticked', timer: effect.timer };
     case 'start-round':
       return { type: 'round-returned', round: effect.setup.round, result: await rounds.run(effect.setup) };
     case 'check':

@@ -8,7 +8,7 @@ import type { Decision } from '../protocol/request.ts';
 /** To the incident: the id of evidence that waits in the store. */
 export const evidenceSignal = defineSignal<[id: string]>('evidence');
 
-/** To the incident: the id of a pause, step, resume or close that waits in the store. */
+/** To the incident: the id of an order, such as a pause, that waits in the store. */
 export const controlSignal = defineSignal<[id: string]>('control');
 
 /** To the incident. It answers once the decision is in the record, or fails once it is refused. */
@@ -18,6 +18,8 @@ export interface Progress {
   writer: WriterPosition;
   /** Nothing more will happen until a person or new evidence comes. */
   idle: boolean;
+  /** Its clock has a timer running. */
+  ticking: boolean;
   stateVersion: number;
   round: number | null;
   /** Evidence and controls that are acknowledged and have no result yet. */

@@ -8,6 +8,8 @@ import { summarise } from '../../service/incidents/summary.ts';
 import { receiveScenario } from '../../service/scenario/catalogue.ts';
 import { summarySchema } from '../../service/shapes/summary.ts';
 import {
+  advanceBodySchema,
+  clockBodySchema,
   controlBodySchema,
   decisionBodySchema,
   evidenceBodySchema,
@@ -86,6 +88,24 @@ export function addActionRoutes(router: Router, { archive, temporal }: Services)
       },
     );
   }
+
+  router.add(
+    'POST /incidents/{id}/clock',
+    { name: 'setClock', summary: 'Run, stop or change the speed of the clock.', body: clockBodySchema, ...accepted },
+    async ({ params: { id }, body, session }) => {
+      await temporal.use((muster) => controlIncident(muster, id, { ...body, control: 'clock', by: session.name }));
+      return { id: body.id };
+    },
+  );
+
+  router.add(
+    'POST /incidents/{id}/advance',
+    { name: 'advanceTime', summary: 'Move simulated time on, once.', body: advanceBodySchema, ...accepted },
+    async ({ params: { id }, body, session }) => {
+      await temporal.use((muster) => controlIncident(muster, id, { ...body, control: 'advance', by: session.name }));
+      return { id: body.id };
+    },
+  );
 
   router.add(
     'POST /renegotiations',

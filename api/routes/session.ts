@@ -9,7 +9,9 @@ export function addSessionRoutes(router: Router, { archive }: Services): void {
   app.get('/auth/link', async (c) => {
     const session = await identify(archive, { kind: 'link', secret: c.req.query('code') ?? '' });
     if (session) await guard.signIn(c, session);
-    return c.redirect(session ? '/' : '/?link=expired', 303);
+    const id = c.req.query('incident');
+    const first = id ? `/incident?${new URLSearchParams({ id })}` : '/';
+    return c.redirect(session ? first : '/?link=expired', 303);
   });
 
   router.add(

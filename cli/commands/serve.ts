@@ -20,7 +20,7 @@ export function addServe(program: Command): void {
     .description('Run the API, the console and a worker on one port.')
     .option('--port <n>', 'the port; 0 takes any that is free', wholeNumber(0, 65_535), DEFAULT_PORT)
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
-    .option('--demo', 'start a paced wildfire incident that stays open')
+    .option('--demo', 'start a wildfire incident whose clock runs')
     .option('--json', 'print {url, signInLink, demo} as JSON, and nothing else')
     .action(serve);
 }
@@ -68,7 +68,7 @@ async function announce(
     .requireReady()
     .then(() => (options.demo ? temporal.use(startDemo) : null))
     .catch(warn);
-  const link = await signInLink(archive, origin, ADMIN_TOKEN_ID).catch(warn);
+  const link = await signInLink(archive, origin, ADMIN_TOKEN_ID, demo).catch(warn);
   if (options.json) return printJson({ url: origin, signInLink: link, demo });
 
   print(`Muster is listening on ${origin}. Everything in it is a simulation.`);

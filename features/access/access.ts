@@ -81,8 +81,15 @@ export async function issuePass(archive: Archive, kind: keyof typeof PASS_SECOND
   return secret;
 }
 
-export async function signInLink(archive: Archive, origin: string, tokenId: string): Promise<string> {
-  return new URL(`/auth/link?code=${await issuePass(archive, 'link', tokenId)}`, origin).href;
+/** It opens on `incident`, if one is given. */
+export async function signInLink(
+  archive: Archive,
+  origin: string,
+  tokenId: string,
+  incident?: string | null,
+): Promise<string> {
+  const query = new URLSearchParams({ code: await issuePass(archive, 'link', tokenId), ...(incident && { incident }) });
+  return new URL(`/auth/link?${query}`, origin).href;
 }
 
 async function requireToken({ store }: Archive, id: string): Promise<StoredToken> {

@@ -3,15 +3,21 @@ import { LIMITS } from '../limits.ts';
 import { disclosedIn, latestWorld, type Situation, situationAfter } from '../record/situation.ts';
 import type { ScriptItem } from '../scenario.ts';
 import { assessAll, questionsOf, type Report } from './evidence.ts';
-import type { AdvanceFinding, Conclusion, Keep } from './findings.ts';
+import type { AdvanceFinding, AdvanceTerms, Conclusion, Keep } from './findings.ts';
 
-/** Moves simulated time to the next evidence and assesses it, or finds that the incident is over. */
-export function advance(situation: Situation, keepOpen: boolean, keep: Keep): AdvanceFinding {
+interface Moment {
+  situation: Situation;
+  reports: Report[];
+  caughtUp?: true;
+}
+
+/** Moves simulated time to the next evidence, or as far as the clock allows, or finds that the incident is over. */
+export function advance(situation: Situation, terms: AdvanceTerms, keep: Keep): AdvanceFinding {
   const questions = questionsOf(situation, keep);
   const awaited = situation.setting.scenario.limits.unattended ? [] : questions;
-  const next = nextMoment(situation);
+  const next = nextMoment(situation, terms);
   if (!next) {
-    if (keepOpen || awaited.length > 0) return { result: 'waiting', questions };
+    if (terms.keepOpen || awaited.length > 0) return { result: 'waiting', questions };
     return { result: 'ended', conclusion: conclude(situation, keep) };
   }
 
@@ -25,7 +31,8 @@ export function advance(situation: Situation, keepOpen: boolean, keep: Keep): Ad
     (open) =>
       !changes.questions.some(({ subject, options }) => subject === open.subject && sameJson(options, open.options)),
   );
-  return lapses && toSeconds !== null ? { result: 'waiting', questions } : { result: 'moved', toSeconds, changes };
+  if (lapses && toSeconds !== null) return { result: 'waiting', questions };
+  return { result: 'moved', toSeconds, changes, ...(next.caughtUp && { caughtUp: true }) };
 }
 
 /** Runs the world to its end and reads the outcome. */
@@ -37,7 +44,7 @@ export function conclude(situation: Situation, keep: Keep): Conclusion {
   return { toSeconds, content: keep({ outcome: domain.outcome(latestWorld(end)) }) };
 }
 
-function nextMoment(situation: Situation): { situation: Situation; reports: Report[] } | null {
+function nextMoment(situation: Situation, terms: AdvanceTerms): Moment | null {
   const due = dueReports(situation);
   if (due.length > 0) return { situation, reports: due };
 
@@ -47,12 +54,32 @@ function nextMoment(situation: Situation): { situation: Situation; reports: Repo
     (seconds): seconds is number => typeof seconds === 'number' && seconds > situation.timeSeconds,
   );
   if (times.length > 0) {
-    const later = movedTo(situation, Math.min(...times));
-    return { situation: later, reports: dueReports(later) };
+    const { clockSeconds = Infinity, askedSeconds = 0 } = terms;
+    const [nextSeconds, allowedSeconds] = [Math.min(...times), Math.max(clockSeconds, askedSeconds)];
+    return momentAt(situation, Math.min(nextSeconds, allowedSeconds), allowedSeconds < nextSeconds);
   }
   // What is left waits for a round that nothing else will start, and would otherwise never arrive.
   const [stranded] = script;
-  return stranded ? { situation, reports: [{ evidence: stranded.evidence, source: 'script' }] } : null;
+  return stranded
+    ? { situation, reports: [{ evidence: stranded.evidence, source: 'script' }] }
+    : lastStretch(situation, terms);
+}
+
+/** No evidence is to come. A clock runs on to the world's end, and a person may go further if the end moves with time. */
+function lastStretch(situation: Situation, { clockSeconds, askedSeconds }: AdvanceTerms): Moment | null {
+  if (clockSeconds === undefined && askedSeconds === undefined) return null;
+  const endOf = (at: Situation): number => at.setting.domain.endSeconds(latestWorld(at));
+  const endSeconds = endOf(situation);
+  const asked = askedSeconds === undefined ? 0 : Math.min(askedSeconds, endOf(movedTo(situation, askedSeconds)));
+  const toSeconds = Math.max(situation.timeSeconds, asked, Math.min(clockSeconds ?? 0, endSeconds));
+  const caughtUp = clockSeconds !== undefined && toSeconds < endSeconds;
+  return toSeconds > situation.timeSeconds || caughtUp ? momentAt(situation, toSeconds, caughtUp) : null;
+}
+
+function momentAt(from: Situation, toSeconds: number, isHeldBack: boolean): Moment {
+  const situation = toSeconds > from.timeSeconds ? movedTo(from, toSeconds) : from;
+  const reports = dueReports(situation);
+  return { situation, reports, ...(isHeldBack && reports.length === 0 && { caughtUp: true }) };
 }
 
 function dueReports(situation: Situation): Report[] {

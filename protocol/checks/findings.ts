@@ -1,7 +1,7 @@
 import type { Agenda } from '../domain.ts';
 import type { RoundFailure } from '../escalation.ts';
 import type { ContentRef } from '../record/entry.ts';
-import type { Control, Decision } from '../request.ts';
+import type { Decision, Order } from '../request.ts';
 
 /** What the incident asks of the simulator. It asks one thing at a time, and only once its outbox is written. */
 export type Check =
@@ -10,8 +10,16 @@ export type Check =
   | { type: 'gate'; planHashes: string[]; queued: string[] }
   | { type: 'decision'; decision: Decision }
   | { type: 'escalation'; failure: RoundFailure }
-  | { type: 'advance'; keepOpen: boolean }
+  | ({ type: 'advance' } & AdvanceTerms)
   | { type: 'conclusion' };
+
+export interface AdvanceTerms {
+  keepOpen: boolean;
+  /** How far the clock has run. Without it, time jumps to the next evidence. */
+  clockSeconds?: number;
+  /** How far a person has asked time to go. */
+  askedSeconds?: number;
+}
 
 /** Puts content aside for the store, and gives the reference that stands for it. */
 export type Keep = (content: object) => ContentRef;
@@ -24,11 +32,7 @@ export interface EvidenceFact {
   content: ContentRef;
 }
 
-export interface ControlFact {
-  id: string;
-  control: Control;
-  by: string;
-}
+export type ControlFact = Order & { id: string; by: string };
 
 export interface QuestionFact {
   subject: string;
@@ -73,7 +77,8 @@ export type DecisionFinding =
   | { result: 'answer'; content: ContentRef; changes: Changes };
 
 export type AdvanceFinding =
-  | { result: 'moved'; toSeconds: number | null; changes: Changes }
+  /** `caughtUp` says that nothing more can happen until the clock has run further. */
+  | { result: 'moved'; toSeconds: number | null; changes: Changes; caughtUp?: true }
   | { result: 'waiting'; questions: QuestionFact[] }
   | { result: 'ended'; conclusion: Conclusion };
 

@@ -50,6 +50,8 @@ export function takeInWithoutSimulator(
 function controlsIn({ requests, answered }: Omit<CheckInputs, 'situation'>, ids: string[]): ControlFact[] {
   return ids.flatMap((id): ControlFact[] => {
     const request = requests.get(id);
-    return request?.kind === 'control' && !answered.has(id) ? [{ id, control: request.control, by: request.by }] : [];
+    if (request?.kind !== 'control' || answered.has(id)) return [];
+    const { kind: _kind, ...fact } = request;
+    return [{ id, ...fact }];
   });
 }

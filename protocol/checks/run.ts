@@ -55,7 +55,7 @@ function find(check: Check, inputs: CheckInputs, keep: Keep): Finding {
       return { type, options: tradeOff.options.map(({ id }) => id), content: keep(tradeOff) };
     }
     case 'advance':
-      return { type, ...advance(situation, check.keepOpen, keep) };
+      return { type, ...advance(situation, check, keep) };
     case 'conclusion':
       return { type, ...conclude(situation, keep) };
   }

@@ -32,6 +32,8 @@ export const entryDataSchemas = {
     domainVersion: z.string(),
     scenario: z.unknown(),
     seed: z.int(),
+    /** Of its clock, in simulated seconds a real second. */
+    speed: z.number().optional(),
     agents: z.array(
       z.object({
         id: z.string(),
@@ -51,6 +53,9 @@ export const entryDataSchemas = {
   'incident.resumed': control,
   'incident.closing': control,
   'incident.closed': z.object({ outcome: z.record(z.string(), z.unknown()).nullable() }),
+  'clock.set': control.extend({ speed: z.number() }),
+  /** Only the request. Each move that it leads to is a `time.advanced`. */
+  'clock.advanced': control.extend({ seconds: z.number() }),
   'time.advanced': z.object({ toSeconds: z.number() }),
 
   'state.bumped': z.object({

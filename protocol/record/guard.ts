@@ -104,5 +104,7 @@ function isBacked(entry: Entry, previous: Entry | undefined, pending: AppendFact
   }
   if (!isKernelEntry(entry) || !('requestId' in data)) return true;
   const request = pending.get(data.requestId);
-  return request?.kind === 'control' && CONTROL_ENTRIES[request.control] === type && request.by === data.by;
+  if (request?.kind !== 'control') return false;
+  const { kind: _kind, control, ...asked } = request;
+  return CONTROL_ENTRIES[control] === type && sameJson({ ...asked, requestId: data.requestId }, data);
 }

@@ -11,6 +11,8 @@ export type Commit = DataOf<'plan.committed'> & { stateVersion: number; round: n
 export interface Ledger {
   head: Head;
   timeSeconds: number;
+  /** The speed to which a person last set the clock, if one has. */
+  changedSpeed?: number;
   /** The terms of the latest round, open or ended. */
   terms: (DataOf<'round.started'> & { stateVersion: number }) | null;
   /** What was said in the latest round. */
@@ -64,6 +66,8 @@ function changesBy(entry: Statement, ledger: Ledger): Partial<Ledger> {
   switch (entry.type) {
     case 'time.advanced':
       return { timeSeconds: entry.data.toSeconds };
+    case 'clock.set':
+      return { changedSpeed: entry.data.speed };
     case 'state.bumped':
     case 'evidence.noted':
     case 'evidence.rejected':
@@ -109,6 +113,11 @@ export function planInForce({ commit, head }: Ledger): Commit | null {
 /** The version of the simulator that wrote the latest entries. */
 export function domainVersionOf(ledger: Ledger, opening: DataOf<'incident.opened'>): string {
   return ledger.changedDomainVersion ?? opening.domainVersion;
+}
+
+/** Null if the incident has no clock. */
+export function speedOf(ledger: Ledger, opening: DataOf<'incident.opened'>): number | null {
+  return ledger.changedSpeed ?? opening.speed ?? null;
 }
 
 /** The number that a scenario's script has for the latest round. */

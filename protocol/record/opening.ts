@@ -10,6 +10,7 @@ export interface OpeningRequest {
   domain: Domain;
   scenario: Scenario;
   seed: number;
+  speed?: number | undefined;
   /** The kind of every agent for which the scenario names none. */
   agentKind: string;
   /** By seat, the remote agents that were found for it. Their keys are pinned from here on. */
@@ -18,7 +19,7 @@ export interface OpeningRequest {
 }
 
 export function describeOpening(request: OpeningRequest, keys: Keyring): DataOf<'incident.opened'> {
-  const { incidentId, domain, scenario, seed, by } = request;
+  const { incidentId, domain, scenario, seed, speed, by } = request;
   return {
     format: RECORD_FORMAT,
     protocolVersion: PROTOCOL_VERSION,
@@ -27,6 +28,7 @@ export function describeOpening(request: OpeningRequest, keys: Keyring): DataOf<
     domainVersion: domain.version,
     scenario,
     seed,
+    ...(speed !== undefined && { speed }),
     agents: domain.roster(scenario).map(({ id, name, objective }) => {
       const remote = request.remotes?.get(id);
       if (remote) return { id, name, objective, kind: 'remote', publicKey: remote.publicKey, remote: remote.name };

@@ -37,6 +37,8 @@ export interface InProcessOptions {
   /** What an agent that recalls has from other incidents. Nothing by default. */
   recalledBy?: (id: string) => Memory[];
   keepOpen?: boolean;
+  /** Of its clock, whose ticks are not waited for. */
+  speed?: number;
 }
 
 /** These keys are public, so a record made here shows what happened but proves nothing. */
@@ -60,10 +62,11 @@ export class InProcessIncident {
     agentFor = () => rulesAgent,
     recalledBy = () => [],
     keepOpen = false,
+    speed,
   }: InProcessOptions) {
     const incidentId = 'in-process';
     const opening = describeOpening(
-      { incidentId, domain, scenario, seed, agentKind: 'rules', by: 'muster' },
+      { incidentId, domain, scenario, seed, speed, agentKind: 'rules', by: 'muster' },
       IN_PROCESS_KEYS,
     );
     this.#record = new UnstoredRecord(domain, opening, this.#now());
@@ -74,6 +77,7 @@ export class InProcessIncident {
       bounds: scenario.limits,
       keepOpen,
       paceMs: 0,
+      speed,
       instructed: scenario.unanswered !== undefined,
     });
     this.#feed({ type: 'started' });
@@ -144,6 +148,9 @@ export class InProcessIncident {
       }
       case 'wait':
         this.#feed({ type: 'waited' });
+        break;
+      case 'start-timer':
+        this.#feed({ type: 'ticked', timer: effect.timer });
         break;
       case 'start-round':
         this.#rounds.set(effect.setup.round, startRound(effect.setup));

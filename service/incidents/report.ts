@@ -2,7 +2,7 @@ import { jsonBytes, nestsDeeperThan } from '../../protocol/canonical.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { describeIssues } from '../../protocol/message.ts';
 import { Refusal } from '../../protocol/refusal.ts';
-import type { Control, Request } from '../../protocol/request.ts';
+import type { Order, Request } from '../../protocol/request.ts';
 import { trialJob } from '../../simulator/checks.ts';
 import { requireIncident } from '../process/archive.ts';
 import type { Muster } from '../process/muster.ts';
@@ -34,14 +34,14 @@ export async function reportEvidence(muster: Muster, incidentId: string, raw: un
   await send(muster, incidentId, evidence.id, { kind: 'evidence', evidence, by });
 }
 
-/** Pauses, steps, resumes or closes an incident. */
+/** Pauses, steps, resumes or closes an incident, or works its clock. */
 export async function controlIncident(
   muster: Muster,
   incidentId: string,
-  { id, control, by }: { id: string; control: Control; by: string },
+  { id, ...order }: Order & { id: string; by: string },
 ): Promise<void> {
   await requireIncident(muster, incidentId);
-  await send(muster, incidentId, id, { kind: 'control', control, by });
+  await send(muster, incidentId, id, { kind: 'control', ...order });
 }
 
 /** A retry signals again, since the first attempt may have died between the claim and the signal. */

@@ -27,8 +27,10 @@ interface StartRequest extends LoadedScenario {
   /** The kind of every agent for which the scenario names none. */
   agents?: string | undefined;
   paceMs?: number | undefined;
+  /** Gives it a clock, in simulated seconds a real second. */
+  speed?: number | undefined;
   keepOpen?: boolean | undefined;
-  /** Whether another pace makes it another request. A command may resume an incident without repeating its pace. */
+  /** Whether another pace or speed makes it another request. A command may resume an incident without repeating them. */
   samePace?: boolean;
 }
 
@@ -36,14 +38,23 @@ interface StartRequest extends LoadedScenario {
 export async function startIncident(muster: Muster, request: StartRequest): Promise<'started' | 'resumed'> {
   const { id, domain, scenario, by, seed = scenario.seed, agents = 'rules', paceMs = 0, keepOpen = false } = request;
   const { store } = muster;
+  const { speed } = request;
   const kinds = domain.roster(scenario).map((role) => scenario.agents[role.id]?.kind ?? agents);
   const fingerprint = hashOf({ scenario, seed, keepOpen, kinds });
   const instructed = scenario.unanswered !== undefined;
   const timed = withModelTime(request, agents, muster.settings);
-  const setup = { incidentId: id, bounds: timed.limits, keepOpen, paceMs, instructed, ...hooksFor(muster, domain) };
+  const setup = {
+    incidentId: id,
+    bounds: timed.limits,
+    keepOpen,
+    paceMs,
+    speed,
+    instructed,
+    ...hooksFor(muster, domain),
+  };
   const create = async (): Promise<boolean> => {
     const remotes = await seatRemoteAgents(muster, request);
-    const terms = { incidentId: id, domain, scenario: timed, seed, agentKind: agents, remotes, by };
+    const terms = { incidentId: id, domain, scenario: timed, seed, speed, agentKind: agents, remotes, by };
     const opening = await readyOpening(muster, domain, describeOpening(terms, store.keys));
     return store.incidents.create({ opening, name: scenario.name, fingerprint, setup });
   };
@@ -51,7 +62,8 @@ export async function startIncident(muster: Muster, request: StartRequest): Prom
   const created = !(await store.incidents.find(id)) && (await create());
 
   const incident = await requireIncident(muster, id);
-  if (incident.fingerprint !== fingerprint || (request.samePace && incident.setup.paceMs !== paceMs)) {
+  const isSamePace = incident.setup.paceMs === paceMs && incident.setup.speed === speed;
+  if (incident.fingerprint !== fingerprint || (request.samePace && !isSamePace)) {
     const advice = 'Give it the same ones to resume it, or choose another id.';
     throw new Refusal(
       'conflict',

@@ -1,5 +1,5 @@
 import { shownUsage } from '../../models/usage.ts';
-import { planInForce } from '../../protocol/record/ledger.ts';
+import { planInForce, speedOf } from '../../protocol/record/ledger.ts';
 import { type Archive, requireIncident } from '../process/archive.ts';
 import { waitingReason } from '../resuming/home.ts';
 import type { Summary } from '../shapes/summary.ts';
@@ -14,6 +14,8 @@ export async function summarise(archive: Archive, id: string): Promise<Summary> 
   const ledger = await archive.store.ledgers.at(id, incident.tip);
   return {
     ...standingOf(incident, seq, head),
+    timeSeconds: ledger.timeSeconds,
+    speed: speedOf(ledger, ledger.opening),
     waiting: await waitingReason(archive, incident, await archive.store.workers.alive()),
     rounds: (await roundsUpTo(archive, id, seq)).map(({ round, stateVersion, end }) => ({
       round,

@@ -24,6 +24,7 @@ export async function examine(muster: Muster, incident: StoredIncident): Promise
 
   const progress = await progressOf(muster, incident);
   const pending = await muster.store.requests.pending(incident.id);
+  if (progress?.ticking) return { is: 'busy' };
   // A round that is both paused and protected keeps its evidence waiting.
   if ((progress?.idle || paused) && progress?.pending === pending.size) return { is: 'resting' };
   return { is: 'stalled', mark: [workflow.runId, workflow.historyLength, round?.historyLength].join() };

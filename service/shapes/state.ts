@@ -4,7 +4,7 @@ import { entryDataSchemas } from '../../protocol/record/entry.ts';
 import { boardSchema, evidenceLinkSchema } from './board.ts';
 import { ordinalSchema } from './paging.ts';
 import { reportFeedSchema, taskBoardSchema } from './reports.ts';
-import { openEscalationSchema, standingSchema, summarySchema } from './summary.ts';
+import { clockFields, openEscalationSchema, standingSchema, summarySchema } from './summary.ts';
 
 export const stateQuerySchema = z.object({
   seq: ordinalSchema.min(1).optional().describe('Without it, the end of the record.'),
@@ -41,7 +41,8 @@ const planDecisionSchema = z.object({
 export const incidentStateSchema = standingSchema.extend({
   lastSeq: z.int().describe('The end of the record.'),
   at: z.string().describe('When entry `seq` was written.'),
-  timeSeconds: z.number().describe('Simulated time.'),
+  ...clockFields,
+  endSeconds: z.number().describe('When the world ends, as far as can be told now. 0 if it has no time.'),
   seed: z.int(),
   description: z.string().nullable(),
   keepOpen: z.boolean(),

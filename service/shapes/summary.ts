@@ -41,8 +41,14 @@ export const waitingSchema = z
   .nullable()
   .describe('Why work that is due is not being done, such as the lack of a worker. It goes on once that is mended.');
 
+export const clockFields = {
+  timeSeconds: z.number().describe('Simulated time.'),
+  speed: z.number().nullable().describe('Of the clock, in simulated seconds a real second. Null if there is none.'),
+};
+
 export const summarySchema = standingSchema
   .extend({
+    ...clockFields,
     waiting: waitingSchema,
     rounds: z.array(roundSummarySchema),
     plan: z.unknown().describe('The plan in force, or null.'),

@@ -12,6 +12,13 @@ const reasonSchema = z.string().trim().min(1).max(LIMITS.textLength);
 
 const uploadSchema = z.strictObject({ name: z.string().min(1).max(255), text: z.string() });
 
+export const speedSchema = z
+  .number()
+  .min(0)
+  .max(LIMITS.fastestSpeed)
+  .refine((speed) => speed === 0 || speed >= LIMITS.slowestSpeed, `give 0, or ${LIMITS.slowestSpeed} or more`)
+  .describe('Simulated seconds a real second. At 0 the clock stands still.');
+
 export const startBodySchema = z.strictObject({
   id: idSchema,
   scenario: z
@@ -32,6 +39,9 @@ export const startBodySchema = z.strictObject({
     .describe('By the id of an agent, the registered remote agent that takes its seat, whatever the scenario says.'),
   unanswered: standingInstructionSchema.optional().describe("A standing instruction, in place of the scenario's."),
   paceMs: z.int().min(0).max(LIMITS.paceMs).optional(),
+  speed: speedSchema
+    .optional()
+    .describe('Simulated seconds a real second. Without it, time jumps to the next evidence.'),
   keepOpen: z.boolean().optional().describe('Wait for outside evidence after the script ends.'),
 });
 
@@ -48,6 +58,13 @@ export const decisionBodySchema = z.strictObject({
 });
 
 export const controlBodySchema = z.strictObject({ id: idSchema.optional() });
+
+export const clockBodySchema = z.strictObject({ id: idSchema, speed: speedSchema });
+
+export const advanceBodySchema = z.strictObject({
+  id: idSchema,
+  seconds: z.number().positive().max(LIMITS.advanceSeconds).describe('Of simulated time.'),
+});
 
 export const receiptSchema = z.object({ id: z.string() }).meta({ id: 'Receipt' });
 
@@ -69,6 +86,8 @@ export type StartBody = z.infer<typeof startBodySchema>;
 export type EvidenceBody = z.infer<typeof evidenceBodySchema>;
 export type DecisionBody = z.infer<typeof decisionBodySchema>;
 export type ControlBody = z.infer<typeof controlBodySchema>;
+export type ClockBody = z.infer<typeof clockBodySchema>;
+export type AdvanceBody = z.infer<typeof advanceBodySchema>;
 export type Receipt = z.infer<typeof receiptSchema>;
 export type RenegotiationBody = z.infer<typeof renegotiationBodySchema>;
 export type Renegotiation = z.infer<typeof renegotiationSchema>;

@@ -21,7 +21,7 @@ export const proposalsJob = defineJob(import.meta.url, function weighProposals(s
   });
 });
 
-export interface WorldShown extends Pick<StateAtEntry, 'reports' | 'tasks' | 'picture'> {
+export interface WorldShown extends Pick<StateAtEntry, 'reports' | 'tasks' | 'picture' | 'endSeconds'> {
   observations: (AgentCard['observations'][number] & { owner: string })[];
 }
 
@@ -33,6 +33,7 @@ export const worldJob = defineJob(import.meta.url, function showWorld(situation:
   return {
     reports: feedOf(setting, world, shared),
     tasks: setting.domain.tasks?.(world) ?? null,
+    endSeconds: setting.domain.endSeconds(world),
     picture: setting.domain.picture?.(world, shared, plan) ?? { world, sharedView: shared },
     observations: setting.domain
       .observations(world)

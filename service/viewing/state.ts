@@ -1,4 +1,4 @@
-import { planInForce } from '../../protocol/record/ledger.ts';
+import { planInForce, speedOf } from '../../protocol/record/ledger.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Scenario } from '../../protocol/scenario.ts';
 import type { StoredIncident } from '../../store/incidents.ts';
@@ -52,6 +52,7 @@ async function describe(
     ...standingOf(incident, seq, head),
     at: entry?.at ?? incident.openedAt,
     timeSeconds: ledger.timeSeconds,
+    speed: speedOf(ledger, opening),
     seed: opening.seed,
     description: (opening.scenario as Scenario).description ?? null,
     keepOpen: incident.setup.keepOpen,

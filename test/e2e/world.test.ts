@@ -59,7 +59,9 @@ describe.skipIf(lacksChromium)('the world of an incident', () => {
     const server = await launchServer(env, ['--demo']);
     const page = await openPage(server, { token: null });
     await page.goto(server.link);
-    await sees(page.getByRole('region', { name: 'Negotiating' }), 'Fire above Millbrook');
+    await sees(page.getByRole('heading', { level: 1 }), 'Fire above Millbrook');
+    await sees(page.getByRole('region', { name: 'Clock' }), 'of 2:00:00');
+    expect(await page.getByLabel('Speed of the clock').inputValue()).toBe('15');
 
     const options = { file: { name: 'night.yaml', text: files['night.yaml'] }, keepOpen: true };
     await clientFor(server.origin).start('night', undefined, { status: 'agreed', stateVersion: 2 }, options);

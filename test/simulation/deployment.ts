@@ -55,6 +55,7 @@ export class Deployment {
     scenario,
     takeTurn,
     keepOpen = false,
+    speed = undefined,
     advises = false,
     happens = (_fault) => false,
     pick = (choices) => choices[0],
@@ -62,10 +63,13 @@ export class Deployment {
   }) {
     Object.assign(this, { domain, takeTurn, happens, pick, parts: { ...SOUND_PARTS, ...parts } });
     const incidentId = 'simulated';
-    const opening = describeOpening({ incidentId, domain, scenario, seed: 1, agentKind: 'rules', by: 'ana' }, KEYS);
+    const opening = describeOpening(
+      { incidentId, domain, scenario, seed: 1, speed, agentKind: 'rules', by: 'ana' },
+      KEYS,
+    );
     this.record = new UnstoredRecord(domain, opening, AT);
     const afterCommit = advises && domain.advisories ? { advisories: { audiences: domain.advisories.audiences } } : {};
-    this.state = startIncident({ incidentId, bounds: scenario.limits, keepOpen, paceMs: 0, afterCommit });
+    this.state = startIncident({ incidentId, bounds: scenario.limits, keepOpen, paceMs: 0, speed, afterCommit });
     this.feed({ type: 'started' });
   }
 
@@ -205,6 +209,8 @@ export class Deployment {
       }
       case 'wait':
         return this.later('wait', () => inbox({ type: 'waited' }));
+      case 'start-timer':
+        return this.later('tick', () => inbox({ type: 'ticked', timer: effect.timer }));
       case 'start-round':
         return this.rounds.set(effect.setup.round, new RoundRun(this, effect.setup));
       case 'order-round':

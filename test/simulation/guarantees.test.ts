@@ -43,13 +43,16 @@ test('the guarantees hold under faults, and every incident ends once they stop',
 
 test('an incident that is stopped after any entry resumes, with every guarantee and every request', async () => {
   const stops = new Set();
-  for (let seed = 1; seed <= SEEDS; seed++) {
+  const written = Object.keys(entryDataSchemas).filter((type) => !/^advisory|opened|sealed/.test(type));
+  const missed = () => written.filter((type) => !stops.has(type));
+  for (let seed = 1; seed <= (missed().length > 0 ? 5 * SEEDS : SEEDS); seed++) {
     const { problems, stoppedAfter } = await simulate(
       seed,
       {},
       {
         'stop after an entry': ({ drafts }) => (drafts.some(({ type }) => !stops.has(type)) ? 1 : 0.1),
         close: 0.01,
+        clock: 0.02,
         control: 0.04,
         decision: 0.2,
       },
@@ -57,8 +60,7 @@ test('an incident that is stopped after any entry resumes, with every guarantee 
     expect(problems, `seed ${seed}`).toEqual([]);
     for (const type of stoppedAfter) stops.add(type);
   }
-  const written = Object.keys(entryDataSchemas).filter((type) => !/^advisory|opened|sealed/.test(type));
-  expect(written.filter((type) => !stops.has(type))).toEqual([]);
+  expect(missed()).toEqual([]);
 });
 
 test('a seed gives the same record every time', async () => {

@@ -10,8 +10,8 @@ export class Operator {
     this.#send((id) => ({ kind: 'evidence', evidence: this.drawEvidence(id) }));
   }
 
-  control(control) {
-    this.#send(() => ({ kind: 'control', control }));
+  control(control, amount = {}) {
+    this.#send(() => ({ kind: 'control', control, ...amount }));
   }
 
   decide({ escalationId, stateVersion }, choice) {

@@ -8,6 +8,7 @@ import { TEMPERS, unrulyAgents } from './unruly-agents.ts';
 import { drawWorld } from './worlds.ts';
 
 const CALM_STEPS = 5_000;
+const SPEEDS = [0, 7, 60, 900];
 
 /** One incident: first with faults, and then without until it has closed. The seed decides everything. */
 export async function simulate(seed, parts = {}, fixedOdds = {}) {
@@ -28,6 +29,7 @@ export async function simulate(seed, parts = {}, fixedOdds = {}) {
     scenario,
     takeTurn,
     keepOpen,
+    speed: random.chance(0.3) ? random.pick(SPEEDS) : undefined,
     advises: true,
     happens,
     pick: random.pick,
@@ -71,6 +73,7 @@ function drawOdds(random) {
     decision: upTo(0.2),
     repeat: upTo(0.1),
     control: upTo(0.04),
+    clock: upTo(0.04),
     close: upTo(0.004),
     'full history': upTo(0.08),
     'lost round': interrupts(0.1),
@@ -92,6 +95,8 @@ async function runWithFaults(deployment, operator, random) {
     if (happens('decision')) operator.decideCarelessly();
     if (happens('repeat')) operator.repeat();
     if (happens('control')) operator.control(random.pick(['pause', 'step', 'step', 'resume', 'resume']));
+    if (happens('clock')) operator.control('clock', { speed: random.pick(SPEEDS) });
+    if (happens('clock')) operator.control('advance', { seconds: random.int(1, 900) });
     if (happens('close')) operator.control('close');
     if (happens('full history')) deployment.feed({ type: 'history-full' });
     if (happens('lost workflow')) deployment.resume();
@@ -107,6 +112,10 @@ async function runWithFaults(deployment, operator, random) {
 /** Whenever nothing is in flight, the record must show why: it waits for a person, or for evidence. */
 async function runToTheEnd(deployment, operator, random) {
   operator.control('resume');
+  const { requests, situation } = deployment.record;
+  const hasClock = situation.setting.opening.speed !== undefined;
+  if (hasClock || [...requests.values()].some(({ control }) => control === 'clock'))
+    operator.control('clock', { speed: 3_600 });
   for (let steps = 0; deployment.pending.length > 0 || !deployment.finished; steps++) {
     if (steps === CALM_STEPS) throw new Error(`It had not ended after ${CALM_STEPS} steps without a fault.`);
     const { escalations, head } = deployment.record.situation;

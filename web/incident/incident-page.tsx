@@ -11,6 +11,7 @@ import { Flags, StatusBadge } from '../incidents/needs.tsx';
 import { Page } from '../shell/page.tsx';
 import { Button, LinkButton } from '../ui/button.tsx';
 import { Callout, Empty, Loaded } from '../ui/states.tsx';
+import { ClockBar } from './clock/clock-bar.tsx';
 import { type EvidenceDraft, type Incident, IncidentContext } from './context.ts';
 import { Controls } from './controls.tsx';
 import { EvidenceDialog } from './evidence/evidence-dialog.tsx';
@@ -88,6 +89,7 @@ function OpenIncident({ first }: { first: IncidentState }): ReactNode {
         )}
         <WaitingCallout />
         <Standing />
+        <ClockBar />
         {sent && <EvidenceReceipt key={sent.id} sent={sent} onDismiss={() => setSent(null)} />}
         <IncidentTabs />
         <Slider followed={followed} />

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { TimeLeft } from '../incidents/deadline.tsx';
-import { list, number } from '../ui/format.ts';
+import { list } from '../ui/format.ts';
 import { Muted, Toned } from '../ui/text.tsx';
 import { AgentName } from './agent.tsx';
 import { useIncident } from './context.ts';
@@ -16,10 +16,7 @@ export function Standing(): ReactNode {
       <div>
         <dt>State version</dt>
         <dd className={styles.version}>{state.stateVersion}</dd>
-        <dd className={styles.note}>
-          {state.roundCount > 0 ? `Round ${state.roundCount}` : 'No round yet'} · minute{' '}
-          {number(Math.floor(state.timeSeconds / 60))}
-        </dd>
+        <dd className={styles.note}>{state.roundCount > 0 ? `Round ${state.roundCount}` : 'No round yet'}</dd>
       </div>
       <div>
         <dt>Plan in force</dt>

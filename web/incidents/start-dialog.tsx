@@ -4,6 +4,7 @@ import type { StartBody, Summary } from '../../api/types.ts';
 import { incidentLink } from '../data/links.ts';
 import { useCatalogue } from '../data/read.ts';
 import { useWrite } from '../data/write.ts';
+import { speedChoices } from '../incident/clock/speeds.ts';
 import { describeKinds } from '../shell/page.tsx';
 import { FormDialog } from '../ui/dialog.tsx';
 import { Checkbox, Field, Input, Select } from '../ui/field.tsx';
@@ -34,9 +35,10 @@ export function StartDialog({ onClose }: { onClose(): void }): ReactNode {
   const [source, setSource] = useState('wildfire');
   const [chosen, setChosen] = useState<string>();
   const [upload, setUpload] = useState<Upload>({});
-  const [{ agents, pace, seed, keepOpen, choose, minutes }, setOptions] = useState({
+  const [{ agents, pace, speed, seed, keepOpen, choose, minutes }, setOptions] = useState({
     agents: '',
     pace: '1000',
+    speed: '',
     seed: '',
     keepOpen: true,
     choose: '' as '' | 'hold' | 'least-bad',
@@ -57,6 +59,7 @@ export function StartDialog({ onClose }: { onClose(): void }): ReactNode {
       ...(source === FROM_FILE ? upload : { scenario: preset?.id }),
       agents: (agents as StartBody['agents']) || undefined,
       paceMs: Number(pace),
+      speed: speed === '' ? undefined : Number(speed),
       seed: seed === '' ? undefined : Number(seed),
       keepOpen,
       unanswered: choose ? { choose, afterSeconds: Math.round(60 * Number(minutes)) } : undefined,
@@ -113,6 +116,17 @@ export function StartDialog({ onClose }: { onClose(): void }): ReactNode {
         </Field>
       </Row>
       <Row gap={3}>
+        <Field label="Clock">
+          {(control) => (
+            <Select
+              {...control}
+              blank="Jump to each event"
+              choices={[{ value: '0', label: 'Stopped at first' }, ...speedChoices()]}
+              value={speed}
+              onChange={(speed) => set({ speed })}
+            />
+          )}
+        </Field>
         <Field label="If nobody answers an escalation">
           {(control) => (
             <Select

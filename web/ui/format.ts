@@ -32,6 +32,12 @@ export function duration(ms: number): string {
   return ms < 172_800_000 ? `${Math.round(ms / 3_600_000)} h` : `${Math.round(ms / 86_400_000)} days`;
 }
 
+/** Simulated time, as in 1:05:00. */
+export function elapsed(seconds: number): string {
+  const parts = [Math.floor(seconds / 60) % 60, Math.floor(seconds % 60)];
+  return [Math.floor(seconds / 3600), ...parts.map((part) => String(part).padStart(2, '0'))].join(':');
+}
+
 export function ago(at: string | number): string {
   const ms = Date.now() - new Date(at).getTime();
   return ms < 60_000 ? 'just now' : `${duration(ms)} ago`;

@@ -2,6 +2,7 @@ import { LIMITS } from '../../limits.ts';
 import { type Entry, isSimulatorChange } from '../../record/entry.ts';
 import { RENEGOTIATE } from '../../standing-options.ts';
 import { addSpend, NO_SPEND, type Spend } from '../turn.ts';
+import { withAdvance, withSpeed } from './clock.ts';
 import { wantAfterCommit } from './follow-ups.ts';
 import { countsAfter } from './rounds.ts';
 import type { ReducerState } from './state.ts';
@@ -45,8 +46,13 @@ function courseAfter(state: ReducerState, entry: Entry, spend: ReadonlyMap<numbe
     case 'plan.committed':
       return { want: wantAfterCommit(state) };
     case 'round.skipped':
-    case 'time.advanced':
       return { want: 'time' };
+    case 'time.advanced':
+      return { want: 'time', clock: { ...state.clock, nowSeconds: entry.data.toSeconds } };
+    case 'clock.set':
+      return { clock: withSpeed(state.clock, entry.data.speed) };
+    case 'clock.advanced':
+      return { clock: withAdvance(state.clock, entry.data.seconds) };
     default:
       return {};
   }

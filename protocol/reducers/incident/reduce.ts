@@ -1,6 +1,7 @@
 import type { Check, Finding } from '../../checks/findings.ts';
 import { acceptorsOf } from '../../tally.ts';
 import { applyAdvance, applyChanges, close } from './changes.ts';
+import { keepTime, ticked } from './clock.ts';
 import { answer, applyDecision } from './decisions.ts';
 import { carryOnUnattended, raise, raiseBare } from './escalations.ts';
 import { followUpEnded } from './follow-ups.ts';
@@ -20,6 +21,7 @@ export function reduceIncident(
   const t = new Transition(state);
   receive(t, input);
   schedule(t);
+  keepTime(t);
   return { state: t.state, effects: t.effects };
 }
 
@@ -28,9 +30,14 @@ function receive(t: Transition, input: IncidentInput): void {
   const asked = state.action?.type === 'check' ? state.action.check : null;
   switch (input.type) {
     case 'started':
+      // A timer ends with the run that started it.
+      state.clock = { ...state.clock, timer: null };
+      state.historyFull = false;
+      state.historyOverflowing = false;
+      break;
     case 'history-full':
     case 'history-overflowing':
-      state.historyFull = input.type !== 'started';
+      state.historyFull = true;
       state.historyOverflowing = input.type === 'history-overflowing';
       break;
     case 'requested':
@@ -54,6 +61,9 @@ function receive(t: Transition, input: IncidentInput): void {
       break;
     case 'waited':
       state.action = null;
+      break;
+    case 'ticked':
+      ticked(t, input.timer);
       break;
     case 'checked':
       state.action = null;

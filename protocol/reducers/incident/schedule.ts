@@ -1,5 +1,6 @@
 import type { Check } from '../../checks/findings.ts';
 import { LIMITS } from '../../limits.ts';
+import { advanceTerms, isAskedAhead } from './clock.ts';
 import { answer, applyDecision, refusalOf } from './decisions.ts';
 import { startFollowUp, stopFollowUp } from './follow-ups.ts';
 import { applyGateVerdict, budgetFailure, escalate, interruptionFailure, interruptRound } from './rounds.ts';
@@ -48,8 +49,10 @@ function doOwnWork(t: Transition): boolean {
   if (state.phase !== 'open') return state.phase === 'closing' && check(t, { type: 'conclusion' });
   if (state.round) return followRound(t);
   if (state.want === 'follow-up') return startFollowUp(t);
-  if (state.permits === 0 || state.want === 'nothing' || state.followingUp) return false;
-  return state.want === 'round' ? prepareRound(t) : check(t, { type: 'advance', keepOpen: state.setup.keepOpen });
+  if (state.want === 'nothing' || state.want === 'tick' || state.followingUp) return false;
+  if (state.want === 'round') return state.permits !== 0 && prepareRound(t);
+  // A pause stops the clock, but not a person who moves time by hand.
+  return (state.permits !== 0 || isAskedAhead(state.clock)) && check(t, { type: 'advance', ...advanceTerms(state) });
 }
 
 /** The one place where a verdict takes effect: only if no bump has come since the gate was asked. */

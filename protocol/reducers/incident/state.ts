@@ -6,6 +6,7 @@ import type { Decision } from '../../request.ts';
 import type { Bounds } from '../../scenario.ts';
 import type { RoundEnd, RoundOrder, RoundResult, RoundSetup } from '../round.ts';
 import { NO_SPEND, type Spend } from '../turn.ts';
+import { type Clock, startClock } from './clock.ts';
 
 export interface IncidentSetup {
   incidentId: string;
@@ -13,6 +14,8 @@ export interface IncidentSetup {
   /** Wait for outside evidence once the script has ended, instead of closing. */
   keepOpen: boolean;
   paceMs: number;
+  /** That of its clock at the opening, if it has one. */
+  speed?: number | undefined;
   /** The scenario has a standing instruction. The reducer hears of it as a decision like any other. */
   instructed?: boolean;
   /** By the name of a feature, what it is given after each round. The incident does not wait for that work. */
@@ -31,6 +34,7 @@ export type IncidentInput =
   /** `hash` is that of the batch's last entry. */
   | { type: 'written'; hash: string }
   | { type: 'waited' }
+  | { type: 'ticked'; timer: number }
   | { type: 'round-cued'; round: number; exchange: number }
   | { type: 'round-returned'; round: number; result: RoundResult }
   | { type: 'followed-up'; stateVersion: number; tokens: number }
@@ -48,6 +52,8 @@ export type SideEffect =
   /** Answered by `followed-up`, however it ends. */
   | { type: 'follow-up'; stateVersion: number }
   | { type: 'stop-follow-up' }
+  /** Answered by `ticked`. It need not be cancelled. */
+  | { type: 'start-timer'; timer: number; ms: number }
   | { type: 'answer'; decisionId: string; refusal: string | null };
 
 export type IncidentEffect = Action | SideEffect;
@@ -81,8 +87,9 @@ export interface ReducerState {
   /** Every batch and every check names this, and the store refuses them unless it agrees. */
   writer: WriterPosition;
   stateVersion: number;
-  /** What to do once nothing more pressing is left. */
-  want: 'round' | 'follow-up' | 'time' | 'nothing';
+  /** What to do once nothing more pressing is left. `tick` is to wait until the clock lets time move. */
+  want: 'round' | 'follow-up' | 'time' | 'tick' | 'nothing';
+  clock: Clock;
   phase: 'open' | 'closing' | 'closed';
   /** While paused, how many steps may be taken. Otherwise null. */
   permits: number | null;
@@ -124,6 +131,7 @@ export function startIncident(setup: IncidentSetup): ReducerState {
     writer: FIRST_POSITION,
     stateVersion: 1,
     want: 'round',
+    clock: startClock(setup.speed ?? null),
     phase: 'open',
     permits: null,
     inbox: [],
@@ -156,7 +164,7 @@ function isQuiet(state: ReducerState): boolean {
 
 /** Nothing more will happen until a person or new evidence comes. */
 export function isIdle(state: ReducerState): boolean {
-  return isQuiet(state) && !state.historyFull;
+  return isQuiet(state) && !state.historyFull && state.clock.timer === null;
 }
 
 export function canContinueAsNew(state: ReducerState): boolean {

@@ -32,6 +32,13 @@ async function readPart(id: string, filter: Filter, reach: Reach, upTo: number):
   return { from: reach.after + 1, to: next ?? upTo, entries };
 }
 
+/** A running clock moves time every second. Of moves in a row, the last says it all. */
+function withoutTicks(entries: Entry[], focus: number | null): Entry[] {
+  return entries.filter(
+    ({ type, seq }, index) => type !== 'time.advanced' || entries[index + 1]?.type !== type || seq === focus,
+  );
+}
+
 export interface Stretch {
   /** Changes when the stretch is given up for one elsewhere in the record. */
   anchor: number;
@@ -76,8 +83,8 @@ export function useStretch(id: string, filter: Filter, { upTo, focus, live }: Pl
   else if (live !== start.live && !outside) setStart({ ...start, live });
 
   const entries = useMemo(
-    () => parts?.flatMap((part) => part.entries).filter(({ seq }) => seq <= upTo) ?? [],
-    [parts, upTo],
+    () => withoutTicks(parts?.flatMap((part) => part.entries).filter(({ seq }) => seq <= upTo) ?? [], focus),
+    [parts, upTo, focus],
   );
   return { anchor: start.anchor, entries, query, restart: () => setStart({ anchor: upTo, live, filter }) };
 }

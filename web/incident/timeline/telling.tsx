@@ -19,7 +19,7 @@ import {
 import type { ReactNode } from 'react';
 import type { Entry, TurnKey } from '../../../api/types.ts';
 import { Data } from '../../ui/facts.tsx';
-import { count, list, number, words } from '../../ui/format.ts';
+import { count, duration, elapsed, list, number, words } from '../../ui/format.ts';
 import type { Tone } from '../../ui/tone.ts';
 import type { Incident } from '../context.ts';
 import { PlanChip, PlanSummary } from '../plans/plan.tsx';
@@ -71,8 +71,17 @@ export function tell(entry: Entry, { nameOf }: Pick<Incident, 'nameOf'>): Tellin
       return {
         icon: Clock,
         weight: 'aside',
-        title: `Simulated time moved on to minute ${number(entry.data.toSeconds / 60)}`,
+        title: `Simulated time moved on to ${elapsed(entry.data.toSeconds)}`,
       };
+    case 'clock.set': {
+      const { by, speed } = entry.data;
+      return {
+        icon: Clock,
+        title: speed > 0 ? `${by} set the clock to ${number(speed)}× real time` : `${by} stopped the clock`,
+      };
+    }
+    case 'clock.advanced':
+      return { icon: Clock, title: `${entry.data.by} moved the clock on by ${duration(1000 * entry.data.seconds)}` };
     case 'state.bumped':
       return {
         icon: Radio,
