@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { Confidence } from '../../domains/wildfire/import/firms.ts';
+import type { FirmsOptions as ReadingOptions } from '../../domains/wildfire/import/firms.ts';
 import { readText } from '../../files/text.ts';
 import type { Evidence, Scenario } from '../../protocol/scenario.ts';
 import { printError, printJson } from '../output.ts';
@@ -12,9 +12,8 @@ interface Destination {
   json?: boolean;
 }
 
-interface FirmsOptions extends Destination {
+interface FirmsOptions extends Destination, ReadingOptions {
   scenario: string;
-  confidence: Confidence;
 }
 
 function importer(group: Command, name: string, file: string): Command {
@@ -41,29 +40,37 @@ export function addImportCap(group: Command): void {
 export function addImportFirms(group: Command): void {
   const scenario = new Option('--scenario <scenario>', 'the wildfire preset or file whose bounds and map apply');
   const confidence = new Option('--confidence <least>', 'leave out detections that are less sure than this');
-  importer(group, 'firms', 'MODIS or VIIRS detections, as delimited text')
+  importer(group, 'firms', 'MODIS, VIIRS or Landsat detections, as delimited text')
     .description("Turn NASA FIRMS detections inside a wildfire scenario's bounds into ignitions.")
     .addOption(scenario.default('wildfire/normal').conflicts('incident'))
     .addOption(confidence.choices(['low', 'nominal', 'high']).default('low'))
+    .option('--start <time>', 'the real time, in UTC, that stands for now; by default that of the first detection')
+    .addOption(
+      new Option('--date-order <order>', 'whether dates start with the month or the day').choices(['mdy', 'dmy']),
+    )
     .action(async (file: string, options: FirmsOptions) => {
       const { importFirms, FIRMS_LIMITS } = await import('../../domains/wildfire/import/firms.ts');
-      const place = await scenarioOf(options);
-      const imported = importFirms(await readText(file, FIRMS_LIMITS.fileBytes), file, place, options.confidence);
+      const { scenario: place, fromMinute } = await scenarioOf(options);
+      const imported = importFirms(await readText(file, FIRMS_LIMITS.fileBytes), file, place, {
+        ...options,
+        fromMinute,
+      });
       const count = `Detections inside the bounds of "${place.name}": ${imported.inside} of ${imported.detections}.`;
       await deliver(file, imported, options, [count, ...imported.notes]);
     });
 }
 
-async function scenarioOf({ scenario, incident }: FirmsOptions): Promise<Scenario> {
+async function scenarioOf({ scenario, incident }: FirmsOptions): Promise<{ scenario: Scenario; fromMinute: number }> {
   if (incident === undefined)
-    return (await (await import('../../service/scenario/load.ts')).loadScenario(scenario)).scenario;
+    return { ...(await (await import('../../service/scenario/load.ts')).loadScenario(scenario)), fromMinute: 0 };
   const [{ withArchive }, { requireIncident }] = await Promise.all([
     import('../lifetime.ts'),
     import('../../service/process/archive.ts'),
   ]);
   return withArchive(async (archive) => {
     await requireIncident(archive, incident);
-    return (await archive.simulators.setting(incident)).scenario;
+    const { timeSeconds } = await archive.store.ledgers.at(incident);
+    return { ...(await archive.simulators.setting(incident)), fromMinute: Math.floor(timeSeconds / 60) };
   });
 }
 
@@ -91,6 +98,10 @@ async function report(incident: string, evidence: Evidence[]): Promise<void> {
     import('../../service/incidents/report.ts'),
   ]);
   await withMuster(async (muster) => {
-    for (const piece of evidence) await reportEvidence(muster, incident, piece, userName());
+    for (const piece of evidence) {
+      // The first import stands, though the clock has moved since and would give a detection another minute.
+      const first = (await muster.store.requests.find(incident, [piece.id])).get(piece.id);
+      await reportEvidence(muster, incident, first?.kind === 'evidence' ? first.evidence : piece, userName());
+    }
   });
 }

@@ -1,4 +1,4 @@
-import { metresBetween, type Point } from './geometry.ts';
+import { metresBetween, type Point } from '../kit/geometry.ts';
 import { SEVERITIES } from './kinds.ts';
 import { RULES } from './limits.ts';
 import { endMs, route } from './routing.ts';

@@ -1,10 +1,10 @@
+import type { Place } from '../kit/geometry.ts';
 import { mergeReport, REPORT_LIMITS } from '../kit/reports/events.ts';
 import type { ReportReader } from '../kit/reports/reader.ts';
 import type { Term } from '../kit/reports/reading.ts';
 import { CALL_TYPES } from './call-types.ts';
 import { takeCall } from './calls.ts';
 import { waysOf } from './geojson.ts';
-import type { Place } from './geometry.ts';
 import type { DispatchScenario } from './scenario.ts';
 import type { DispatchEvidence, EvidenceOf } from './schema.ts';
 import type { DispatchWorld } from './state.ts';

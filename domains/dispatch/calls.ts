@@ -1,5 +1,5 @@
+import { type Point, pointAt, project, unproject } from '../kit/geometry.ts';
 import { CALL_TYPES } from './call-types.ts';
-import { type Point, pointAt, project, unproject } from './geometry.ts';
 import { UNIT_KINDS, type UnitKind } from './kinds.ts';
 import { RULES } from './limits.ts';
 import { pick, roll } from './luck.ts';

@@ -1,4 +1,4 @@
-import { least, metresBetween, type Point, pointAt } from './geometry.ts';
+import { least, metresBetween, type Point, pointAt } from '../kit/geometry.ts';
 import { RULES } from './limits.ts';
 import { roll } from './luck.ts';
 import { endMs, onStreet } from './routing.ts';

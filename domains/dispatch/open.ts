@@ -1,6 +1,6 @@
+import { project } from '../kit/geometry.ts';
 import { drawDemand } from './calls.ts';
 import { waysOf } from './geojson.ts';
-import { project } from './geometry.ts';
 import { postOf } from './jobs.ts';
 import { RULES } from './limits.ts';
 import { type DispatchScenario, originOf } from './scenario.ts';

@@ -1,4 +1,4 @@
-import { metresBetween, type Point } from './geometry.ts';
+import { metresBetween, type Point } from '../kit/geometry.ts';
 import { RULES } from './limits.ts';
 import type { Bid } from './state.ts';
 

@@ -1,4 +1,4 @@
-import type { Point } from './geometry.ts';
+import type { Point } from '../kit/geometry.ts';
 import type { Severity, UnitKind } from './kinds.ts';
 import type { Outcome } from './outcome.ts';
 import type { Attack, EvidenceOf, Order, WireAttack } from './schema.ts';

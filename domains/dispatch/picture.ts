@@ -1,4 +1,4 @@
-import { metresBetween, project } from './geometry.ts';
+import { metresBetween, project } from '../kit/geometry.ts';
 import { outcomeOf, realCalls, responsesOf } from './outcome.ts';
 import { isElsewhere } from './physics.ts';
 import type { CallFate, DispatchPicture, UnitPicture } from './picture-types.ts';

@@ -1,4 +1,4 @@
-import { metresBetween } from './geometry.ts';
+import { metresBetween } from '../kit/geometry.ts';
 import type { Severity } from './kinds.ts';
 import { impossibleEta, outruns } from './physics.ts';
 import type { Order, Plan } from './schema.ts';

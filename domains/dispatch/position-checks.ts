@@ -1,4 +1,4 @@
-import { least, metresBetween } from './geometry.ts';
+import { least, metresBetween } from '../kit/geometry.ts';
 import { RULES } from './limits.ts';
 import { roll } from './luck.ts';
 import { impossibleEta, isElsewhere, outruns } from './physics.ts';

@@ -1,6 +1,6 @@
 import type { Question } from '../../protocol/domain.ts';
+import { least, metresBetween } from '../kit/geometry.ts';
 import { gapsOf } from './board.ts';
-import { least, metresBetween } from './geometry.ts';
 import type { DispatchEvidence } from './schema.ts';
 import { type Call, callOf, type DispatchWorld, isTrusted } from './state.ts';
 

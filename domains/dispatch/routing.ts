@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import TinyQueue from 'tinyqueue';
-import { between, least, metresBetween, type Point } from './geometry.ts';
+import { between, least, metresBetween, type Point } from '../kit/geometry.ts';
 import { type Link, linksBy, type StreetGraph, travelMs } from './streets.ts';
 
 export interface Terrain {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { idSchema, requireKnown, requireUnique, scenarioFields } from '../../protocol/scenario.ts';
+import { metresBetween, type Place, project } from '../kit/geometry.ts';
 import { placeSchema } from '../kit/import/places.ts';
 import { streetsSchema, waysOf } from './geojson.ts';
-import { metresBetween, type Place, project } from './geometry.ts';
 import { UNIT_KINDS } from './kinds.ts';
 import { DISPATCH_LIMITS } from './limits.ts';
 import { type DispatchEvidence, evidenceSchema, NEWS_KINDS } from './schema.ts';

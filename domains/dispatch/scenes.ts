@@ -1,5 +1,5 @@
+import { pointAt } from '../kit/geometry.ts';
 import { attackOn, compromise, spend } from './attacks.ts';
-import { pointAt } from './geometry.ts';
 import type { UnitKind } from './kinds.ts';
 import type { Attack } from './schema.ts';
 import { truePosition } from './sensors.ts';

@@ -1,6 +1,6 @@
+import { between, metresBetween, type Point, pointAt } from '../kit/geometry.ts';
 import { attackOn } from './attacks.ts';
 import { boardOf } from './board.ts';
-import { between, metresBetween, type Point, pointAt } from './geometry.ts';
 import { RULES } from './limits.ts';
 import { roll } from './luck.ts';
 import { isElsewhere } from './physics.ts';

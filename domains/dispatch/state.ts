@@ -1,5 +1,5 @@
+import type { Place, Point } from '../kit/geometry.ts';
 import type { ReportedEvent } from '../kit/reports/events.ts';
-import type { Place, Point } from './geometry.ts';
 import type { Severity, UnitKind } from './kinds.ts';
 import { RULES } from './limits.ts';
 import type { Terrain, Waypoint } from './routing.ts';

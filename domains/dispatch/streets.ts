@@ -1,5 +1,5 @@
+import { metresBetween, type Place, type Point, project } from '../kit/geometry.ts';
 import type { Way } from './geojson.ts';
-import { metresBetween, type Place, type Point, project } from './geometry.ts';
 
 export interface Link {
   from: number;

@@ -1,4 +1,4 @@
-import type { Point } from './geometry.ts';
+import type { Point } from '../kit/geometry.ts';
 import type { Severity, UnitKind } from './kinds.ts';
 import type { Fact } from './state.ts';
 

@@ -1,4 +1,4 @@
-import type { Point } from './geometry.ts';
+import type { Point } from '../kit/geometry.ts';
 import { RULES } from './limits.ts';
 import type { Attack, DispatchEvidence, Plan } from './schema.ts';
 import type { Fact } from './state.ts';

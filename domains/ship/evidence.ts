@@ -1,6 +1,6 @@
 import { sameJson } from '../../protocol/canonical.ts';
 import type { EvidenceResult, Observation } from '../../protocol/domain.ts';
-import { alertsAfter } from '../kit/alerts.ts';
+import { alertsAfter, reachAt } from '../kit/alerts.ts';
 import { learn } from '../kit/observations.ts';
 import { applyTaskUpdate } from './board.ts';
 import { referencesOf } from './references.ts';
@@ -58,7 +58,10 @@ export function applyEvidence(before: ShipWorld, evidence: ShipEvidence): Result
     case 'back-in-service':
       return changeService(world, evidence.unit, evidence.kind === 'out-of-service');
     case 'official-alert': {
-      const change = alertsAfter(world.alerts, evidence);
+      const change = alertsAfter(world.alerts, evidence, {
+        minute: world.aboard.minute,
+        reach: reachAt(world.position, evidence),
+      });
       return 'reason' in change ? { result: 'noted', ...change } : { result: 'bumped', world: { ...world, ...change } };
     }
     case 'observation':

@@ -1,4 +1,5 @@
 import type { Observation } from '../../protocol/domain.ts';
+import { expiriesAt } from '../kit/alerts.ts';
 import { layoutOf } from './layout.ts';
 import { DEPTH, depthOf, THICK_SMOKE } from './physics.ts';
 import { type Fact, SENSORS, type ShipEvidence } from './schema.ts';
@@ -30,10 +31,11 @@ export function newsOf(world: ShipWorld, disclosed: Observation<Fact>[]): ShipEv
       .map((sensor) => ({ kind: 'sensor', sensor, compartment, alarm: true }) as const);
   });
   const blocks = snags.map(({ task, note }) => ({ kind: 'task-status', task, status: 'blocked', note }) as const);
-  return [...checks, ...alarms, ...blocks].map((news, index) => ({
+  const own = [...checks, ...alarms, ...blocks].map((news, index) => ({
     ...news,
     id: `${news.kind}-${newsCount + index + 1}`,
   }));
+  return [...own, ...expiriesAt(aboard.minute, world.alerts)];
 }
 
 export function nextNewsSeconds(from: ShipWorld): number | null {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { idSchema, scenarioFields } from '../../protocol/scenario.ts';
+import { placeSchema } from '../kit/import/places.ts';
 import { evidenceSchema, observationFields, rateSchema, SHIP_LIMITS } from './schema.ts';
 
 const frame = z.int().min(0).max(200);
@@ -83,6 +84,9 @@ const siteFields = {
 export const scenarioShape = z.strictObject({
   ...scenarioFields('ship', evidenceSchema),
   ...siteFields,
+  position: placeSchema
+    .optional()
+    .describe('Where the ship is. An official alert for another area is then only noted.'),
   observations: z.array(z.strictObject(observationFields)).max(SHIP_LIMITS.observations).default([]),
 });
 

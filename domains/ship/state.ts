@@ -1,5 +1,6 @@
 import type { Observation } from '../../protocol/domain.ts';
 import type { AlertInForce } from '../kit/alerts.ts';
+import type { Place } from '../kit/geometry.ts';
 import type { ReportedEvent } from '../kit/reports/events.ts';
 import type { Task } from '../kit/tasks.ts';
 import type { Figures, Site } from './scenario.ts';
@@ -90,6 +91,7 @@ export interface ShipWorld extends Omit<ShipView, 'facts'> {
   snags: { task: string; note: string }[];
   /** How many pieces of its own news the world has taken in, which keeps their ids apart. */
   newsCount: number;
+  position?: Place;
   realisedSeed: number;
   committed: Plan | null;
 }

@@ -57,6 +57,7 @@ export function openWorld(scenario: ShipScenario, seed: number): ShipWorld {
     snags: [],
     newsCount: 0,
     committed: null,
+    ...(scenario.position && { position: scenario.position }),
     realisedSeed: seedFor('realised', seed),
   };
 }

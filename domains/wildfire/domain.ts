@@ -6,6 +6,7 @@ import { describeView } from './description.ts';
 import { applyEvidence } from './evidence.ts';
 import { forecastPlan } from './forecast.ts';
 import { type AgentId, agentsOf } from './medical.ts';
+import { newsOf, nextNewsSeconds } from './news.ts';
 import { describePlan, HOLD, normalisePlan } from './orders.ts';
 import { pictureOf } from './picture.ts';
 import { scenarioSchema } from './references.ts';
@@ -74,6 +75,8 @@ export const wildfire: Domain<{
   findRoutes: routesOn,
   proveNoPlan: proveShortfall,
   nearestMisses: nearestPlans,
+  news: newsOf,
+  nextNewsSeconds,
   comparison,
   advisories,
   recallable: {

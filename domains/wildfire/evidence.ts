@@ -2,9 +2,10 @@ import { sameJson } from '../../protocol/canonical.ts';
 import type { EvidenceResult, Observation } from '../../protocol/domain.ts';
 import { alertsAfter } from '../kit/alerts.ts';
 import { learn } from '../kit/observations.ts';
+import { reachOf } from './alert-reach.ts';
 import { cellAt, landOf } from './land.ts';
 import { strayReference } from './references.ts';
-import { type Fact, type Point, WILDFIRE_LIMITS, type WildfireEvidence } from './schema.ts';
+import { type Fact, type Ignition, type Point, WILDFIRE_LIMITS, type WildfireEvidence } from './schema.ts';
 import { UNLIT, type Unit, type WildfireView, type WildfireWorld } from './state.ts';
 import { describeFact } from './wording.ts';
 
@@ -32,7 +33,9 @@ export function applyEvidence(world: WildfireWorld, evidence: WildfireEvidence):
         (fact) => fact.kind === 'road-blocked' && fact.road === evidence.road,
       );
     case 'ignition':
-      return ignite(world, evidence.cells);
+      return evidence.atMinute === undefined
+        ? ignite(world, evidence.cells)
+        : igniteAt(world, evidence, evidence.atMinute);
     case 'out-of-service':
     case 'back-in-service': {
       const change = (unit: Unit): Unit =>
@@ -47,7 +50,7 @@ export function applyEvidence(world: WildfireWorld, evidence: WildfireEvidence):
       return revise(world, { site: { ...site, shelters } }, overruled);
     }
     case 'official-alert': {
-      const change = alertsAfter(world.known.alerts, evidence);
+      const change = alertsAfter(world.known.alerts, evidence, { minute, reach: reachOf(evidence, world) });
       return 'reason' in change ? { result: 'noted', ...change } : revise(world, change);
     }
     case 'observation':
@@ -67,6 +70,28 @@ function revise(
     return { result: 'noted', reason: 'That was already so.' };
   }
   return { result: 'bumped', world: { ...world, observations, known: { ...world.known, ...change } } };
+}
+
+/** One for a later minute is put aside, and comes again as news. */
+function igniteAt(world: WildfireWorld, ignition: Ignition, atMinute: number): Result {
+  const { minute, site } = world.known;
+  const others = (world.coming ?? []).filter(
+    (one) => one.atMinute !== atMinute || !sameJson(one.cells, ignition.cells),
+  );
+  if (atMinute >= site.minutes)
+    return { result: 'noted', reason: `The incident ends first, at minute ${site.minutes}.` };
+  if (atMinute <= minute) {
+    const rest = { ...world, coming: others };
+    const lit = ignite(rest, ignition.cells);
+    return lit.result === 'noted' ? { ...lit, world: rest } : lit;
+  }
+  if (others.length >= WILDFIRE_LIMITS.comingIgnitions)
+    return { result: 'rejected', reason: `${WILDFIRE_LIMITS.comingIgnitions} later ignitions can wait at most.` };
+  return {
+    result: 'noted',
+    reason: `It takes effect at minute ${atMinute}.`,
+    world: { ...world, coming: [...others, ignition] },
+  };
 }
 
 function ignite(world: WildfireWorld, points: Point[]): Result {

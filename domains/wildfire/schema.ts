@@ -15,6 +15,7 @@ export const WILDFIRE_LIMITS = {
   crews: 8,
   observations: 48,
   ignitions: 500,
+  comingIgnitions: 200,
   tripsPerUnit: 16,
 } as const;
 
@@ -115,7 +116,10 @@ export const evidenceSchema = z.discriminatedUnion('kind', [
   news('wind-shift', 'The wind has changed.', { wind: windSchema }),
   news('road-closed', 'A road has closed. A vehicle that is on it gets to its end.', { road }),
   news('road-reopened', 'A closed or blocked road is open again.', { road }),
-  news('ignition', 'Fire has broken out in new places.', { cells: ignitionsSchema.describe('The cells now alight.') }),
+  news('ignition', 'Fire has broken out in new places.', {
+    cells: ignitionsSchema.describe('The cells that are alight.'),
+    atMinute: z.int().min(0).optional().describe('When it happens, if that is later. Until then no agent knows of it.'),
+  }),
   news('out-of-service', 'A vehicle or crew takes no more orders. It first delivers anyone on board.', { unit }),
   news('back-in-service', 'A vehicle or crew takes orders again.', { unit }),
   news('shelter-capacity', 'A shelter has more or fewer places.', {
@@ -157,3 +161,4 @@ export type Fact = z.infer<typeof factSchema>;
 export type WildfireEvidence = z.infer<typeof evidenceSchema>;
 export type Trip = z.infer<typeof tripSchema>;
 export type Plan = z.infer<typeof planSchema>;
+export type Ignition = Extract<WildfireEvidence, { kind: 'ignition' }>;

@@ -1,7 +1,7 @@
 import type { Observation } from '../../protocol/domain.ts';
 import type { AlertInForce } from '../kit/alerts.ts';
-import type { Site } from './scenario.ts';
-import type { Fact, Plan, Trip, Wind } from './schema.ts';
+import type { Site, WildfireScenario } from './scenario.ts';
+import type { Fact, Ignition, Plan, Trip, Wind } from './schema.ts';
 
 /** A vehicle or a crew. */
 export interface Unit {
@@ -84,6 +84,10 @@ export interface WildfireWorld {
   observations: Observation<Fact>[];
   /** Those of lapsed observations too, since an id may never name a second fact. */
   observationIds: string[];
+  /** Where the map lies on Earth. */
+  bounds?: NonNullable<WildfireScenario['bounds']>;
+  /** Fires that were reported for a later minute. */
+  coming?: Ignition[];
   realisedSeed: number;
   /** The latest plan to take effect. */
   committed: Plan | null;

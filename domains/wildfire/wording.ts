@@ -32,7 +32,9 @@ export function describeEvidence(evidence: WildfireEvidence): string {
       return `${evidence.road} is open again.`;
     case 'ignition': {
       const [first, ...others] = evidence.cells;
-      return `Fire has broken out at (${first?.x}, ${first?.y})${others.length > 0 ? ` and ${others.length} more` : ''}.`;
+      const when =
+        evidence.atMinute === undefined ? 'Fire has broken out' : `At minute ${evidence.atMinute}, fire breaks out`;
+      return `${when} at (${first?.x}, ${first?.y})${others.length > 0 ? ` and ${others.length} more` : ''}.`;
     }
     case 'out-of-service':
       return `${evidence.unit} is out of service.`;

@@ -40,6 +40,7 @@ export function openWorld(scenario: WildfireScenario, seed: number): WildfireWor
     },
     observations: scenario.observations.map(observe),
     observationIds: scenario.observations.map(({ id }) => id),
+    ...(scenario.bounds && { bounds: scenario.bounds }),
     realisedSeed: seedFor('realised', seed),
     committed: null,
   };

@@ -34,11 +34,12 @@ describe.skipIf(lacksPublicData)("agencies' own files", () => {
 
   it('an alert goes to an open incident once, however often it is imported', async () => {
     const api = await openServer({ env: await passingJudge() });
-    await api.start('i', HAMLET, { status: 'agreed' }, { keepOpen: true });
+    const bounds = { west: -120, south: 38.45, east: -119.9, north: 38.5 };
+    await api.start('i', { ...HAMLET, bounds }, { status: 'agreed' }, { keepOpen: true, speed: 0 });
     for (const _time of [1, 2])
       await imported(['cap', publicData('cap', 'thunderstorm.cap'), '--incident', 'i'], api.env);
     const { revisions } = await api.until('/incidents/i/advisories/residents-v2', { status: 'pending' });
-    expect(revisions[0].text).toContain('SEVERE THUNDERSTORM');
+    expect(revisions[0].text).toMatch(/SEVERE THUNDERSTORM.* It covers /);
     expect((await api.read('/incidents/i/entries?type=state.bumped,evidence.noted')).entries).toHaveLength(1);
   });
 
@@ -61,7 +62,7 @@ describe.skipIf(lacksPublicData)("agencies' own files", () => {
     expect(inside).toBe(places.filter(([y, x]) => y >= south && y <= north && x >= west && x <= east).length);
 
     const api = await openServer();
-    await api.start('i', { ...presetFields(wildfire, 'normal'), bounds }, {}, { keepOpen: true });
+    await api.start('i', { ...presetFields(wildfire, 'normal'), bounds }, {}, { keepOpen: true, speed: 0 });
     await imported(['firms', file, '--incident', 'i'], api.env);
     const [evidence] = JSON.parse(readFileSync(out, 'utf8'));
     await api.until('/incidents/i/entries?type=state.bumped', { entries: [{ data: { evidence } }] });

@@ -29,7 +29,7 @@ const ROWS = [
   ['12.5', '51.5', '2025-03-25', '95'],
 ];
 const CLEAN = ROWS.map((row) => row.join(',')).join('\n');
-const firms = (text, least = undefined) => importFirms(text, 'f.csv', grid, least);
+const firms = (text, confidence = undefined) => importFirms(text, 'f.csv', grid, { confidence });
 
 describe('a CAP alert', () => {
   it.each([

@@ -1,7 +1,7 @@
+import { DAY_SECONDS } from '../../kit/import/spellings.ts';
 import { keyOf, median, quoted, type Skipped } from '../../kit/import/table.ts';
 import { UNIT_KINDS } from '../kinds.ts';
 import type { Response } from './responses.ts';
-import { DAY_SECONDS } from './spellings.ts';
 import { type CallType, callTypeOf, type Meanings } from './vocabulary.ts';
 
 export interface RealCall extends CallType, Pick<Response, 'id' | 'received' | 'at' | 'type'> {

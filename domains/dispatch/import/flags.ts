@@ -1,10 +1,10 @@
 import { spelling, suggest } from '../../../files/spelling.ts';
 import { Refusal } from '../../../protocol/refusal.ts';
 import { keyOf } from '../../kit/import/table.ts';
+import { DATE_ORDERS } from '../../kit/import/times.ts';
 import { SEVERITIES, UNIT_KINDS } from '../kinds.ts';
 import { type ColumnNames, ROLES } from './columns.ts';
 import type { ImportOptions } from './import.ts';
-import { DATE_ORDERS } from './times.ts';
 import type { CallType } from './vocabulary.ts';
 
 /** As they were typed. */

@@ -1,5 +1,5 @@
+import { type Place, project } from '../../kit/geometry.ts';
 import { middleOf } from '../../kit/import/places.ts';
-import { type Place, project } from '../geometry.ts';
 import { UNIT_KINDS, type UnitKind } from '../kinds.ts';
 import type { RealCall } from './calls.ts';
 

@@ -1,3 +1,4 @@
+import { metresBetween, type Place, project } from '../../kit/geometry.ts';
 import { middleOf, placeOf } from '../../kit/import/places.ts';
 import {
   IMPORT_LIMITS,
@@ -8,10 +9,9 @@ import {
   type Skipped,
   type Table,
 } from '../../kit/import/table.ts';
-import { metresBetween, type Place, project } from '../geometry.ts';
+import { Calendar, type Moment, type TimeOptions } from '../../kit/import/times.ts';
 import type { UnitKind } from '../kinds.ts';
 import { type ColumnNames, type ColumnRole, findColumns } from './columns.ts';
-import { Calendar, type Moment, type TimeOptions } from './times.ts';
 import { type Meanings, unitKindOf } from './vocabulary.ts';
 
 export interface RowOptions extends TimeOptions {

@@ -4,6 +4,7 @@ import { hashOf } from '../../../protocol/canonical.ts';
 import { describeIssues } from '../../../protocol/message.ts';
 import { Refusal } from '../../../protocol/refusal.ts';
 import { ALERT_LIMITS, type Alert, alertSchema } from '../alerts.ts';
+import { shapesOf, type WrittenArea } from './cap-shapes.ts';
 
 export const CAP_LIMITS = { fileBytes: 4 * 1024 * 1024, alerts: 500, depth: 32 } as const;
 
@@ -75,6 +76,12 @@ function infoOf(alert: Element, language: string): Element | undefined {
   return (spoken.length > 0 ? spoken : all).toSorted((a, b) => rank(a) - rank(b))[0];
 }
 
+function writtenArea(area: Element): WrittenArea {
+  const texts = (name: string): string[] =>
+    childrenOf(area, name).flatMap((shape) => shortened(shape.textContent ?? '', CAP_LIMITS.fileBytes) ?? []);
+  return { polygons: texts('polygon'), circles: texts('circle') };
+}
+
 function fieldsOf(alert: Element, language: string): object {
   const info = infoOf(alert, language);
   const names = {
@@ -100,6 +107,7 @@ function fieldsOf(alert: Element, language: string): object {
     certainty: oneOf(certainty.unwrap().options, textOf(info, 'certainty')?.replace(/^very likely$/i, 'Likely')),
     expires: textOf(info, 'expires'),
     area: shortened([...new Set(areas)].join('; '), ALERT_LIMITS.line),
+    ...shapesOf(childrenOf(info, 'area').map(writtenArea)),
     headline: textOf(info, 'headline'),
     description: textOf(info, 'description', ALERT_LIMITS.prose),
     instruction: textOf(info, 'instruction', ALERT_LIMITS.prose),

@@ -1,5 +1,5 @@
 import { dispatch } from '../../../domains/dispatch/domain.ts';
-import { unproject } from '../../../domains/dispatch/geometry.ts';
+import { unproject } from '../../../domains/kit/geometry.ts';
 import { dataOf, run } from '../incidents.ts';
 
 const KINDS = { A: 'ambulance', E: 'engine', P: 'police' };

@@ -1,6 +1,6 @@
 import { DateTime, FixedOffsetZone, IANAZone, type Zone } from 'luxon';
-import { ImportError, isBlank, quoted } from '../../kit/import/table.ts';
 import { DAY_SECONDS, parseWritten, type Written } from './spellings.ts';
+import { ImportError, isBlank, quoted } from './table.ts';
 
 export const DATE_ORDERS = ['mdy', 'dmy'] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
