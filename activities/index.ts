@@ -3,6 +3,7 @@ import type { Finding } from '../protocol/checks/findings.ts';
 import type { Batch } from '../protocol/record/entry.ts';
 import type { StepFact } from '../protocol/reducers/turn.ts';
 import type { Move } from '../protocol/tally.ts';
+import { awaitPerson, type PersonRequest } from './await-person.ts';
 import type { ActivityCall, Answer } from './calls.ts';
 import { type CheckRequest, check } from './check.ts';
 import type { Dependencies } from './dependencies.ts';
@@ -24,6 +25,7 @@ export interface Activities {
   advanceTime: CheckActivity;
   concludeIncident: CheckActivity;
   takeStep(request: StepRequest): Promise<StepFact>;
+  awaitPerson(request: PersonRequest): Promise<StepFact | { waitMs: number }>;
   recordExchange(request: ExchangeRequest): Promise<Move[] | null>;
   watchDeadline(request: DeadlineRequest): Promise<DeadlineState>;
   /** Gives the hash of the batch's last entry. */
@@ -42,6 +44,7 @@ export function createActivities(dependencies: Dependencies, ofFeatures: object 
     advanceTime: runCheck,
     concludeIncident: runCheck,
     takeStep: (request) => withHeartbeat(STEP_HEARTBEAT_MS, () => takeStep(dependencies, request)),
+    awaitPerson: (request) => withHeartbeat(HEARTBEAT_MS, () => awaitPerson(dependencies, request)),
     recordExchange: (request) => withHeartbeat(HEARTBEAT_MS, () => recordExchange(dependencies, request)),
     watchDeadline: (request) => withHeartbeat(HEARTBEAT_MS, () => watchDeadline(dependencies, request)),
     async writeRecord({ incidentId, batch }) {

@@ -21,6 +21,7 @@ import { addRecordRoutes } from './routes/record.ts';
 import { addReportRoutes } from './routes/reports.ts';
 import { addScoreboardRoutes } from './routes/scoreboard.ts';
 import { addSearchRoutes } from './routes/search.ts';
+import { addSeatRoutes } from './routes/seats.ts';
 import { addSessionRoutes } from './routes/session.ts';
 import { addSimulatorRoutes } from './routes/simulators.ts';
 import { addTokenRoutes } from './routes/tokens.ts';
@@ -36,6 +37,7 @@ const ROUTE_GROUPS: ((router: Router, services: Services) => void)[] = [
   addSimulatorRoutes,
   addIncidentRoutes,
   addActionRoutes,
+  addSeatRoutes,
   addReportRoutes,
   addRecordRoutes,
   addEvaluationRoutes,

@@ -23,13 +23,14 @@ export class Guard {
     this.cookieName = installationName(archive);
   }
 
-  async admit(c: Exchange, permission: Permission): Promise<Session> {
+  async admit(c: Exchange, needs: Permission | Permission[]): Promise<Session> {
     const isRead = c.req.method === 'GET' || c.req.method === 'HEAD';
     if (!isRead && isCrossSite(c)) throw refuse(403, 'A page of another site may not write here.');
     const session = await this.#authenticate(c);
     (isRead ? this.#reads : this.#writes).spend(c, session.tokenId);
-    if (session.permissions.includes(permission)) return session;
-    throw refuse(403, `The role "${session.role}" may not ${permission}. Ask an admin for a token that may.`);
+    const anyOf = [needs].flat();
+    if (anyOf.some((permission) => session.permissions.includes(permission))) return session;
+    throw refuse(403, `The role "${session.role}" may not ${anyOf[0]}. Ask an admin for a token that may.`);
   }
 
   /** For a response that lasts, and must end when its token is revoked. */

@@ -18,7 +18,8 @@ interface Route<Params, Query, Body, Result> {
   /** Names the operation in generated clients. */
   name: string;
   summary: string;
-  needs: Permission;
+  /** Of several, any one will do. */
+  needs: Permission | Permission[];
   params?: z.ZodObject & z.ZodType<Params>;
   query?: z.ZodObject & z.ZodType<Query>;
   body?: z.ZodType<Body>;
@@ -104,7 +105,7 @@ function describe(method: string, path: string, route: Route<unknown, unknown, u
     path,
     operationId: name,
     summary,
-    description: `Needs the permission "${needs}".`,
+    description: `Needs the permission "${[needs].flat().join('" or "')}".`,
     request: { params, query, body: json ?? bytes },
     responses: {
       [status]: { description: summary, content },

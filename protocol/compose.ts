@@ -12,9 +12,18 @@ export function compose(domain: Domain, view: AgentView, speech: Speech, index: 
 
 /** `plan` is the normal form of the speech's own, if it has one. */
 export function envelopeOf(view: AgentView, speech: Speech, index: number, plan: unknown): Envelope {
-  const { incidentId, round, exchange, stateVersion, heard, self } = view;
+  const { incidentId, round, exchange, stateVersion, heard, self, person } = view;
   const id = `${round}.${exchange}.${self.id}.${index + 1}`;
-  const address = { id, incidentId, round, exchange, stateVersion, from: self.id, heard };
+  const address = {
+    id,
+    incidentId,
+    round,
+    exchange,
+    stateVersion,
+    from: self.id,
+    heard,
+    ...(person !== undefined && { person }),
+  };
   if (plan === undefined) return { ...address, ...speech };
   const { plan: _written, ...words } = speech;
   return { ...address, ...words, planHash: hashPlan(view, plan), ...(isProposal(speech) && { plan }) };

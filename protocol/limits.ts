@@ -24,6 +24,8 @@ export const LIMITS = {
   citesPerMessage: 64,
   /** Reasons travel through workflow history, so they are cut to this. */
   reasonLength: 300,
+  /** Unless the scenario gives another. */
+  personTimeoutMs: 300_000,
   failedTurnsInARow: 2,
   /** A round that is lost this often in a row is being lost for a reason, which a person must find. */
   interruptionsInARow: 10,

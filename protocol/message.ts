@@ -51,6 +51,8 @@ export const envelopeSchema = speechSchema.extend({
   from: nameSchema,
   /** Copied from the sender's view, so that its signature also vouches for the round's rule and earlier exchanges. */
   heard: hashSchema,
+  /** Of a seat that a person holds: who sent it. */
+  person: nameSchema.optional(),
 });
 
 export const signedMessageSchema = z.strictObject({ envelope: envelopeSchema, signature: z.string().max(100) });

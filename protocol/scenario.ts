@@ -26,15 +26,21 @@ export const remoteChoiceSchema = z
     error: 'choose a registered agent, with either "name" or "skill"',
   });
 
+export const personSchema = z.string().trim().min(1).max(100);
+
 const agentSettingsSchema = z
   .strictObject({
     kind: z.enum(AGENT_KINDS).optional().describe('How this agent takes its turns.'),
     model: modelSchema.optional().describe('The model of an agent whose kind is claude or openai.'),
     voteModel: modelSchema.optional().describe('The cheaper model that takes the turns in which it only votes.'),
     remote: remoteChoiceSchema.optional().describe('Gives this seat to a registered A2A agent.'),
+    person: personSchema.optional().describe('Gives this seat to the person whose token has this name.'),
   })
   .refine(({ remote, ...own }) => !remote || Object.keys(own).length === 0, {
     error: 'a remote agent decides how it takes its turns; keep "remote" or the other settings',
+  })
+  .refine(({ person, ...own }) => !person || Object.keys(own).length === 0, {
+    error: 'a person takes their own turns; keep "person" or the other settings',
   });
 
 export const STANDING_CHOICES = ['hold', 'least-bad'] as const;
@@ -61,6 +67,12 @@ const boundsSchema = z.strictObject({
   rounds: bound(1, 100_000, 500, 'Rounds in an incident before a person must allow more.'),
   protectAfterVoids: bound(1, 100, 3, 'Voided rounds in a row after which the next one is protected.'),
   turnTimeoutMs: bound(50, 3_600_000, 120_000, 'Working time for one turn.'),
+  personTimeoutMs: z
+    .int()
+    .min(50)
+    .max(86_400_000)
+    .optional()
+    .describe(`Real time that a person in a seat has for a turn, ${LIMITS.personTimeoutMs} by default.`),
   stepAttempts: bound(1, 10, 4, 'Failed attempts at one step of a turn before the turn fails.'),
   roundTimeMs: bound(50, 86_400_000, 900_000, 'Working time for one round.'),
   incidentTimeMs: bound(50, 604_800_000, 14_400_000, 'Working time for an incident before a person must allow more.'),

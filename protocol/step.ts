@@ -19,7 +19,8 @@ export function budgetedTokens({ inputTokens, outputTokens, estimatedTokens = 0 
 /** How one step of a turn ended. It is stored as JSON. `transcript` is what the step adds to the turn's. */
 export type Step = { usage?: Usage } & (
   | { outcome: 'continue'; transcript: unknown[] }
-  | { outcome: 'messages'; messages: SignedMessage[] }
+  /** `requestId` is that of the write in which a person sent them. */
+  | { outcome: 'messages'; messages: SignedMessage[]; requestId?: string }
   | { outcome: 'failed'; failure: TurnFailure }
 );
 

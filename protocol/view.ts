@@ -17,6 +17,8 @@ export interface AgentView extends Electorate {
   maxExchanges: number;
   timeSeconds: number;
   self: Role;
+  /** Who holds the seat, if a person does. */
+  person?: string;
   /** The agents that speak in this round, in roster order. */
   roster: Role[];
   /** The domain's public view. */
@@ -38,13 +40,26 @@ export function speakersOf({ setting, terms }: Situation): Situation['setting'][
   return setting.opening.agents.filter(({ id }) => speakers.includes(id));
 }
 
+/** What an agent may know of the world, in a round or between two. */
+export function knownTo(situation: Situation, agent: string): Pick<AgentView, 'world' | 'observations'> {
+  const { domain } = situation.setting;
+  const disclosed = new Set(situation.disclosed);
+  return {
+    world: domain.publicView(situation.world),
+    observations: domain
+      .observations(situation.world)
+      .filter(({ id, owner }) => owner === agent || disclosed.has(id))
+      .map((observation) => ({ ...observation, disclosed: disclosed.has(observation.id) })),
+  };
+}
+
 /** The only way by which anything reaches an agent. */
 export function viewFor(situation: Situation, agent: string, recalled: Memory[] = []): AgentView {
-  const { setting, terms, discussion, head, world } = situation;
+  const { setting, terms, discussion, head } = situation;
   const roster = speakersOf(situation).map(({ id, name, objective }) => ({ id, name, objective }));
   const self = roster.find(({ id }) => id === agent);
   if (!terms || !self) throw new Error(`"${agent}" has no turn in round ${head.lastRound}.`);
-  const disclosed = new Set(situation.disclosed);
+  const person = setting.opening.agents.find(({ id }) => id === agent)?.person;
   return {
     incidentId: setting.opening.incidentId,
     domain: setting.domain.id,
@@ -56,12 +71,9 @@ export function viewFor(situation: Situation, agent: string, recalled: Memory[] 
     voters: terms.voters,
     rule: terms.rule,
     self,
+    ...(person !== undefined && { person }),
     roster,
-    world: setting.domain.publicView(world),
-    observations: setting.domain
-      .observations(world)
-      .filter(({ id, owner }) => owner === agent || disclosed.has(id))
-      .map((observation) => ({ ...observation, disclosed: disclosed.has(observation.id) })),
+    ...knownTo(situation, agent),
     messages: discussion.messages,
     tally: discussion.tally,
     heard: discussion.heard,
@@ -82,7 +94,7 @@ export function viewCiting(domain: Domain, view: AgentView, cites: readonly stri
   return domain.withObservations(view.world, known);
 }
 
-export function ownView(domain: Domain, view: AgentView): unknown {
+export function ownView(domain: Domain, view: Pick<AgentView, 'world' | 'observations'>): unknown {
   return domain.withObservations(view.world, view.observations);
 }
 

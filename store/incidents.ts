@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { EMPTY_TIP, type Tip } from '../protocol/record/chain.ts';
 import type { DataOf } from '../protocol/record/entry.ts';
-import { type Status, statusOf } from '../protocol/record/head.ts';
+import { STATUSES, type Status, statusOf } from '../protocol/record/head.ts';
 import { openingBatch } from '../protocol/record/opening.ts';
 import type { IncidentSetup } from '../protocol/reducers/incident/state.ts';
 import { appendWithin } from './append.ts';
@@ -97,6 +97,22 @@ export class Incidents {
       .where('status', '=', 'awaiting-human')
       .orderBy('updated_at', 'desc')
       .$if(limit !== undefined, (query) => query.limit(limit ?? 0))
+      .execute();
+    return rows.map(storedIncident);
+  }
+
+  /** The open ones with a seat of this kind, newest first. */
+  async seating(kind: string): Promise<StoredIncident[]> {
+    const rows = await this.#db
+      .selectFrom('incidents')
+      .selectAll()
+      .where(
+        'status',
+        'in',
+        STATUSES.filter((status) => status !== 'closed'),
+      )
+      .where('agent_kinds', 'like', `%${JSON.stringify(kind)}%`)
+      .orderBy('opened_at', 'desc')
       .execute();
     return rows.map(storedIncident);
   }

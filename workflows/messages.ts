@@ -34,6 +34,9 @@ export const cueSignal = defineSignal<[{ round: number; exchange: number }]>('cu
 /** From the incident to its round. */
 export const orderSignal = defineSignal<[RoundOrder]>('order');
 
+/** To a round: the person in this seat has an answer in the store. */
+export const answerSignal = defineSignal<[agent: string]>('answer');
+
 /** A killed worker holds up a workflow task for this long. */
 export const WORKFLOW_TASK_TIMEOUT_MS = 4_000;
 

@@ -18,9 +18,9 @@ import {
 import type { Spend, StepFact } from '../protocol/reducers/turn.ts';
 import { recordExchange } from './activities.ts';
 import { GaveUp, isOutOfStep } from './failure.ts';
-import { cueSignal, orderSignal } from './messages.ts';
+import { answerSignal, cueSignal, orderSignal } from './messages.ts';
 import { type Cause, inRoundSpan } from './spans.ts';
-import { takeTurn } from './turn.ts';
+import { type TurnRequest, takeTurn } from './turn.ts';
 
 /** One attempt to agree at one state version. */
 export function round(setup: RoundSetup, causes: Cause[] = []): Promise<RoundResult> {
@@ -41,7 +41,9 @@ async function negotiate(setup: RoundSetup): Promise<RoundResult> {
   };
 
   const inFlight = new CancellationScope();
+  const answered = new Set<string>();
   feed({ type: 'started' });
+  setHandler(answerSignal, (agent) => void (agent && answered.add(agent)));
   setHandler(orderSignal, (order) => {
     if (!ROUND_ORDERS.includes(order)) return;
     feed({ type: 'ordered', order });
@@ -56,7 +58,9 @@ async function negotiate(setup: RoundSetup): Promise<RoundResult> {
     if (effect?.type === 'cue') await cueIncident(setup.round, effect.exchange);
     if (effect?.type === 'exchange') {
       try {
-        feed(await inFlight.run(() => exchange(setup, effect.exchange, effect.allowed, countTokens)));
+        feed(
+          await inFlight.run(() => exchange(setup, effect.exchange, effect.allowed, { onStep: countTokens, answered })),
+        );
       } catch (error) {
         if (state.phase === 'ended') continue;
         inFlight.cancel();
@@ -77,10 +81,10 @@ async function exchange(
   setup: RoundSetup,
   number: number,
   allowed: Spend,
-  onStep: (step: StepFact) => void,
+  watch: Pick<TurnRequest, 'onStep' | 'answered'>,
 ): Promise<RoundInput> {
   const turns = await Promise.all(
-    setup.speakers.map(({ id }) => takeTurn({ setup, exchange: number, agent: id, allowed, onStep })),
+    setup.speakers.map(({ id }) => takeTurn({ setup, exchange: number, agent: id, allowed, ...watch })),
   );
   const moves = await recordExchange(
     {

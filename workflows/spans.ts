@@ -3,6 +3,7 @@ import { isCancellation } from '@temporalio/workflow';
 import { ERROR_TYPE, GEN_AI, MUSTER, OPERATION } from '../otel/names.ts';
 import type { RoundResult, RoundSetup } from '../protocol/reducers/round.ts';
 import type { TurnFailure, TurnState } from '../protocol/reducers/turn.ts';
+import { NO_ANSWER } from '../protocol/seat.ts';
 import { explain } from './failure.ts';
 
 /** Evidence that made a round necessary, and the span in which the incident received it. */
@@ -82,7 +83,9 @@ export function inTurnSpan(
   return trace.getTracer('muster').startActiveSpan(`${OPERATION.turn} ${agent}`, { attributes }, (span) =>
     ending(span, async () => {
       const turn = await take((found) => span.setAttributes(found));
-      if (turn.failure) fail(span, turn.failure);
+      // A person's silence is no fault of the service.
+      if (turn.failure?.reason === NO_ANSWER) span.setAttribute(MUSTER.outcome, NO_ANSWER);
+      else if (turn.failure) fail(span, turn.failure);
       else span.setAttribute(MUSTER.outcome, 'messages');
       return turn;
     }),

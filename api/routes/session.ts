@@ -1,10 +1,11 @@
 import { identify } from '../../features/access/access.ts';
-import { sessionSchema } from '../../features/access/shapes.ts';
+import { type Permission, sessionSchema } from '../../features/access/shapes.ts';
 import type { Services } from '../context.ts';
 import type { Router } from '../router.ts';
 
 export function addSessionRoutes(router: Router, { archive }: Services): void {
   const { app, guard } = router;
+  const needs: Permission[] = ['read', 'play'];
 
   app.get('/auth/link', async (c) => {
     const session = await identify(archive, { kind: 'link', secret: c.req.query('code') ?? '' });
@@ -16,7 +17,7 @@ export function addSessionRoutes(router: Router, { archive }: Services): void {
 
   router.add(
     'POST /session',
-    { name: 'signIn', summary: 'Swap a token for a cookie.', needs: 'read', result: sessionSchema },
+    { name: 'signIn', summary: 'Swap a token for a cookie.', needs, result: sessionSchema },
     async ({ session, c }) => {
       // Otherwise a cookie could renew itself for ever.
       if (c.req.header('Authorization')) await guard.signIn(c, session);
@@ -26,11 +27,11 @@ export function addSessionRoutes(router: Router, { archive }: Services): void {
 
   router.add(
     'GET /session',
-    { name: 'getSession', summary: 'Who is asking, and what they may do.', needs: 'read', result: sessionSchema },
+    { name: 'getSession', summary: 'Who is asking, and what they may do.', needs, result: sessionSchema },
     async ({ session }) => session,
   );
 
-  router.add('DELETE /session', { name: 'signOut', summary: 'End the cookie.', needs: 'read', status: 204 }, ({ c }) =>
+  router.add('DELETE /session', { name: 'signOut', summary: 'End the cookie.', needs, status: 204 }, ({ c }) =>
     guard.signOut(c),
   );
 }

@@ -15,11 +15,13 @@ export const PASS_SECONDS = { link: 3_600, cookie: 14 * 86_400 } as const;
 
 const PERMISSIONS: Record<Role, Permission[]> = {
   viewer: ['read'],
-  operator: ['read', 'operate'],
+  operator: ['read', 'operate', 'play'],
   evaluator: ['read', 'evaluate', 'send'],
   // An application that sends its spans has no need to read the agents' secrets.
   sender: ['send'],
-  admin: ['read', 'operate', 'evaluate', 'send', 'administer'],
+  // A person in a seat must know no more than the agent would.
+  participant: ['play'],
+  admin: ['read', 'operate', 'evaluate', 'send', 'play', 'administer'],
 };
 
 export interface Credential {

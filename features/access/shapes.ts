@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { idSchema } from '../../protocol/scenario.ts';
 
-export const ROLES = ['viewer', 'operator', 'evaluator', 'sender', 'admin'] as const;
+export const ROLES = ['viewer', 'operator', 'evaluator', 'sender', 'participant', 'admin'] as const;
 
 const roleSchema = z.enum(ROLES);
-const permissionSchema = z.enum(['read', 'operate', 'evaluate', 'send', 'administer']);
+const permissionSchema = z.enum(['read', 'operate', 'evaluate', 'send', 'play', 'administer']);
 
 export const sessionSchema = z
   .object({ tokenId: z.string(), name: z.string(), role: roleSchema, permissions: z.array(permissionSchema) })

@@ -1,5 +1,6 @@
 import { signedMessageSchema } from '../../protocol/message.ts';
 import type { Entry } from '../../protocol/record/entry.ts';
+import { PERSON } from '../../protocol/seat.ts';
 import type { Store } from '../../store/store.ts';
 import { type SpokenTurn, saidIn, spokenTurns } from './judge/turns.ts';
 import type { RoundKey } from './store/backlog.ts';
@@ -28,7 +29,8 @@ async function outputsOf(store: Store, { incidentId, round }: RoundKey, entries:
   return turns.flatMap(({ agent, exchange, messages }, position): Output[] => {
     const opener = openers[exchange - 1];
     const kind = roster.find(({ id }) => id === agent)?.kind;
-    if (!opener || !kind) return [];
+    // The policy is for agents. A person's words would only blur their rates.
+    if (!opener || !kind || kind === PERSON) return [];
     const span = spans.find((known) => known.agent === agent && known.exchange === exchange);
     const name = `${incidentId}/${round}/${exchange}/${agent}`;
     const turn = {

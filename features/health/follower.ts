@@ -1,6 +1,7 @@
 import { METRIC } from '../../otel/names.ts';
 import type { Entry } from '../../protocol/record/entry.ts';
 import { FIRST_HEAD, type Head, headAfter } from '../../protocol/record/head.ts';
+import { NO_ANSWER } from '../../protocol/seat.ts';
 import { type Count, countWithin, observed } from '../../store/counters.ts';
 import type { Follower } from '../../store/followers.ts';
 import { tokensOf } from '../../store/spending.ts';
@@ -82,7 +83,9 @@ function countsOf({ type, data }: Entry, took: Map<Wait['kind'], number>): Count
     case 'message.dropped':
       return [one(METRIC.droppedMessages, { reason: data.reason })];
     case 'turn.failed':
-      return [one(METRIC.failedTurns, { agent: data.agent, error_class: data.reason })];
+      return data.reason === NO_ANSWER
+        ? []
+        : [one(METRIC.failedTurns, { agent: data.agent, error_class: data.reason })];
     case 'escalation.raised':
       return [one(METRIC.escalations, { cause: data.cause })];
     default:

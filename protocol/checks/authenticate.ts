@@ -11,10 +11,11 @@ export function authenticate(
   { envelope, signature }: SignedMessage,
 ): Drop | null {
   const { id, from, incidentId, round, exchange, stateVersion, kind } = envelope;
-  const key = opening.agents.find((agent) => agent.id === from)?.publicKey;
-  if (!key || !isSignedBy(key, canonical(envelope), signature)) {
+  const seat = opening.agents.find((agent) => agent.id === from);
+  if (!seat || !isSignedBy(seat.publicKey, canonical(envelope), signature)) {
     return { reason: 'forged', detail: `the signature is not that of "${from}"` };
   }
+  if (envelope.person !== seat.person) return { reason: 'forged', detail: `it misstates who holds the seat "${from}"` };
   if (incidentId !== opening.incidentId) return { reason: 'stale', detail: 'it was signed for another incident' };
   if (stateVersion !== head.stateVersion || round !== head.openRound) {
     return { reason: 'stale', detail: `it was signed for round ${round} at state version ${stateVersion}` };

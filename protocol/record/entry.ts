@@ -43,6 +43,10 @@ export const entryDataSchemas = {
         publicKey: publicKeySchema,
         /** Of a remote agent: the name under which it was registered. */
         remote: z.string().optional(),
+        /** Of a person's seat: the name of the token that may act in it. */
+        person: z.string().optional(),
+        /** The service signs what that person sends. So the signature is its word that they did, and not their own. */
+        keyHeldBy: z.literal('service').optional(),
       }),
     ),
     serviceKey: publicKeySchema,

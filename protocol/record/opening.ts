@@ -1,5 +1,6 @@
 import type { Domain } from '../domain.ts';
 import type { Scenario } from '../scenario.ts';
+import { PERSON } from '../seat.ts';
 import type { Keyring } from '../signature.ts';
 import type { Batch, DataOf } from './entry.ts';
 import { PROTOCOL_VERSION, RECORD_FORMAT } from './versions.ts';
@@ -15,6 +16,8 @@ export interface OpeningRequest {
   agentKind: string;
   /** By seat, the remote agents that were found for it. Their keys are pinned from here on. */
   remotes?: ReadonlyMap<string, { name: string; publicKey: string }>;
+  /** Without it, as in a comparison, an agent stands in for each person. */
+  seatsPeople?: boolean;
   by: string;
 }
 
@@ -32,8 +35,9 @@ export function describeOpening(request: OpeningRequest, keys: Keyring): DataOf<
     agents: domain.roster(scenario).map(({ id, name, objective }) => {
       const remote = request.remotes?.get(id);
       if (remote) return { id, name, objective, kind: 'remote', publicKey: remote.publicKey, remote: remote.name };
-      const kind = scenario.agents[id]?.kind ?? request.agentKind;
-      return { id, name, objective, kind, publicKey: keys.agent(id).publicKey };
+      const { kind = request.agentKind, person } = scenario.agents[id] ?? {};
+      const seat = { id, name, objective, kind, publicKey: keys.agent(id).publicKey };
+      return person && request.seatsPeople ? { ...seat, kind: PERSON, person, keyHeldBy: 'service' } : seat;
     }),
     serviceKey: keys.service.publicKey,
     by,

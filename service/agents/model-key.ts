@@ -11,8 +11,8 @@ const NEEDS: Record<ModelKind, string> = {
 /** The kinds of model that have a seat. */
 export function modelKindsOf({ domain, scenario }: LoadedScenario, defaultKind: string | undefined): ModelKind[] {
   const kinds = domain.roster(scenario).map(({ id }) => {
-    const { remote, kind = defaultKind } = scenario.agents[id] ?? {};
-    return remote ? undefined : kind;
+    const { remote, person, kind = defaultKind } = scenario.agents[id] ?? {};
+    return remote || person ? undefined : kind;
   });
   return [...new Set(kinds.filter(isModelKind))];
 }

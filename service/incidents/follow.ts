@@ -8,6 +8,7 @@ import { requireIncident } from '../process/archive.ts';
 import type { Muster } from '../process/muster.ts';
 import { waitingReason } from '../resuming/home.ts';
 import { findWorkflow, progressOf } from '../resuming/workflow.ts';
+import { heldSeats } from '../seats/held.ts';
 
 const POLL_MS = 40;
 const POLLS_BEFORE_ASKING_WHY = 50;
@@ -33,6 +34,7 @@ export async function* followToRest(
       (await waitingReason(muster, incident, await store.workers.alive()));
     if (reason) onWait(reason);
     const deadline = await describeDeadline(muster, incident);
+    if (quietPolls % POLLS_BEFORE_ASKING_WHY === 0) await tellOfTurns(muster, incident, onWait);
     // The entries that lead up to the wait come first.
     if (deadline && quietPolls > 1) onWait(deadline);
     return {
@@ -50,6 +52,13 @@ export async function* followToRest(
     if (resting) return;
     await sleep(POLL_MS, undefined, { signal });
   }
+}
+
+async function tellOfTurns(muster: Muster, incident: StoredIncident, onWait: (reason: string) => void): Promise<void> {
+  const awaited = (await heldSeats(muster, incident)).flatMap(({ agent, person, turn }) =>
+    turn && !turn.ended ? `${person} has until ${turn.dueAt} to take the turn of ${agent}.` : [],
+  );
+  if (awaited.length > 0) onWait(`${awaited.join(' ')} People take their turns in the console of "muster serve".`);
 }
 
 /** Null unless a standing instruction is still to take effect. */

@@ -54,7 +54,17 @@ export async function startIncident(muster: Muster, request: StartRequest): Prom
   };
   const create = async (): Promise<boolean> => {
     const remotes = await seatRemoteAgents(muster, request);
-    const terms = { incidentId: id, domain, scenario: timed, seed, speed, agentKind: agents, remotes, by };
+    const terms = {
+      incidentId: id,
+      domain,
+      scenario: timed,
+      seed,
+      speed,
+      agentKind: agents,
+      remotes,
+      seatsPeople: true,
+      by,
+    };
     const opening = await readyOpening(muster, domain, describeOpening(terms, store.keys));
     return store.incidents.create({ opening, name: scenario.name, fingerprint, setup });
   };

@@ -2,6 +2,7 @@ import { shownUsage } from '../../models/usage.ts';
 import { planInForce, speedOf } from '../../protocol/record/ledger.ts';
 import { type Archive, requireIncident } from '../process/archive.ts';
 import { waitingReason } from '../resuming/home.ts';
+import { heldSeats } from '../seats/held.ts';
 import type { Summary } from '../shapes/summary.ts';
 import { roundsUpTo } from '../viewing/rounds.ts';
 import { openEscalations, standingOf } from '../viewing/standing.ts';
@@ -17,6 +18,7 @@ export async function summarise(archive: Archive, id: string): Promise<Summary> 
     timeSeconds: ledger.timeSeconds,
     speed: speedOf(ledger, ledger.opening),
     waiting: await waitingReason(archive, incident, await archive.store.workers.alive()),
+    seats: await heldSeats(archive, incident),
     rounds: (await roundsUpTo(archive, id, seq)).map(({ round, stateVersion, end }) => ({
       round,
       stateVersion,

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { MODEL_KINDS } from '../../models/settings.ts';
 import { hashOf } from '../../protocol/canonical.ts';
+import { PERSON } from '../../protocol/seat.ts';
 import type { Abilities } from '../../store/workers.ts';
 import { WORKFLOW_HASH_PATH } from '../../temporal/bundle.ts';
 import type { Archive } from '../process/archive.ts';
@@ -13,7 +14,7 @@ export interface Needs {
 export function abilitiesOf({ domains, settings }: Archive): Abilities {
   return {
     domains: Object.fromEntries(domains.map(({ id, version }) => [id, version])),
-    agentKinds: ['rules', 'remote', ...MODEL_KINDS.filter((kind) => !settings.models[kind].missing)],
+    agentKinds: ['rules', 'remote', PERSON, ...MODEL_KINDS.filter((kind) => !settings.models[kind].missing)],
   };
 }
 

@@ -96,7 +96,10 @@ export class Keeper {
 
   async #lookAtBusy(incident: StoredIncident, seen: Sighting): Promise<void> {
     const { paceMs, bounds } = incident.setup;
-    if (performance.now() - seen.sinceMs > LONGEST_SILENCE_MS + paceMs + bounds.turnTimeoutMs) {
+    if (
+      performance.now() - seen.sinceMs >
+      LONGEST_SILENCE_MS + paceMs + bounds.turnTimeoutMs + (bounds.personTimeoutMs ?? 0)
+    ) {
       return this.#resume(incident, 'it has long written nothing');
     }
     Object.assign(seen, { spared: SWEEPS_SPARED, suspicion: undefined });

@@ -19,8 +19,10 @@ import { type LoadedScenario, validateScenario } from './validate.ts';
 
 export async function describeCatalogue(domains: readonly Domain[]): Promise<Catalogue> {
   const presets = (await presetNames()).map(async (id) => {
-    const { domain, name, description = null } = (await loadPreset(id, domains)).scenario;
-    return { id, domain, name, description };
+    const loaded = await loadPreset(id, domains);
+    const { domain, name, description = null } = loaded.scenario;
+    const seats = loaded.domain.roster(loaded.scenario).map((role) => ({ id: role.id, name: role.name }));
+    return { id, domain, name, description, seats };
   });
   return {
     presets: await Promise.all(presets),
@@ -37,10 +39,13 @@ export async function describeCatalogue(domains: readonly Domain[]): Promise<Cat
 export async function receiveScenario(body: StartBody, domains: readonly Domain[]): Promise<LoadedScenario> {
   const given = await scenarioOf(body, domains);
   const loaded = body.unanswered ? { ...given, scenario: { ...given.scenario, unanswered: body.unanswered } } : given;
-  if (!body.remote) return loaded;
-  const seats = Object.fromEntries(Object.entries(body.remote).map(([id, remote]) => [id, { remote }]));
+  if (!body.remote && !body.people) return loaded;
+  const seats: Record<string, object> = Object.fromEntries(
+    Object.entries(body.remote ?? {}).map(([id, remote]) => [id, { remote }]),
+  );
+  for (const [id, person] of Object.entries(body.people ?? {})) seats[id] = { ...seats[id], person };
   const value = { ...loaded.scenario, agents: { ...loaded.scenario.agents, ...seats } };
-  return validateScenario({ value, locate: () => 'remote' }, domains);
+  return validateScenario({ value, locate: () => (body.people ? 'people' : 'remote') }, domains);
 }
 
 async function scenarioOf(body: StartBody, domains: readonly Domain[]): Promise<LoadedScenario> {

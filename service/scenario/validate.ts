@@ -53,11 +53,17 @@ export function validateScenario(source: Source, domains: readonly Domain[]): Lo
 
   const roster = rosterOf(domain, parsed.data);
   const strangers = Object.keys(parsed.data.agents).filter((id) => !roster.includes(id));
-  if (strangers.length === 0) return { domain, scenario: parsed.data };
-  throw refuseProblems(
-    source,
-    strangers.map((id) => ({ path: ['agents', id], text: unknownWord(id, roster) })),
-  );
+  const { agents, limits } = parsed.data;
+  const awaited = limits.unattended ? Object.keys(agents).filter((id) => agents[id]?.person) : [];
+  const problems = [
+    ...strangers.map((id) => ({ path: ['agents', id], text: unknownWord(id, roster) })),
+    ...awaited.map((id) => ({
+      path: ['agents', id, 'person'],
+      text: 'an unattended run waits for nobody. Remove this, or "limits.unattended".',
+    })),
+  ];
+  if (problems.length === 0) return { domain, scenario: parsed.data };
+  throw refuseProblems(source, problems);
 }
 
 function rosterOf(domain: Domain, scenario: Scenario): string[] {

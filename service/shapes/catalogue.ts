@@ -8,6 +8,7 @@ export const catalogueSchema = z
         domain: z.string(),
         name: z.string(),
         description: z.string().nullable(),
+        seats: z.array(z.object({ id: z.string(), name: z.string() })),
       }),
     ),
     domains: z.array(

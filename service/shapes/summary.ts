@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { escalationSchema } from '../../protocol/escalation.ts';
 import { STATUSES } from '../../protocol/record/head.ts';
 import { deadlineSchema } from '../../protocol/standing-instruction.ts';
+import { heldSeatSchema } from './seats.ts';
 
 const tokensSchema = z.int().nullable().describe("Null if a model's server reported no usage for a call.");
 
@@ -50,6 +51,7 @@ export const summarySchema = standingSchema
   .extend({
     ...clockFields,
     waiting: waitingSchema,
+    seats: z.array(heldSeatSchema).describe('Those that people hold.'),
     rounds: z.array(roundSummarySchema),
     plan: z.unknown().describe('The plan in force, or null.'),
     escalations: z.array(openEscalationSchema),

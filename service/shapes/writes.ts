@@ -3,6 +3,7 @@ import { LIMITS } from '../../protocol/limits.ts';
 import {
   AGENT_KINDS,
   idSchema,
+  personSchema,
   remoteChoiceSchema,
   seedSchema,
   standingInstructionSchema,
@@ -37,6 +38,10 @@ export const startBodySchema = z.strictObject({
     .record(idSchema, remoteChoiceSchema)
     .optional()
     .describe('By the id of an agent, the registered remote agent that takes its seat, whatever the scenario says.'),
+  people: z
+    .record(idSchema, personSchema)
+    .optional()
+    .describe('By the id of an agent, the name of the person who takes its seat, whatever the scenario says.'),
   unanswered: standingInstructionSchema.optional().describe("A standing instruction, in place of the scenario's."),
   paceMs: z.int().min(0).max(LIMITS.paceMs).optional(),
   speed: speedSchema

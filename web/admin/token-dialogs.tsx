@@ -15,6 +15,7 @@ const ROLES: Record<Role, string> = {
   operator: 'Reads, starts incidents, reports evidence and decides.',
   evaluator: 'Reads, runs and labels evaluations, and sends spans.',
   sender: 'Sends another application’s spans, and reads nothing.',
+  participant: 'Takes the seats that bear this name, and sees only what their agents would.',
   admin: 'Does everything, and manages tokens and the webhook.',
 };
 

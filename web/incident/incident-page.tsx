@@ -17,6 +17,7 @@ import { Controls } from './controls.tsx';
 import { EvidenceDialog } from './evidence/evidence-dialog.tsx';
 import { EvidenceReceipt, type Sent } from './evidence/receipt.tsx';
 import { useFollow } from './follow.ts';
+import { AwaitedPeople } from './people.tsx';
 import { Slider } from './replay/slider.tsx';
 import { Standing } from './standing.tsx';
 import { useStateAt } from './state.ts';
@@ -88,6 +89,7 @@ function OpenIncident({ first }: { first: IncidentState }): ReactNode {
           </Callout>
         )}
         <WaitingCallout />
+        <AwaitedPeople />
         <Standing />
         <ClockBar />
         {sent && <EvidenceReceipt key={sent.id} sent={sent} onDismiss={() => setSent(null)} />}

@@ -13,6 +13,7 @@ import { Row } from '../ui/layout.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { FilePicker, PresetPicker, type Upload } from './scenario-pickers.tsx';
+import { peopleIn, SeatFields } from './seat-fields.tsx';
 
 /** No domain's id is empty. */
 const FROM_FILE = '';
@@ -34,6 +35,7 @@ export function StartDialog({ onClose }: { onClose(): void }): ReactNode {
   const router = useRouter();
   const [source, setSource] = useState('wildfire');
   const [chosen, setChosen] = useState<string>();
+  const [people, setPeople] = useState<Record<string, string>>({});
   const [upload, setUpload] = useState<Upload>({});
   const [{ agents, pace, speed, seed, keepOpen, choose, minutes }, setOptions] = useState({
     agents: '',
@@ -58,6 +60,7 @@ export function StartDialog({ onClose }: { onClose(): void }): ReactNode {
     start.mutate({
       ...(source === FROM_FILE ? upload : { scenario: preset?.id }),
       agents: (agents as StartBody['agents']) || undefined,
+      people: peopleIn(preset?.seats ?? [], people),
       paceMs: Number(pace),
       speed: speed === '' ? undefined : Number(speed),
       seed: seed === '' ? undefined : Number(seed),
@@ -155,6 +158,7 @@ export function StartDialog({ onClose }: { onClose(): void }): ReactNode {
           </Field>
         )}
       </Row>
+      {preset && <SeatFields seats={preset.seats} value={people} onChange={setPeople} />}
       <Checkbox
         label="Stay open for more evidence after the script ends"
         checked={keepOpen}

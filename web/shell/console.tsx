@@ -3,6 +3,7 @@
 import { CSPProvider } from '@base-ui/react/csp-provider';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { Unplug } from 'lucide-react';
+import { redirect, usePathname } from 'next/navigation';
 import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { type ReactNode, Suspense, useEffect } from 'react';
 import { useAttention } from '../data/attention.ts';
@@ -32,6 +33,8 @@ export function Console({ children }: Children): ReactNode {
 
 function Gate({ children }: Children): ReactNode {
   const { data: session, error, refetch } = useSession();
+  const path = usePathname();
+  if (session && !session.permissions.includes('read') && !path.startsWith('/seat')) redirect('/seats');
   if (session) return <Frame>{children}</Frame>;
   if (session === null) return <SignIn />;
   return <Doorstep title="Muster">{error ? <Failed error={error} onRetry={refetch} /> : <Loading />}</Doorstep>;

@@ -1,4 +1,14 @@
-import { Activity, KeyRound, Library, ListTree, type LucideIcon, Megaphone, Scale, Siren } from 'lucide-react';
+import {
+  Activity,
+  Armchair,
+  KeyRound,
+  Library,
+  ListTree,
+  type LucideIcon,
+  Megaphone,
+  Scale,
+  Siren,
+} from 'lucide-react';
 import type { Permission } from '../../api/types.ts';
 
 interface Destination {
@@ -13,6 +23,7 @@ interface Destination {
 /** The sidebar and the search box both list these. */
 export const NAVIGATION: Destination[] = [
   { href: '/', label: 'Incidents', icon: Siren, needs: 'read', also: ['/incident'] },
+  { href: '/seats', label: 'Seats', icon: Armchair, needs: 'play', also: ['/seat'] },
   { href: '/advisories', label: 'Advisories', icon: Megaphone, needs: 'read' },
   { href: '/memory', label: 'Memory', icon: Library, needs: 'read' },
   { href: '/health', label: 'Health', icon: Activity, needs: 'read' },

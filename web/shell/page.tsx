@@ -6,7 +6,12 @@ import { Badge } from '../ui/badge.tsx';
 import { capital, list } from '../ui/format.ts';
 import styles from './page.module.css';
 
-const KIND_NAMES: Record<string, string> = { rules: 'rule-based', claude: 'Claude', openai: 'OpenAI-compatible' };
+const KIND_NAMES: Record<string, string> = {
+  rules: 'rule-based',
+  claude: 'Claude',
+  openai: 'OpenAI-compatible',
+  person: 'human',
+};
 
 export const kindName = (kind: string): string => KIND_NAMES[kind] ?? kind;
 

@@ -29,7 +29,7 @@ export function Sidebar(): ReactNode {
       <div className={styles.brand}>
         <span className={styles.label}>Muster</span>
       </div>
-      <SearchButton />
+      {session?.permissions.includes('read') && <SearchButton />}
       <nav aria-label="Pages">
         {NAVIGATION.filter(({ needs }) => session?.permissions.includes(needs)).map(
           ({ href, label, icon: Icon, also }) => {

@@ -59,7 +59,7 @@ export function ObjectFields({ omit = [], ...props }: FieldsProps & { omit?: str
   );
 }
 
-function AnyField(props: FieldsProps): ReactNode {
+export function AnyField(props: FieldsProps): ReactNode {
   const type = typeOf(alternativeFor(props.schema, props.value));
   if (takesAnything(props.schema)) return <AnyJson {...props} />;
   if (type !== 'object' && type !== 'array') return <Scalar {...props} />;

@@ -22,14 +22,15 @@ export const VERBS: Record<MessageKind, [verb: string, tone: Tone]> = {
 
 export function Message({ entry }: { entry: Entry<'message'> }): ReactNode {
   const { nameOf } = useIncident();
-  const { from, kind, planHash, round, to } = entry.data.envelope;
+  const { from, kind, planHash, round, to, person } = entry.data.envelope;
   const board = useBoard(kind === 'ACCEPT' ? round : null);
   const cells = board?.proposals.find((proposal) => proposal.planHash === planHash)?.cells;
   const voided = cells?.some(({ agent, stance }) => agent === from && stance === 'voided');
   const [verb, tone] = VERBS[kind];
   const said = (
     <>
-      <strong>{nameOf(from)}</strong> <Toned tone={voided ? 'neutral' : tone}>{verb}</Toned> {to && nameOf(to)}
+      <strong>{person ? `${person} (${nameOf(from)})` : nameOf(from)}</strong>{' '}
+      <Toned tone={voided ? 'neutral' : tone}>{verb}</Toned> {to && nameOf(to)}
       {planHash && <PlanChip hash={planHash} round={round} />}
     </>
   );

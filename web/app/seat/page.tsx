@@ -1,0 +1,1 @@
+export { SeatPage as default } from '../../seat/seat-page.tsx';

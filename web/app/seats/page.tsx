@@ -1,0 +1,1 @@
+export { SeatsPage as default } from '../../seat/seats-page.tsx';
