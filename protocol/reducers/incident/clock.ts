@@ -1,27 +1,9 @@
 import type { AdvanceTerms } from '../../checks/findings.ts';
-import type { ReducerState } from './state.ts';
+import type { Clock, ReducerState } from './state.ts';
 import type { Transition } from './transition.ts';
 
 /** How far a step moves a clock that stands still. */
 const STEP_SECONDS = 60;
-
-/** All its times are simulated. */
-export interface Clock {
-  /** Seconds a real second. Null when there is no clock, and time jumps from one piece of evidence to the next. */
-  speed: number | null;
-  nowSeconds: number;
-  /** How far the running clock has got. The world follows it. It is not in the record, so downtime adds nothing. */
-  dueSeconds: number;
-  /** How far a person has asked time to go. */
-  askedSeconds: number;
-  /** The number of the timer that counts. Any other that fires was overtaken. */
-  timer: number | null;
-  timersStarted: number;
-}
-
-export function startClock(speed: number | null): Clock {
-  return { speed, nowSeconds: 0, dueSeconds: 0, askedSeconds: 0, timer: null, timersStarted: 0 };
-}
 
 /** Whole seconds, and about one real second's worth. */
 function tickSeconds(speed: number): number {

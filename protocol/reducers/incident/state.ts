@@ -6,7 +6,6 @@ import type { Decision } from '../../request.ts';
 import type { Bounds } from '../../scenario.ts';
 import type { RoundEnd, RoundOrder, RoundResult, RoundSetup } from '../round.ts';
 import { NO_SPEND, type Spend } from '../turn.ts';
-import { type Clock, startClock } from './clock.ts';
 
 export interface IncidentSetup {
   incidentId: string;
@@ -81,6 +80,20 @@ export type HeldFinding = { stateVersion: number } & (
   | { on: 'decision'; finding: DecisionFinding; decision: Decision }
 );
 
+/** All its times are simulated. */
+export interface Clock {
+  /** Seconds a real second. Null when there is no clock, and time jumps from one piece of evidence to the next. */
+  speed: number | null;
+  nowSeconds: number;
+  /** How far the running clock has got. The world follows it. It is not in the record, so downtime adds nothing. */
+  dueSeconds: number;
+  /** How far a person has asked time to go. */
+  askedSeconds: number;
+  /** The number of the timer that counts. Any other that fires was overtaken. */
+  timer: number | null;
+  timersStarted: number;
+}
+
 /** Plain JSON of ids and counts, which continue-as-new carries whole. */
 export interface ReducerState {
   setup: IncidentSetup;
@@ -131,7 +144,7 @@ export function startIncident(setup: IncidentSetup): ReducerState {
     writer: FIRST_POSITION,
     stateVersion: 1,
     want: 'round',
-    clock: startClock(setup.speed ?? null),
+    clock: { speed: setup.speed ?? null, nowSeconds: 0, dueSeconds: 0, askedSeconds: 0, timer: null, timersStarted: 0 },
     phase: 'open',
     permits: null,
     inbox: [],
