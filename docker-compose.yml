@@ -30,6 +30,7 @@ x-muster-environment: &muster-environment
   OPENAI_BASE_URL: ${OPENAI_BASE_URL:-}
   OPENAI_API_KEY: ${OPENAI_API_KEY:-}
   MUSTER_MODEL: ${MUSTER_MODEL:-}
+  MUSTER_HEARTBEAT_MS: ${MUSTER_HEARTBEAT_MS:-}
   SENTRY_DSN: ${SENTRY_DSN:-}
 
 services:
@@ -39,6 +40,7 @@ services:
     environment:
       <<: *muster-environment
       MUSTER_ADMIN_TOKEN: ${MUSTER_ADMIN_TOKEN:?choose a long random token and put it in .env}
+      MUSTER_PUBLIC_URL: ${MUSTER_PUBLIC_URL:-}
       DEEPGRAM_API_KEY: ${DEEPGRAM_API_KEY:-}
       MUSTER_SPEECH_URL: ${MUSTER_SPEECH_URL:-}
     ports: ["127.0.0.1:7400:7400"]

@@ -1,5 +1,5 @@
 import type { Journal } from '../agents/agent.ts';
-import type { CallModel, ModelCall, StoredAnswer } from '../models/call.ts';
+import type { CallFigures, CallModel, ModelCall, StoredAnswer } from '../models/call.ts';
 import { usageOf } from '../models/usage.ts';
 import { sameJson } from '../protocol/canonical.ts';
 import type { Attempt, AttemptKey, Attempts } from '../store/attempts.ts';
@@ -49,21 +49,21 @@ export class AttemptJournal implements Journal {
       findAnswer: async (prompt) => answerTo(prompt, await clock.pauseFor(this.#attempts.list(this.#key))),
       beforeSend: (call) => clock.pauseFor(this.#attempts.note(this.#key, { ...call, model, modelCalls: 1 })),
       // The reply has been paid for, so it is held until the store is back.
-      onEnd: (call) => clock.pauseFor(throughOutages(() => this.#keep(call), options.signal)),
+      onEnd: (call, figures) => clock.pauseFor(throughOutages(() => this.#keep(call, figures), options.signal)),
     });
   }
 
-  #keep(call: ModelCall): Promise<void> {
+  #keep(call: ModelCall, figures: CallFigures): Promise<void> {
     const { reply, tokens, failure } = call;
-    const overdue = failure?.errorClass === 'aborted' && this.#clock.signal.aborted;
-    const cutByFreeze = failure?.errorClass === 'connection' && this.#clock.wasFrozen;
-    const errorClass = overdue ? 'timeout' : cutByFreeze ? 'aborted' : failure?.errorClass;
+    const cutByFreeze = figures.errorClass === 'connection' && this.#clock.wasFrozen;
+    const errorClass = cutByFreeze ? 'aborted' : figures.errorClass;
     return this.#attempts.note(this.#key, {
       reply,
       ...usageOf(call),
       cacheReadTokens: tokens?.cacheRead ?? 0,
       cacheWriteTokens: tokens?.cacheWrite ?? 0,
       ...(errorClass && { errorClass, detail: failure?.detail ?? '' }),
+      ended: { ...figures, errorClass },
     });
   }
 }

@@ -1,3 +1,5 @@
+import { timeIsUp } from '../models/failure.ts';
+
 const TICK_MS = 50;
 /** Nothing holds the event loop this long, so a longer gap between ticks means that the process was frozen. */
 const FROZEN_MS = 1_000;
@@ -50,7 +52,7 @@ export class TurnClock {
   }
 
   #tick(): void {
-    if (this.activeMs >= this.#allowedMs && this.#waits === 0) this.#deadline.abort();
+    if (this.activeMs >= this.#allowedMs && this.#waits === 0) this.#deadline.abort(timeIsUp());
   }
 
   #count(): void {

@@ -1,4 +1,6 @@
 import { OpenAPIHono } from '@hono/zod-openapi';
+import { getPath } from 'hono/utils/url';
+import { basePathOf } from '../service/process/public-url.ts';
 import { addConsole } from './console.ts';
 import type { App, Services } from './context.ts';
 import { addDescription } from './description.ts';
@@ -66,7 +68,14 @@ const HEADERS = {
 };
 
 export function createApp(services: Services, consoleFolder: string): App {
-  const app: App = new OpenAPIHono();
+  const basePath = basePathOf(services.archive.settings.publicUrl);
+  // A proxy may take the public path off, or leave it on.
+  const app: App = new OpenAPIHono({
+    getPath(request) {
+      const path = getPath(request);
+      return path.startsWith(`${basePath}/`) ? path.slice(basePath.length) : path;
+    },
+  });
   const router = new Router(app, new Guard(services.archive));
   app.onError(answerError);
   app.use(async (c, next) => {
@@ -76,7 +85,7 @@ export function createApp(services: Services, consoleFolder: string): App {
     await next();
   });
   for (const add of ROUTE_GROUPS) add(router, services);
-  addDescription(router);
+  addDescription(router, basePath);
   app.all('/api/*', async (c) => {
     await router.guard.admit(c, 'read');
     const allowed = METHODS.filter((method) => isRouted(app, method, c.req.path)).join(', ');
@@ -84,9 +93,12 @@ export function createApp(services: Services, consoleFolder: string): App {
       c.header('Allow', allowed);
       throw refuse(405, `${c.req.path} does not take ${c.req.method}. It takes ${allowed}.`);
     }
-    throw refuse(404, `There is no route ${c.req.method} ${c.req.path}. ${API_ROOT}/openapi.json lists them.`);
+    throw refuse(
+      404,
+      `There is no route ${c.req.method} ${c.req.path}. ${basePath}${API_ROOT}/openapi.json lists them.`,
+    );
   });
-  addConsole(app, consoleFolder);
+  addConsole(app, consoleFolder, basePath);
   return app;
 }
 

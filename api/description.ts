@@ -4,11 +4,11 @@ import { API_ROOT, type Router } from './router.ts';
 
 const { version }: { version: string } = createRequire(import.meta.url)('muster/package.json');
 
-export function addDescription({ app }: Router): void {
+export function addDescription({ app }: Router, basePath: string): void {
   app.openAPIRegistry.registerComponent('securitySchemes', 'token', { type: 'http', scheme: 'bearer' });
   let document: string | undefined;
   app.get(`${API_ROOT}/openapi.json`, (c) => {
-    document ??= JSON.stringify(documentOf(app));
+    document ??= JSON.stringify({ ...documentOf(app), ...(basePath && { servers: [{ url: basePath }] }) });
     return c.body(document, 200, { 'Content-Type': 'application/json' });
   });
 }

@@ -4,6 +4,7 @@ import type { Permission, Session } from '../features/access/shapes.ts';
 import { tokensOf } from '../features/access/store.ts';
 import type { Archive } from '../service/process/archive.ts';
 import { installationName } from '../service/process/muster.ts';
+import { basePathOf } from '../service/process/public-url.ts';
 import type { Exchange } from './context.ts';
 import { HTTP_LIMITS } from './limits.ts';
 import { refuse } from './problem.ts';
@@ -13,6 +14,8 @@ import { RateLimit } from './rate.ts';
 export class Guard {
   /** Cookies ignore ports, so two installations on one host must not share a name. */
   readonly cookieName: string;
+  /** Every address that the server gives out starts with this. */
+  readonly basePath: string;
   readonly #archive: Archive;
   readonly #reads = new RateLimit(HTTP_LIMITS.readsPerMinute, 'reads');
   readonly #writes = new RateLimit(HTTP_LIMITS.writesPerMinute, 'writes');
@@ -21,11 +24,13 @@ export class Guard {
   constructor(archive: Archive) {
     this.#archive = archive;
     this.cookieName = installationName(archive);
+    this.basePath = basePathOf(archive.settings.publicUrl);
   }
 
   async admit(c: Exchange, needs: Permission | Permission[]): Promise<Session> {
     const isRead = c.req.method === 'GET' || c.req.method === 'HEAD';
-    if (!isRead && isCrossSite(c)) throw refuse(403, 'A page of another site may not write here.');
+    if (!isRead && isCrossSite(c, this.#archive.settings.publicUrl))
+      throw refuse(403, 'A page of another site may not write here.');
     const session = await this.#authenticate(c);
     (isRead ? this.#reads : this.#writes).spend(c, session.tokenId);
     const anyOf = [needs].flat();
@@ -40,13 +45,15 @@ export class Guard {
   }
 
   async signIn(c: Exchange, { tokenId }: Session): Promise<void> {
-    const secure = c.req.header('X-Forwarded-Proto') === 'https';
-    const options = { httpOnly: true, sameSite: 'Strict', path: '/', maxAge: PASS_SECONDS.cookie, secure } as const;
+    const secure =
+      this.#archive.settings.publicUrl?.protocol === 'https:' || c.req.header('X-Forwarded-Proto') === 'https';
+    const path = this.basePath || '/';
+    const options = { httpOnly: true, sameSite: 'Strict', path, maxAge: PASS_SECONDS.cookie, secure } as const;
     setCookie(c, this.cookieName, await issuePass(this.#archive, 'cookie', tokenId), options);
   }
 
   async signOut(c: Exchange): Promise<void> {
-    const cookie = deleteCookie(c, this.cookieName, { path: '/' });
+    const cookie = deleteCookie(c, this.cookieName, { path: this.basePath || '/' });
     if (cookie) await tokensOf(this.#archive.store).removePass(cookie);
   }
 
@@ -71,9 +78,10 @@ export class Guard {
 }
 
 /** SameSite alone would let in a page on another port of this host. A request with neither header is no browser's. */
-function isCrossSite(c: Exchange): boolean {
+function isCrossSite(c: Exchange, publicUrl: URL | undefined): boolean {
   const site = c.req.header('Sec-Fetch-Site');
   if (site !== undefined) return site !== 'same-origin';
   const origin = c.req.header('Origin');
-  return origin !== undefined && URL.parse(origin)?.host !== c.req.header('Host');
+  // A proxy may give a Host of its own.
+  return origin !== undefined && origin !== publicUrl?.origin && URL.parse(origin)?.host !== c.req.header('Host');
 }

@@ -1,7 +1,8 @@
+import { randomUUID } from 'node:crypto';
 import { type Attributes, isSpanContextValid } from '@opentelemetry/api';
 import { hashOf } from '../protocol/canonical.ts';
 import { describeChat, startChatSpan } from './chat-span.ts';
-import type { ModelFailure } from './failure.ts';
+import { countedClass, type ModelFailure } from './failure.ts';
 import type { ModelRequest, Part, Provider, SendResult, Tokens } from './request.ts';
 import type { ModelKind, ModelSettings } from './settings.ts';
 import { SLOTS, takeSlot } from './slots.ts';
@@ -18,7 +19,7 @@ export interface CallOptions {
   /** Is asked once the call has its slot. If it says no, nothing is sent, and the failure's class is `budget`. */
   mayStart?: (() => Promise<boolean>) | undefined;
   /** Is awaited before the slot is freed, so that the next call's `mayStart` can count this one. */
-  onEnd?: (call: ModelCall) => Promise<void>;
+  onEnd?: (call: ModelCall, figures: CallFigures) => Promise<void>;
   /** Is awaited once the call has its slot and its span. If it rejects, so does the call, and nothing is sent. */
   beforeSend?: (call: Pick<ModelCall, 'prompt' | 'promptHash' | 'traceId' | 'spanId'>) => Promise<void>;
   /** Is asked first. If it gives an earlier answer to the same prompt, that is the result, and nothing is sent. */
@@ -39,6 +40,18 @@ export interface ModelCall extends SendResult {
   /** Of the `chat` span, or null with tracing off. */
   traceId: string | null;
   spanId: string | null;
+}
+
+/** What is counted of one call. None of it is secret. */
+export interface CallFigures {
+  id: string;
+  kind: ModelKind;
+  model: string;
+  startMs: number;
+  durationMs: number;
+  /** `aborted` is no error. */
+  errorClass: string | null;
+  tokens: Tokens | null;
 }
 
 export type StoredAnswer = Pick<ModelCall, 'reply' | 'failure' | 'promptHash' | 'traceId' | 'spanId'>;
@@ -91,8 +104,17 @@ async function callOnce(
     if (mayStart && !(await mayStart())) {
       return { ...asked, ...read(provider, { sent: false, reply: null, failure: OVER_BUDGET }) };
     }
+    const startMs = Date.now();
     const call = await sendInSpan(provider, asked, options);
-    await options.onEnd?.(call);
+    await options.onEnd?.(call, {
+      id: randomUUID(),
+      kind: options.settings.kind,
+      model: request.model,
+      startMs,
+      durationMs: Date.now() - startMs,
+      errorClass: call.failure && countedClass(call.failure),
+      tokens: call.tokens,
+    });
     return call;
   } finally {
     release();

@@ -1,6 +1,6 @@
 import { type Attributes, type Span, SpanKind, SpanStatusCode, trace } from '@opentelemetry/api';
 import { CONTENT, ERROR_TYPE, GEN_AI, MUSTER, OPERATION } from '../otel/names.ts';
-import type { ModelFailure } from './failure.ts';
+import { countedClass, type ModelFailure } from './failure.ts';
 import type { ModelMessage, ModelRequest, ParsedReply } from './request.ts';
 
 interface Chat {
@@ -47,8 +47,9 @@ export function describeChat(span: Span, call: Chat, reply: ParsedReply | null, 
   }
   if (withContent) span.setAttributes(contentOf(call.request, reply));
   // The failure's own words stay off the span, since the API's may quote the prompt. An abort is no error.
-  if (failure?.errorClass === 'aborted') span.setAttribute(MUSTER.outcome, 'aborted');
-  else if (failure) span.setAttribute(ERROR_TYPE, failure.errorClass).setStatus({ code: SpanStatusCode.ERROR });
+  const errorClass = failure && countedClass(failure);
+  if (errorClass === 'aborted') span.setAttribute(MUSTER.outcome, 'aborted');
+  else if (errorClass) span.setAttribute(ERROR_TYPE, errorClass).setStatus({ code: SpanStatusCode.ERROR });
 }
 
 function contentOf(request: ModelRequest, reply: ParsedReply | null): Attributes {

@@ -22,9 +22,26 @@ export interface ModelFailure {
   retryAfterMs?: number | undefined;
   /** No request will work until a person acts. */
   fatal?: boolean;
+  /** It was aborted because its time was up. Unlike any other abort, that is an error. */
+  timedOut?: boolean;
 }
 
-export const ABORTED: ModelFailure = { errorClass: 'aborted', detail: 'The call was aborted.' };
+const ABORTED: ModelFailure = { errorClass: 'aborted', detail: 'The call was aborted.' };
+
+/** The reason to abort a call with when its time is up, as `AbortSignal.timeout` does. */
+export function timeIsUp(): DOMException {
+  return new DOMException('The time is up.', 'TimeoutError');
+}
+
+export function abortedBy({ reason }: AbortSignal): ModelFailure {
+  if (reason?.name !== 'TimeoutError') return ABORTED;
+  return { errorClass: 'aborted', detail: 'No reply came in time.', timedOut: true };
+}
+
+/** The class under which spans and counts have it. `aborted` is then no error. */
+export function countedClass({ errorClass, timedOut }: ModelFailure): string {
+  return timedOut ? 'timeout' : errorClass;
+}
 
 /** The call was turned down, or never got through, so the model gave no answer to weigh. */
 export function wasRefused(errorClass: string | null | undefined): boolean {

@@ -48,7 +48,7 @@ export function failureOfStatus({ status, message, headers, isSpendCap }: HttpEr
   };
 }
 
-function retryAfterMs(headers: Headers | undefined): number | undefined {
+export function retryAfterMs(headers: Headers | undefined): number | undefined {
   const value = headers?.get('retry-after') ?? '';
   const asked = Number(headers?.get('retry-after-ms')) || Number(value) * 1000 || Date.parse(value) - Date.now();
   return asked > 0 ? Math.ceil(asked) : undefined;

@@ -1,5 +1,5 @@
 import { jsonBytes } from '../protocol/canonical.ts';
-import { ABORTED, type ModelFailure } from './failure.ts';
+import { abortedBy, type ModelFailure } from './failure.ts';
 import type { SendResult } from './request.ts';
 import type { ModelSettings } from './settings.ts';
 
@@ -28,11 +28,11 @@ export async function sendBy<Reply>(
   signal: AbortSignal,
 ): Promise<SendResult> {
   if (missing) return { sent: false, reply: null, failure: { errorClass: 'bad-key', detail: missing, fatal: true } };
-  if (signal.aborted) return { sent: false, reply: null, failure: ABORTED };
+  if (signal.aborted) return { sent: false, reply: null, failure: abortedBy(signal) };
   try {
     return bounded(transport, await transport.post(prompt, signal));
   } catch (error) {
-    if (signal.aborted) return { sent: true, reply: null, failure: ABORTED };
+    if (signal.aborted) return { sent: true, reply: null, failure: abortedBy(signal) };
     const failure = transport.failureOf(error);
     const detail = apiKey ? failure.detail.replaceAll(apiKey, '[key]') : failure.detail;
     return { sent: true, reply: null, failure: { ...failure, detail } };

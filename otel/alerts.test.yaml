@@ -163,19 +163,20 @@ tests:
           values: _x30 4+4x20,
         }
     promql_expr_test:
-      - eval_time: 14m
+      - eval_time: 13m
         expr: *firing
         exp_samples: []
       - eval_time: 19m
         expr: *firing
-        exp_samples: &behind
-          - { labels: '{alertname="MusterJudgeBehind"}', value: 1 }
+        exp_samples:
+          - &behind { labels: '{alertname="MusterJudgeBehind"}', value: 1 }
+          - { labels: '{alertname="MusterObjectiveBurningFast"}', value: 1 }
       - eval_time: 28m
         expr: *firing
         exp_samples: []
       - eval_time: 45m
         expr: *firing
-        exp_samples: *behind
+        exp_samples: [*behind]
 
   - name: the metrics stop
     interval: 1m
@@ -189,3 +190,136 @@ tests:
         expr: *firing
         exp_samples:
           - { labels: '{alertname="MusterMetricsAbsent"}', value: 1 }
+
+  - name: a new build behind a collector, which keeps the old one's series for five minutes
+    interval: 1m
+    input_series:
+      - { series: 'muster_open_incidents{status="agreed"}', values: 0x70 }
+      - { series: 'muster_failed_turns_total{otel_scope_version="1",pod="1"}', values: 40x15 stale }
+      - { series: 'muster_failed_turns_total{otel_scope_version="2",pod="2"}', values: _x10 40x20 }
+      - { series: 'muster_exhausted_retries_total{otel_scope_version="1",pod="1"}', values: 9x15 stale }
+      - { series: 'muster_exhausted_retries_total{otel_scope_version="2",pod="2"}', values: _x10 9x20 }
+      - {
+          series: 'muster_objective_events_total{objective="turns",result="missed",otel_scope_version="1",pod="1"}',
+          values: 40x15 stale,
+        }
+      - {
+          series: 'muster_objective_events_total{objective="turns",result="missed",otel_scope_version="2",pod="2"}',
+          values: _x10 40x20,
+        }
+    promql_expr_test:
+      - eval_time: 12m
+        expr: *firing
+        exp_samples: []
+      - eval_time: 20m
+        expr: *firing
+        exp_samples: []
+
+  - name: one refused call is no page, and two are until a call works
+    interval: 1m
+    input_series:
+      - { series: 'muster_open_incidents{status="agreed"}', values: 0x70 }
+      - { series: 'muster_model_calls_failing{purpose="judge",error_class="bad-key"}', values: 1x4 2x4 stale }
+    promql_expr_test:
+      - eval_time: 3m
+        expr: *firing
+        exp_samples: []
+      - eval_time: 5m
+        expr: *firing
+        exp_samples:
+          - { labels: '{alertname="MusterModelRefusing"}', value: 1 }
+      - eval_time: 11m
+        expr: *firing
+        exp_samples: []
+
+  - name: a model is overloaded for a moment, and then for good
+    interval: 1m
+    input_series:
+      - { series: 'muster_open_incidents{status="agreed"}', values: 0x70 }
+      - { series: 'muster_model_calls_failing{purpose="turn",error_class="unavailable"}', values: 4 stale _x3 3+3x10 }
+    promql_expr_test:
+      - eval_time: 1m
+        expr: *firing
+        exp_samples: []
+      - eval_time: 6m
+        expr: *firing
+        exp_samples: []
+      - eval_time: 8m
+        expr: *firing
+        exp_samples:
+          - { labels: '{alertname="MusterModelDown"}', value: 1 }
+
+  - name: the last worker goes
+    interval: 1m
+    input_series:
+      - { series: 'muster_open_incidents{status="agreed"}', values: 0x70 }
+      - { series: "muster_workers", values: 1x4 0x4 1x4 }
+    promql_expr_test:
+      - eval_time: 4m
+        expr: *firing
+        exp_samples: []
+      - eval_time: 7m
+        expr: *firing
+        exp_samples:
+          - { labels: '{alertname="MusterNoWorker"}', value: 1 }
+      - eval_time: 11m
+        expr: *firing
+        exp_samples: []
+
+  - name: half the turns fail for half an hour
+    interval: 1m
+    input_series:
+      - { series: 'muster_open_incidents{status="agreed"}', values: 0x120 }
+      - { series: 'muster_objective_events_total{objective="turns",result="met"}', values: 0+10x60 605+5x29 760+10x20 }
+      - { series: 'muster_objective_events_total{objective="turns",result="missed"}', values: 0x60 5+5x29 150x20 }
+    promql_expr_test:
+      - eval_time: 62m
+        expr: *firing
+        exp_samples: []
+      - eval_time: 80m
+        expr: *firing
+        exp_samples:
+          - { labels: '{alertname="MusterObjectiveBurningFast"}', value: 1 }
+      - eval_time: 97m
+        expr: *firing
+        exp_samples:
+          - { labels: '{alertname="MusterObjectiveBurningSlowly"}', value: 1 }
+
+  - name: two of five plans are late, for hours
+    interval: 1m
+    input_series:
+      - { series: 'muster_open_incidents{status="agreed"}', values: 0x70 }
+      - { series: 'muster_objective_events_total{objective="time-to-plan",result="met"}', values: 0+3x60 }
+      - { series: 'muster_objective_events_total{objective="time-to-plan",result="missed"}', values: 0+2x60 }
+    promql_expr_test:
+      - eval_time: 30m
+        expr: *firing
+        exp_samples:
+          - { labels: '{alertname="MusterObjectiveBurningSlowly"}', value: 1 }
+
+  - name: one of 25 plans is late, and a quiet service fails two turns
+    interval: 1m
+    input_series:
+      - { series: 'muster_open_incidents{status="agreed"}', values: 0x70 }
+      - { series: 'muster_objective_events_total{objective="time-to-plan",result="met"}', values: 0+24x60 }
+      - { series: 'muster_objective_events_total{objective="time-to-plan",result="missed"}', values: 0+1x60 }
+      - { series: 'muster_objective_events_total{objective="turns",result="met"}', values: 0x60 }
+      - { series: 'muster_objective_events_total{objective="turns",result="missed"}', values: 0x27 2x30 }
+    promql_expr_test:
+      - eval_time: 30m
+        expr: *firing
+        exp_samples: []
+
+  - name: rounds keep waiting ten minutes for the judge
+    interval: 1m
+    input_series:
+      - { series: 'muster_open_incidents{status="agreed"}', values: 0x70 }
+      - { series: "muster_oldest_unjudged_round_age_seconds", values: 0x50 600x19 }
+    promql_expr_test:
+      - eval_time: 52m
+        expr: *firing
+        exp_samples: []
+      - eval_time: 62m
+        expr: *firing
+        exp_samples:
+          - { labels: '{alertname="MusterObjectiveBurningFast"}', value: 1 }

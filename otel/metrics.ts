@@ -8,7 +8,6 @@ import {
   type MetricData,
   type ScopeMetrics,
 } from '@opentelemetry/sdk-metrics';
-import { BUILD } from './build.ts';
 import { BUCKETS_SECONDS, METRIC, type MetricName } from './names.ts';
 
 /** A histogram's samples have the label `bucket`: a bound, for the count in that bucket alone, or `sum`. */
@@ -31,6 +30,11 @@ const CATALOGUE: Record<MetricName, [kind: 'counter' | 'gauge' | 'histogram', he
   [METRIC.attempts]: ['counter', 'Attempts that succeeded or failed, by activity.'],
   [METRIC.failedAttempts]: ['counter', 'Attempts that failed, by activity, agent and error class.'],
   [METRIC.exhaustedRetries]: ['counter', 'Failed attempts that were the last, by activity, agent and error class.'],
+  [METRIC.modelCalls]: ['counter', 'Calls to a chat model that worked or failed, by purpose and model.'],
+  [METRIC.failedModelCalls]: ['counter', 'Those that failed, by purpose, model and error class.'],
+  [METRIC.failingModelCalls]: ['gauge', "The past hour's failed calls that no working call has followed."],
+  [METRIC.objectiveEvents]: ['counter', 'Waits for a plan, and turns, by whether each met its objective.'],
+  [METRIC.workers]: ['gauge', 'Workers that can reach both Temporal and the store.'],
   [METRIC.tokens]: ['counter', 'Model tokens, by model and type.'],
   [METRIC.discardedTokens]: ['counter', 'Model tokens that were spent on rounds that were voided.'],
   [METRIC.tokenPrice]: ['gauge', 'The estimated price of one token, by model and type.'],
@@ -61,7 +65,8 @@ export function metricsOf(samples: Sample[], nowMs: number): ScopeMetrics {
       return { ...common, dataPointType: DataPointType.SUM, isMonotonic: true, dataPoints: points };
     return { ...common, dataPointType: DataPointType.HISTOGRAM, dataPoints: histogramsOf(points) };
   });
-  return { scope: { name: 'muster', version: BUILD }, metrics };
+  // A collector makes a label of the scope's version, and each new build would then begin every series anew.
+  return { scope: { name: 'muster' }, metrics };
 }
 
 function timesOf(since: string | undefined, nowMs: number): { startTime: HrTime; endTime: HrTime } {

@@ -72,14 +72,14 @@ export function exportedSpan(span: ReadableSpan, withContent: boolean): Readable
   });
 }
 
-/** Temporal's plugin calls a cancellation an error, and gives no error a class. */
+/** Temporal's plugin calls a cancellation an error, gives no error a class, and marks whatever returns as OK. */
 function settle(span: ReadableSpan): { status: KeptSpan['status']; attributes: Attributes } {
   const attributes = placed(span.attributes);
   if (wasCancelled(span)) {
     const { [ERROR_TYPE]: _none, ...rest } = attributes;
     return { status: 'cancelled', attributes: { ...rest, [MUSTER.outcome]: 'cancelled' } };
   }
-  if (span.status.code !== SpanStatusCode.ERROR) return { status: 'ok', attributes };
+  if (span.status.code !== SpanStatusCode.ERROR && !(ERROR_TYPE in attributes)) return { status: 'ok', attributes };
   const thrown = span.events.find(({ name }) => name === 'exception')?.attributes?.['exception.type'];
   return { status: 'error', attributes: { [ERROR_TYPE]: thrown ?? 'fault', ...attributes } };
 }
@@ -105,8 +105,9 @@ function eventsOf({ events }: ReadableSpan, status: KeptSpan['status']): Readabl
   return status === 'cancelled' ? events.filter(({ name }) => name !== 'exception') : events;
 }
 
-function detailOf({ status }: ReadableSpan): string {
-  return withoutSecrets(status.message ?? '').slice(0, DETAIL_LENGTH);
+function detailOf({ status, events }: ReadableSpan): string {
+  const thrown = events.find(({ name }) => name === 'exception')?.attributes?.['exception.message'];
+  return withoutSecrets(status.message ?? String(thrown ?? '')).slice(0, DETAIL_LENGTH);
 }
 
 function select(attributes: Attributes, wanted: (name: string) => boolean): Attributes {

@@ -1,6 +1,9 @@
 import type { Selectable, Updateable } from 'kysely';
+import type { CallFigures } from '../models/call.ts';
 import type { Usage } from '../protocol/step.ts';
-import { BUDGETED_TOKENS, CALL_COLUMNS, countTokensWithin } from './spending.ts';
+import { countWithin } from './counters.ts';
+import { addCallWithin } from './model-calls.ts';
+import { BUDGETED_TOKENS, discardedIfLate } from './spending.ts';
 import type { StepKey } from './steps.ts';
 import type { Database, Tables } from './tables.ts';
 
@@ -29,7 +32,7 @@ export interface Attempt extends AttemptKey, Usage {
   spanId: string | null;
 }
 
-type Facts = Partial<Omit<Attempt, keyof AttemptKey | 'at'>>;
+type Facts = Partial<Omit<Attempt, keyof AttemptKey | 'at'>> & { ended?: CallFigures };
 
 const NOTHING_YET = {
   active_ms: 0,
@@ -49,20 +52,23 @@ export class Attempts {
     this.#db = db;
   }
 
-  /** Adds to what is known of an attempt. Give its tokens once, since they are counted here. */
+  /** Adds to what is known of an attempt. A call that has `ended` is counted, once however often it is given. */
   async note({ incidentId, round, exchange, agent, step, attempt }: AttemptKey, facts: Facts): Promise<void> {
     const key = { incident_id: incidentId, round, exchange, agent, step, attempt };
     const known = Object.fromEntries(Object.entries(columnsOf(facts)).filter(([, value]) => value !== undefined));
     await this.#db.transaction().execute(async (tx) => {
-      const row = await tx
+      await tx
         .insertInto('attempts')
         .values({ ...key, ...NOTHING_YET, at: new Date().toISOString(), ...known })
         .onConflict((conflict) =>
           conflict.columns(['incident_id', 'round', 'exchange', 'agent', 'step', 'attempt']).doUpdateSet(known),
         )
-        .returning(CALL_COLUMNS)
-        .executeTakeFirstOrThrow();
-      if (facts.inputTokens || facts.outputTokens) await countTokensWithin(tx, row);
+        .execute();
+      if (!facts.ended) return;
+      const counts = await addCallWithin(tx, exchange === FEATURE_EXCHANGE ? 'advisory' : 'turn', facts.ended);
+      const tokens = (facts.inputTokens ?? 0) + (facts.outputTokens ?? 0);
+      if (counts.length > 0 && tokens > 0) counts.push(...(await discardedIfLate(tx, key, tokens)));
+      await countWithin(tx, counts);
     });
   }
 

@@ -13,6 +13,7 @@ import { up as unknownUsage } from './migrations/011-unknown-usage.ts';
 import { up as otherTraces } from './migrations/012-other-traces.ts';
 import { up as labels } from './migrations/013-labels.ts';
 import { up as simulators } from './migrations/014-simulators.ts';
+import { up as health } from './migrations/015-health.ts';
 import type { Database } from './tables.ts';
 
 /** Add to the end. A released migration never changes. */
@@ -31,6 +32,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '012-other-traces': { up: otherTraces },
   '013-labels': { up: labels },
   '014-simulators': { up: simulators },
+  '015-health': { up: health },
 };
 
 /** The caller holds a lock, and has begun a transaction. */

@@ -1,12 +1,14 @@
 import { type RawBuilder, type SqlBool, sql } from 'kysely';
-import { GEN_AI, OPERATION } from '../otel/names.ts';
+import { OPERATION } from '../otel/names.ts';
+import { PERSON } from '../protocol/seat.ts';
 import { dialectOf } from './dialect.ts';
+import { ownUsage, type Ranking, rankOf } from './span-rank.ts';
 import { type StoredSpan, spanOf } from './span-row.ts';
 import { matching, type SpanFilter } from './spans.ts';
 import type { Database } from './tables.ts';
 
 /** Quantiles are taken over the latest of them. */
-const DURATIONS_READ = 50_000;
+export const DURATIONS_READ = 50_000;
 
 const KINDS = {
   round: sql<SqlBool>`operation = ${OPERATION.round}`,
@@ -14,7 +16,7 @@ const KINDS = {
   model: sql<SqlBool>`operation = ${OPERATION.chat}`,
   tool: sql<SqlBool>`operation = ${OPERATION.tool}`,
   activity: sql<SqlBool>`activity is not null`,
-  /** A turn can fail, by a refusal or a timeout, with no attempt failing. */
+  /** A turn can fail, by running out of steps or tokens, with no attempt failing. */
   work: sql<SqlBool>`(activity is not null or operation = ${OPERATION.turn})`,
 };
 
@@ -32,6 +34,7 @@ export interface Buckets {
 
 export interface WorkCount {
   bucket: number;
+  /** Null for a turn. */
   activity: string | null;
   agent: string | null;
   agentKind: string | null;
@@ -39,16 +42,12 @@ export interface WorkCount {
   count: number;
 }
 
-export interface TokenCount {
-  bucket: number;
-  model: string;
-  /** Cache reads and writes included. */
-  input: number;
-  output: number;
-  cacheRead: number;
-  cacheWrite: number;
-  /** The calls that were answered, and whose server reported no usage. */
-  withoutUsage: number;
+export interface TurnDuration {
+  agent: string | null;
+  agentKind: string | null;
+  model: string | null;
+  errorClass: string | null;
+  ms: number;
 }
 
 /** The health page's figures, and the spans behind each. */
@@ -59,20 +58,23 @@ export class SpanFigures {
     this.#db = db;
   }
 
-  /** Newest first. */
+  /** The highest rank first, which by default is the newest. */
   async behind(
     { kind, failed, outsideRounds, ...filter }: KindFilter,
     limit: number,
-    below?: Pick<StoredSpan, 'startMs' | 'spanId'>,
-  ): Promise<StoredSpan[]> {
-    let query = this.#db.selectFrom('spans').selectAll().where(matching(filter));
+    { below, ...ranking }: Ranking = {},
+  ): Promise<(StoredSpan & { rank: number })[]> {
+    const rank = rankOf(ranking, ownUsage(this.#db));
+    let query = this.#db.selectFrom('spans').selectAll().select(rank.as('rank')).where(matching(filter));
     if (kind) query = query.where(KINDS[kind]);
     if (failed !== undefined) query = query.where('error_class', failed ? 'is not' : 'is', null);
     if (outsideRounds) query = query.where('round', 'is', null);
-    if (below) query = query.where(sql<SqlBool>`(start_ms, span_id) < (${below.startMs}, ${below.spanId})`);
-    return (await query.orderBy('start_ms', 'desc').orderBy('span_id', 'desc').limit(limit).execute()).map(spanOf);
+    if (below) query = query.where(sql<SqlBool>`(${rank}, span_id) < (${below.rank}, ${below.spanId})`);
+    const rows = await query.orderBy('rank', 'desc').orderBy('span_id', 'desc').limit(limit).execute();
+    return rows.map((row) => ({ ...spanOf(row), rank: row.rank }));
   }
 
+  /** What was cut short neither worked nor failed, and is left out. */
   async work(buckets: Buckets): Promise<WorkCount[]> {
     const rows = await this.#db
       .selectFrom('spans')
@@ -86,44 +88,44 @@ export class SpanFigures {
       ])
       .where('start_ms', '>=', buckets.fromMs)
       .where(KINDS.work)
+      .where('status', '!=', 'cancelled')
       .groupBy(['bucket', 'activity', 'agent', 'agent_kind', 'error_class'])
       .execute();
     return rows.map((row) => ({ ...row, count: Number(row.count) }));
   }
 
-  durations(kind: 'round' | 'model', buckets: Buckets): Promise<{ bucket: number; ms: number }[]> {
+  /** Of the rounds that no person took part in. */
+  roundDurations(buckets: Buckets): Promise<{ bucket: number; ms: number }[]> {
+    const ofPeople = this.#db
+      .selectFrom('spans as turns')
+      .select(sql`turns.incident_id || '/' || turns.round`.as('round'))
+      .where('turns.agent_kind', '=', PERSON)
+      .where('turns.start_ms', '>=', buckets.fromMs)
+      .where('turns.incident_id', 'is not', null)
+      .where('turns.round', 'is not', null);
     return this.#db
       .selectFrom('spans')
       .select([bucketOf(buckets).as('bucket'), 'duration_ms as ms'])
       .where('start_ms', '>=', buckets.fromMs)
-      .where(KINDS[kind])
+      .where(KINDS.round)
+      .where(sql<SqlBool>`incident_id || '/' || round not in ${ofPeople}`)
       .orderBy('start_ms', 'desc')
       .limit(DURATIONS_READ)
       .execute();
   }
 
-  async tokens(buckets: Buckets): Promise<TokenCount[]> {
-    const sum = (value: RawBuilder<unknown>): RawBuilder<number> => sql`cast(coalesce(sum(${value}), 0) as float)`;
-    const attribute = (name: string): RawBuilder<unknown> =>
-      dialectOf(this.#db) === 'postgres'
-        ? sql`cast(cast(body as json) -> 'attributes' ->> cast(${name} as text) as bigint)`
-        : sql`json_extract(body, ${`$.attributes."${name}"`})`;
-    const rows = await this.#db
+  /** Of the agents' turns that ran to their end. */
+  turnDurations(fromMs: number): Promise<TurnDuration[]> {
+    return this.#db
       .selectFrom('spans')
-      .select([
-        bucketOf(buckets).as('bucket'),
-        'model',
-        sum(sql`input_tokens`).as('input'),
-        sum(sql`output_tokens`).as('output'),
-        sum(attribute(GEN_AI.cacheReadTokens)).as('cacheRead'),
-        sum(attribute(GEN_AI.cacheWriteTokens)).as('cacheWrite'),
-        sum(sql`case when input_tokens is null and status = 'ok' then 1 end`).as('withoutUsage'),
-      ])
-      .where('start_ms', '>=', buckets.fromMs)
-      .where(KINDS.model)
-      .groupBy(['bucket', 'model'])
+      .select(['agent', 'agent_kind as agentKind', 'model', 'error_class as errorClass', 'duration_ms as ms'])
+      .where('start_ms', '>=', fromMs)
+      .where(KINDS.turn)
+      .where('status', '!=', 'cancelled')
+      .where('agent_kind', '!=', PERSON)
+      .orderBy('start_ms', 'desc')
+      .limit(DURATIONS_READ)
       .execute();
-    return rows.map((row) => ({ ...row, model: row.model ?? '' }));
   }
 
   async storeSize(): Promise<{ bytes: number; incidents: number; entries: number; spans: number }> {
@@ -149,6 +151,6 @@ export class SpanFigures {
   }
 }
 
-function bucketOf({ fromMs, bucketMs }: Buckets): RawBuilder<number> {
+export function bucketOf({ fromMs, bucketMs }: Buckets): RawBuilder<number> {
   return sql`floor((start_ms - ${fromMs}) / ${bucketMs})`;
 }

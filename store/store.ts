@@ -8,6 +8,7 @@ import { Forecasts } from './forecasts.ts';
 import { Incidents } from './incidents.ts';
 import { Ledgers } from './ledgers.ts';
 import { Lookups } from './lookups.ts';
+import { ModelCalls } from './model-calls.ts';
 import { PlanMentions } from './plan-mentions.ts';
 import { Pruning } from './pruning.ts';
 import { Recalls } from './recalls.ts';
@@ -39,6 +40,7 @@ export interface Store {
   workers: Workers;
   steps: Steps;
   attempts: Attempts;
+  modelCalls: ModelCalls;
   spans: Spans;
   counters: Counters;
   pruning: Pruning;
@@ -71,6 +73,7 @@ export async function storeOn(db: Database): Promise<Store> {
     workers: new Workers(db),
     steps: new Steps(db),
     attempts: new Attempts(db),
+    modelCalls: new ModelCalls(db),
     spans: new Spans(db),
     counters: new Counters(db),
     pruning: new Pruning(db),

@@ -57,7 +57,16 @@ export interface Tables extends ServiceTables, TelemetryTables {
     /** Why it will never have a result. */
     refusal: string | null;
   };
-  workers: { id: string; home: string; abilities: string; incident_id: string | null; seen_at: string };
+  workers: {
+    id: string;
+    home: string;
+    abilities: string;
+    incident_id: string | null;
+    seen_at: string;
+    /** These two are null for a worker of an older build. */
+    identity: string | null;
+    started_at: string | null;
+  };
   snapshots: { incident_id: string; seq: number; domain_version: string | null; body: string };
   steps: StepColumns & UsageColumns & { step: number; body: string; active_ms: number };
   attempts: StepColumns &

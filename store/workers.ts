@@ -1,3 +1,4 @@
+import { hostname } from 'node:os';
 import type { Database } from './tables.ts';
 
 /** A worker that has not shown a sign of life for this long is taken for gone. */
@@ -19,6 +20,14 @@ export interface WorkerRow {
   only?: string | null | undefined;
 }
 
+export interface SignOfLife extends WorkerRow {
+  /** As Temporal names it. */
+  identity: string;
+  startedAt: string;
+  seenAt: string;
+  isAlive: boolean;
+}
+
 /** The workers that can reach both this store and their Temporal. */
 export class Workers {
   readonly #db: Database;
@@ -32,9 +41,10 @@ export class Workers {
 
   async showLife(id: string, { home, abilities, only = null }: WorkerRow): Promise<void> {
     const seen_at = new Date().toISOString();
+    const origin = { identity: `${process.pid}@${hostname()}`, started_at: seen_at };
     await this.#db
       .insertInto('workers')
-      .values({ id, home, abilities: JSON.stringify(abilities), incident_id: only, seen_at })
+      .values({ id, home, abilities: JSON.stringify(abilities), incident_id: only, seen_at, ...origin })
       .onConflict((conflict) => conflict.column('id').doUpdateSet({ seen_at }))
       .execute();
     const [lastMs, nowMs] = [this.#shownAtMs, Date.now()];
@@ -55,6 +65,25 @@ export class Workers {
 
   alive(): Promise<WorkerRow[]> {
     return this.#aliveAt(Date.now());
+  }
+
+  /** Of the live ones, and of those that fell silent in the past hour without leaving. */
+  async signsOfLife(): Promise<SignOfLife[]> {
+    const rows = await this.#db
+      .selectFrom('workers')
+      .selectAll()
+      .where('seen_at', '>', new Date(Date.now() - FORGET_MS).toISOString())
+      .orderBy('id')
+      .execute();
+    return rows.map((row) => ({
+      home: row.home,
+      abilities: JSON.parse(row.abilities),
+      only: row.incident_id,
+      identity: row.identity ?? row.id,
+      startedAt: row.started_at ?? '',
+      seenAt: row.seen_at,
+      isAlive: Date.now() - Date.parse(row.seen_at) < ALIVE_MS,
+    }));
   }
 
   /**

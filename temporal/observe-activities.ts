@@ -8,6 +8,7 @@ import { ERROR_TYPE, GEN_AI, METRIC, MUSTER } from '../otel/names.ts';
 import { router } from '../otel/router.ts';
 import type { Telemetry } from '../otel/telemetry.ts';
 import { subjectOf } from '../otel/workflow-id.ts';
+import type { StepFact, TurnFailure } from '../protocol/reducers/turn.ts';
 
 /** What an activity's request may say of where it belongs. */
 interface Place {
@@ -48,7 +49,8 @@ async function observe(telemetry: Telemetry, request: unknown, attempt: () => Pr
     if (info.activityType !== 'takeStep') return result;
     span?.setAttributes(raised);
     // The turn's span is made by the workflow, which can learn the model, the prompt and the plan in no other way.
-    const answer = result as Answer<object>;
+    const answer = result as Answer<StepFact>;
+    if (answer.result.outcome === 'failed') noteFailedStep(telemetry, place, answer.result.failure);
     return { ...answer, result: { ...answer.result, traced: raised } };
   } catch (error) {
     span?.setAttributes(raised);
@@ -57,6 +59,14 @@ async function observe(telemetry: Telemetry, request: unknown, attempt: () => Pr
     else noteFailure(telemetry, info, place, error);
     throw error;
   }
+}
+
+/** A step gives a failure that no retry would mend as its result, so to Temporal it has succeeded. */
+function noteFailedStep(telemetry: Telemetry, { agent = '' }: Place, { reason, detail }: TurnFailure): void {
+  const span = trace.getActiveSpan();
+  if (reason === 'abandoned') return void span?.setAttribute(MUSTER.outcome, 'cancelled');
+  span?.setAttribute(ERROR_TYPE, reason).recordException({ name: reason, message: detail });
+  telemetry.count(METRIC.failedAttempts, { activity: 'takeStep', error_class: reason, agent });
 }
 
 function noteFailure(telemetry: Telemetry, info: Info, { incidentId, round, agent }: Place, error: unknown): void {

@@ -16,6 +16,7 @@ interface WorkerSetup {
   sealer: Sealer;
   plugin: OpenTelemetryPlugin;
   telemetry: Telemetry;
+  settings: { heartbeatMs: number };
 }
 
 export interface RunningWorker {
@@ -27,8 +28,6 @@ export interface RunningWorker {
 
 export const WORKER_TUNING = {
   maxEagerActivityReservationsPerWorkflowTask: 7,
-  // A step hears of a bump only through a heartbeat.
-  maxHeartbeatThrottleInterval: '100ms',
   // How long work waits for a worker that has died before another may take it.
   stickyQueueScheduleToStartTimeout: '1s',
   // They share one thread, and each one's timeout runs from when it is taken. A worker that took more than it could
@@ -68,6 +67,7 @@ export async function startWorker({
   plugin,
   telemetry,
   sealer,
+  settings,
 }: WorkerSetup): Promise<RunningWorker> {
   ensureRuntime();
   const connection = await NativeConnection.connect(cluster.connectionOptions);
@@ -82,6 +82,8 @@ export async function startWorker({
     workflowFailureErrorTypes: { '*': ['Error'] },
     workflowBundle: { codePath: WORKFLOW_BUNDLE_PATH },
     ...WORKER_TUNING,
+    // A step hears of a bump only through a heartbeat. Those that come sooner than this are held back.
+    maxHeartbeatThrottleInterval: settings.heartbeatMs,
     ...NO_LIMIT_ON_WORKFLOW_CODE,
   }).catch(async (error: unknown) => {
     await connection.close();

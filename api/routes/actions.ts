@@ -47,7 +47,7 @@ export function addActionRoutes(router: Router, { archive, temporal }: Services)
     async ({ body, session, c }) => {
       const request = { ...body, ...(await receiveScenario(body, archive.domains)), by: session.name };
       await temporal.use((muster) => startIncident(muster, { ...request, samePace: true }));
-      c.header('Location', `${API_ROOT}/incidents/${encodeURIComponent(body.id)}`);
+      c.header('Location', `${router.guard.basePath}${API_ROOT}/incidents/${encodeURIComponent(body.id)}`);
       return summarise(archive, body.id);
     },
   );

@@ -1,14 +1,36 @@
+import { LRUCache } from 'lru-cache';
 import { readHealth } from '../../features/health/health.ts';
-import { browserErrorSchema, healthQuerySchema, healthSchema } from '../../features/health/shapes.ts';
+import { readWorkers } from '../../features/health/outage.ts';
+import {
+  browserErrorSchema,
+  healthQuerySchema,
+  healthSchema,
+  type Outage,
+  outageSchema,
+} from '../../features/health/shapes.ts';
 import { reportFault } from '../../otel/faults.ts';
 import type { Services } from '../context.ts';
 import { HTTP_LIMITS } from '../limits.ts';
 import { RateLimit } from '../rate.ts';
 import type { Router } from '../router.ts';
 
+/** Every open page asks, and one look at Temporal and the store serves them all. */
+const OUTAGE_KEPT_MS = 500;
+
 export function addHealthRoutes(router: Router, { archive, temporal }: Services): void {
   const needs = 'read';
   const reports = new RateLimit(HTTP_LIMITS.browserErrorsPerMinute, 'browser errors');
+  const outages = new LRUCache<'now', Outage>({
+    max: 1,
+    ttl: OUTAGE_KEPT_MS,
+    fetchMethod: async () => ({ problem: (await readWorkers(archive, temporal)).problem }),
+  });
+
+  router.add(
+    'GET /outage',
+    { name: 'getOutage', summary: 'Whether Temporal or a worker is missing.', needs, result: outageSchema },
+    () => outages.forceFetch('now'),
+  );
 
   router.add(
     'GET /health',

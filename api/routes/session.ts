@@ -12,7 +12,7 @@ export function addSessionRoutes(router: Router, { archive }: Services): void {
     if (session) await guard.signIn(c, session);
     const id = c.req.query('incident');
     const first = id ? `/incident?${new URLSearchParams({ id })}` : '/';
-    return c.redirect(session ? first : '/?link=expired', 303);
+    return c.redirect(`${guard.basePath}${session ? first : '/?link=expired'}`, 303);
   });
 
   router.add(

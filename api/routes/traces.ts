@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ReceivedSpans } from '../../features/evaluation/traces/store/spans.ts';
 import { readReceivedTrace, searchReceived } from '../../features/evaluation/traces/view.ts';
+import { readPrices, tokenPricesIn } from '../../features/health/prices.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { ordinalSchema } from '../../service/shapes/paging.ts';
 import {
@@ -55,8 +56,18 @@ export function addTraceRoutes(router: Router, { archive }: Services): void {
 
   router.add(
     'GET /spans',
-    { name: 'listSpans', summary: 'Spans, filtered and paged.', needs, query: spanQuerySchema, result: spanPageSchema },
-    ({ query }) => listSpans(archive, query, (search, limit) => searchReceived(archive.store, search, limit)),
+    {
+      name: 'listSpans',
+      summary: 'Spans, filtered, sorted and paged.',
+      needs,
+      query: spanQuerySchema,
+      result: spanPageSchema,
+    },
+    async ({ query }) =>
+      listSpans(archive, query, {
+        prices: tokenPricesIn(await readPrices(archive.settings)),
+        searchOthers: (...search) => searchReceived(archive.store, ...search),
+      }),
   );
 
   router.add(

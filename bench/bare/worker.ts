@@ -31,6 +31,7 @@ const worker = await Worker.create({
   activities,
   workflowsPath: fileURLToPath(new URL('workflows.ts', import.meta.url)),
   ...WORKER_TUNING,
+  maxHeartbeatThrottleInterval: 100,
   // Only the parent of one of Muster's own rounds is given this.
   ...(process.env.SEALING_SECRET && { dataConverter: new Sealer(process.env.SEALING_SECRET).dataConverter }),
 });

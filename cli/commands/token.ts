@@ -9,6 +9,8 @@ import { inert, print, printError, printJson } from '../output.ts';
 import { userName } from '../user.ts';
 import { DEFAULT_PORT } from './serve.ts';
 
+const DEFAULT_URL = `http://127.0.0.1:${DEFAULT_PORT}`;
+
 type Access = typeof import('../../features/access/access.ts');
 type Output = { json?: boolean };
 
@@ -46,12 +48,13 @@ export function addToken(program: Command): void {
     .argument('[id]', 'the token to sign in with', 'admin')
     .option(
       '--url <url>',
-      "the server's address",
+      `the server's address (default: MUSTER_PUBLIC_URL, or else ${DEFAULT_URL})`,
       parsedBy(z.url({ protocol: /^https?$/ })),
-      `http://127.0.0.1:${DEFAULT_PORT}`,
     )
-    .action(async (id: string, { url, json }: Output & { url: string }) => {
-      const signInLink = await withAccess((access, archive) => access.signInLink(archive, url, id));
+    .action(async (id: string, { url, json }: Output & { url?: string }) => {
+      const signInLink = await withAccess((access, archive) =>
+        access.signInLink(archive, url ?? archive.settings.publicUrl?.href ?? DEFAULT_URL, id),
+      );
       if (json) printJson({ signInLink });
       else print(signInLink);
     });

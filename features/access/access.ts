@@ -91,7 +91,7 @@ export async function signInLink(
   incident?: string | null,
 ): Promise<string> {
   const query = new URLSearchParams({ code: await issuePass(archive, 'link', tokenId), ...(incident && { incident }) });
-  return new URL(`/auth/link?${query}`, origin).href;
+  return new URL(`auth/link?${query}`, origin.replace(/\/?$/, '/')).href;
 }
 
 async function requireToken({ store }: Archive, id: string): Promise<StoredToken> {

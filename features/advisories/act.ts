@@ -84,7 +84,7 @@ async function statementOf(
       });
       if (!notice)
         throw new Refusal('conflict', `This version of the domain has no advisory for ${advisory.audience}.`);
-      const scorer = new Scorer(archive, await openGrader(archive.settings));
+      const scorer = new Scorer(archive, await openGrader(archive.settings, { store: archive.store }));
       const judged = await judgeAdvisory(scorer, notice, request.text, { canRetry: false });
       return { type: 'advisory.edited', data: { ...person, replaces: textHash, ...judged } };
     }

@@ -1,11 +1,13 @@
 import { packagePath } from '../../files/package-path.ts';
 import { readText } from '../../files/text.ts';
-import { connectModel, type ModelCall } from '../../models/call.ts';
+import { type CallModel, connectModel, type ModelCall } from '../../models/call.ts';
+import { timeIsUp } from '../../models/failure.ts';
 import type { ModelSettings } from '../../models/settings.ts';
 import { addUsage, usageOf } from '../../models/usage.ts';
 import type { Telemetry } from '../../otel/telemetry.ts';
 import type { Archive } from '../../service/process/archive.ts';
 import type { Settings } from '../../service/process/settings.ts';
+import type { Store } from '../../store/store.ts';
 import type { Judging } from './activities.ts';
 import { type Grader, JudgeUnavailable } from './judge/judge.ts';
 import { localJudge } from './judge/local/judge.ts';
@@ -17,31 +19,38 @@ import { evaluationSettings } from './settings.ts';
 
 const PROMPT_BYTES = 64 * 1024;
 
+interface GraderOptions {
+  threads?: number;
+  /** Where a chat model's calls are counted. */
+  store?: Store;
+}
+
 /** The configured policy and judge, for `judgeText`. A mistake in the policy file is refused here. */
-export async function openGrader(settings: Settings, { threads = 1 } = {}): Promise<Grader> {
+export async function openGrader(settings: Settings, { threads = 1, store }: GraderOptions = {}): Promise<Grader> {
   const evaluation = evaluationSettings(settings);
   const policy = await withOwnChecks(await loadPolicy(evaluation.policyFile), settings.env);
   if (evaluation.judge === 'rules') return { policy, judge: rulesJudge };
   if (evaluation.judge === 'local') return { policy, judge: await localJudge({ source: evaluation.source, threads }) };
   const prompt = await readText(packagePath('features', 'evaluation', 'judge', 'prompt.md'), PROMPT_BYTES);
   const own = settings.models[evaluation.judge];
-  return { policy, judge: modelJudge(own.kind, own.judgeModel, prompt, askModel(own)) };
+  const callModel = connectModel(own);
+  const ask = askModel(own, store?.modelCalls.counting('judge', callModel) ?? callModel);
+  return { policy, judge: modelJudge(own.kind, own.judgeModel, prompt, ask) };
 }
 
 /** The local judge takes one thread, unless it has the machine to itself. */
 export async function openJudging(archive: Archive, telemetry?: Telemetry, { threads = 1 } = {}): Promise<Judging> {
-  const { settings } = archive;
+  const { settings, store } = archive;
   const { concurrency, sample, phoenix } = evaluationSettings(settings);
   return {
-    scorer: new Scorer(archive, await openGrader(settings, { threads }), telemetry),
+    scorer: new Scorer(archive, await openGrader(settings, { threads, store }), telemetry),
     concurrency,
     sample,
     phoenix: phoenix && { ...phoenix, withExplanations: settings.models.claude.captureContent },
   };
 }
 
-function askModel(settings: ModelSettings): Ask {
-  const callModel = connectModel(settings);
+function askModel(settings: ModelSettings, callModel: CallModel): Ask {
   const { judgeModel: model, timeoutMs } = settings;
 
   async function callOnce({ system, user, schema, signal }: JudgeQuestion): Promise<ModelCall> {
@@ -53,7 +62,7 @@ function askModel(settings: ModelSettings): Ask {
       {
         signal: signal ? AbortSignal.any([signal, overdue.signal]) : overdue.signal,
         async beforeSend() {
-          timer = setTimeout(() => overdue.abort(), timeoutMs);
+          timer = setTimeout(() => overdue.abort(timeIsUp()), timeoutMs);
         },
       },
     ).finally(() => clearTimeout(timer));

@@ -107,7 +107,8 @@ function payingOnce(store: Store, usage: Usage, onCall: (call: ModelCall) => voi
   const { paidCalls } = evaluationOf(store);
   return {
     around: (callModel) => async (request, options) => {
-      const call = await callModel(request, { ...options, findAnswer: (prompt) => paidAnswer(paidCalls, prompt) });
+      const counted = store.modelCalls.counting('rerun', callModel);
+      const call = await counted(request, { ...options, findAnswer: (prompt) => paidAnswer(paidCalls, prompt) });
       if (call.sent && call.reply) {
         if (!call.failure?.retryable) await paidCalls.keep(hashOf(call.prompt), storedPart(call));
         addUsage(usage, usageOf(call));

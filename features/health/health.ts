@@ -1,21 +1,22 @@
+import { METRIC } from '../../otel/names.ts';
 import type { Archive } from '../../service/process/archive.ts';
-import { type TemporalLink, Unavailable } from '../../service/process/temporal-link.ts';
-import type { SpanFilter } from '../../service/shapes/spans.ts';
-import type { Buckets, TokenCount, WorkCount } from '../../store/span-figures.ts';
-import { timeOf } from '../history/runs.ts';
+import { telemetrySettings } from '../../service/process/telemetry.ts';
+import type { TemporalLink } from '../../service/process/temporal-link.ts';
+import type { CallCount } from '../../store/model-calls.ts';
+import type { TurnDuration } from '../../store/span-figures.ts';
+import { costAt, type TokenPrices } from '../../store/span-rank.ts';
+import { bucketsOf, byBucket, groupsOf } from './buckets.ts';
+import { failuresOf } from './failures.ts';
 import { countersFollower } from './follower.ts';
-import { type PriceTable, priceOf, readPrices } from './prices.ts';
-import type { FailureSeries, Health, HealthQuery, Latency } from './shapes.ts';
+import { modelProblemsOf } from './model-problems.ts';
+import { JUDGED_WITHIN_SECONDS, readObjectives } from './objectives.ts';
+import { readWorkers } from './outage.ts';
+import { readPrices, tokenPricesIn } from './prices.ts';
+import type { Health, HealthQuery, Latency } from './shapes.ts';
 import { waitsIn } from './waits.ts';
 
-const BUCKETS = 30;
-const WINDOW_HOURS = { '1h': 1, '6h': 6, '24h': 24, '7d': 168 };
-const SERIES_SHOWN = 20;
 const STUCK_ROUNDS_SHOWN = 50;
-
-/** Temporal lists a worker for minutes after it has gone. A live one polls again within about a minute. */
-const POLLED_WITHIN_MS = 90_000;
-const WORKFLOW_TASK_QUEUE = 1;
+const SPEAKERS_SHOWN = 50;
 
 const STUCK_REASONS = {
   silent: 'It has written nothing for several minutes.',
@@ -23,62 +24,44 @@ const STUCK_REASONS = {
 };
 
 export async function readHealth(archive: Archive, temporal: TemporalLink, { window }: HealthQuery): Promise<Health> {
-  const { spanFigures, counters } = archive.store;
-  const bucketMs = (WINDOW_HOURS[window] * 3_600_000) / BUCKETS;
-  const buckets: Buckets = { bucketMs, fromMs: (Math.floor(Date.now() / bucketMs) + 1 - BUCKETS) * bucketMs };
+  const { store, settings } = archive;
+  const { spanFigures, modelCalls, counters } = store;
+  const buckets = bucketsOf(window);
   const from = new Date(buckets.fromMs).toISOString();
   const work = await spanFigures.work(buckets);
-  const tokens = await spanFigures.tokens(buckets);
-  const prices = await readPrices(archive.settings);
-  const latency = async (kind: 'round' | 'model'): Promise<Latency> => {
-    const durations = await spanFigures.durations(kind, buckets);
-    return { ...quantilesOf(durations), points: byBucket(durations).map(quantilesOf), spans: { kind, from } };
-  };
+  const calls = await modelCalls.counts(buckets);
+  const priceTable = await readPrices(settings);
+  const prices = tokenPricesIn(priceTable);
+  const latency = (kind: 'round' | 'model', durations: { bucket: number; ms: number }[]): Latency => ({
+    ...quantilesOf(durations),
+    points: byBucket(durations).map(quantilesOf),
+    spans: { kind, from },
+  });
   return {
-    buckets: byBucket([]).map((_none, index) => new Date(buckets.fromMs + index * bucketMs).toISOString()),
-    bucketSeconds: bucketMs / 1000,
+    buckets: byBucket([]).map((_none, index) => new Date(buckets.fromMs + index * buckets.bucketMs).toISOString()),
+    bucketSeconds: buckets.bucketMs / 1000,
     agentKinds: [...new Set(work.flatMap(({ agentKind }) => agentKind ?? []))].sort(),
-    failures: {
-      byActivity: failuresBy('activity', work, { kind: 'activity', from }),
-      byAgent: failuresBy('agent', work, { kind: 'work', from }),
-      byErrorClass: failuresBy('errorClass', work, { kind: 'work', from }),
+    storesSpans: !telemetrySettings(settings.env).disabled,
+    modelProblems: modelProblemsOf(await modelCalls.failing(buckets.fromMs)),
+    objectives: await readObjectives(store, buckets.fromMs),
+    judgeBacklog: await readJudgeBacklog(archive),
+    failures: failuresOf(calls, work, from),
+    latency: {
+      round: latency('round', await spanFigures.roundDurations(buckets)),
+      model: latency('model', await modelCalls.durations(buckets)),
+      turns: turnLatencies(await spanFigures.turnDurations(buckets.fromMs), from),
     },
-    latency: { round: await latency('round'), model: await latency('model') },
+    priceProblem: priceTable.problem,
     spend: {
-      ...spendOf(tokens, prices),
-      points: byBucket(tokens).map((rows) => spendOf(rows, prices)),
+      ...spendOf(calls, prices),
+      points: byBucket(calls).map((rows) => spendOf(rows, prices)),
       spans: { kind: 'model', from },
     },
-    temporal: await readWorkers(temporal),
+    temporal: await readWorkers(archive, temporal),
     stuckRounds: await readStuckRounds(archive),
     exporters: (await counters.exportFailures()).map(({ exporter, failures }) => ({ name: exporter, failures })),
     store: await spanFigures.storeSize(),
   };
-}
-
-/** What a clock that runs ahead has dated goes into the last bucket. */
-function byBucket<Row extends { bucket: number }>(rows: Row[]): Row[][] {
-  const groups = Array.from({ length: BUCKETS }, (): Row[] => []);
-  for (const row of rows) groups[Math.min(row.bucket, BUCKETS - 1)]?.push(row);
-  return groups;
-}
-
-function failuresBy(
-  facet: 'activity' | 'agent' | 'errorClass',
-  work: WorkCount[],
-  filter: SpanFilter,
-): FailureSeries[] {
-  const sum = (rows: WorkCount[]): number => rows.reduce((total, { count }) => total + count, 0);
-  const series = [...new Set(work.flatMap((row) => row[facet] ?? []))].map((key) => {
-    const rate = (rows: WorkCount[]): { total: number; failed: number } => {
-      const own = rows.filter((row) => row[facet] === key);
-      return { total: sum(facet === 'errorClass' ? rows : own), failed: sum(own.filter((row) => row.errorClass)) };
-    };
-    const whole = rate(work);
-    const spans: SpanFilter = { ...filter, [facet]: key, ...(whole.failed > 0 && { failed: 'true' }) };
-    return { key, ...whole, points: byBucket(work).map(rate), spans };
-  });
-  return series.sort((a, b) => b.failed - a.failed || b.total - a.total).slice(0, SERIES_SHOWN);
 }
 
 function quantilesOf(durations: { ms: number }[]): Latency['points'][number] {
@@ -87,32 +70,43 @@ function quantilesOf(durations: { ms: number }[]): Latency['points'][number] {
   return { count: sorted.length, p50Ms: at(0.5), p95Ms: at(0.95) };
 }
 
-function spendOf(counts: TokenCount[], prices: PriceTable): Health['spend']['points'][number] {
+function turnLatencies(turns: TurnDuration[], from: string): Health['latency']['turns'] {
+  return groupsOf(turns, ({ agent, agentKind, model }) => JSON.stringify([agent, agentKind, model]))
+    .map(([, own]): Health['latency']['turns'][number] => {
+      const { agentKind, model } = own[0];
+      const agent = own[0].agent ?? '';
+      return {
+        ...{ agent, agentKind, model, ...quantilesOf(own) },
+        failed: own.filter(({ errorClass }) => errorClass).length,
+        spans: { kind: 'turn', agent, ...(model && { model }), from },
+      };
+    })
+    .sort((a, b) => (b.p95Ms ?? 0) - (a.p95Ms ?? 0))
+    .slice(0, SPEAKERS_SHOWN);
+}
+
+function spendOf(counts: CallCount[], prices: TokenPrices[]): Health['spend']['points'][number] {
   const spend = { inputTokens: 0, outputTokens: 0, costUsd: 0, unpricedTokens: 0, callsWithoutUsage: 0 };
-  for (const { model, input, output, cacheRead, cacheWrite, withoutUsage } of counts) {
-    spend.callsWithoutUsage += withoutUsage;
-    if (priceOf(prices, model, 'input') === null) spend.unpricedTokens += input + output;
-    spend.inputTokens += input;
-    spend.outputTokens += output;
-    const byType = { input: input - cacheRead - cacheWrite, output, cache_read: cacheRead, cache_write: cacheWrite };
-    for (const [type, count] of Object.entries(byType)) spend.costUsd += count * (priceOf(prices, model, type) ?? 0);
+  for (const count of counts) {
+    const cost = costAt(prices, count.model, count);
+    spend.callsWithoutUsage += count.withoutUsage;
+    spend.inputTokens += count.input;
+    spend.outputTokens += count.output;
+    if (cost === null) spend.unpricedTokens += count.input + count.output;
+    else spend.costUsd += cost;
   }
   return spend;
 }
 
-async function readWorkers(temporal: TemporalLink): Promise<Health['temporal']> {
-  try {
-    const { pollers } = await temporal.use(({ client, cluster: { namespace }, taskQueue: name }) =>
-      client.workflowService.describeTaskQueue({ namespace, taskQueue: { name }, taskQueueType: WORKFLOW_TASK_QUEUE }),
-    );
-    const workers = pollers
-      .map(({ identity, lastAccessTime }) => ({ identity: identity ?? '', lastPolledAt: timeOf(lastAccessTime) }))
-      .filter(({ lastPolledAt }) => Date.now() - Date.parse(lastPolledAt ?? '') < POLLED_WITHIN_MS);
-    return { reachable: true, problem: workers.length > 0 ? null : 'No worker is polling.', workers };
-  } catch (error) {
-    if (!(error instanceof Unavailable)) throw error;
-    return { reachable: false, problem: error.message, workers: [] };
-  }
+async function readJudgeBacklog(archive: Archive): Promise<Health['judgeBacklog']> {
+  const evaluation = archive.features.find(({ name }) => name === 'evaluation');
+  const samples = (await evaluation?.metrics?.(archive, Date.now())) ?? [];
+  const figure = (metric: string): number => samples.find(({ name }) => name === metric)?.value ?? 0;
+  return {
+    rounds: figure(METRIC.unjudgedRounds),
+    oldestSeconds: figure(METRIC.unjudgedAge),
+    allowedSeconds: JUDGED_WITHIN_SECONDS,
+  };
 }
 
 async function readStuckRounds({ store }: Archive): Promise<Health['stuckRounds']> {

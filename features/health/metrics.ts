@@ -5,20 +5,34 @@ import { STATUSES } from '../../protocol/record/head.ts';
 import type { Archive } from '../../service/process/archive.ts';
 import { ageSample } from '../../service/process/metrics.ts';
 import { countersFollower } from './follower.ts';
+import { objectivesFollower, unseenObjectiveEvents } from './objectives.ts';
 import { type PriceTable, priceOf, readPrices } from './prices.ts';
 import { waitsIn } from './waits.ts';
 
+/** A model that nobody has called for this long is no longer known to be failing. */
+const FAILING_MS = 3_600_000;
+const FAILING_SERIES = 50;
+
 export async function healthMetrics({ store, settings }: Archive, nowMs: number): Promise<Sample[]> {
   await store.cursors.catchUp(countersFollower);
+  await store.cursors.catchUp(objectivesFollower);
   const counts = await store.counters.read();
   const open = await waitsIn(store).openIncidents();
   const [stuck] = await waitsIn(store).stuckRounds(nowMs, 1);
   const exportFailures = await store.counters.exportFailures();
+  const failing = await store.modelCalls.failing(nowMs - FAILING_MS);
   const prices = await readPrices(settings);
   if (prices.problem) log.warn({ file: prices.file, problem: prices.problem }, 'The price table cannot be used.');
   return [
     ...counts,
+    ...unseenObjectiveEvents(counts),
     ...costsOf(counts, prices),
+    ...failing.slice(0, FAILING_SERIES).map(({ purpose, model, errorClass, count }) => ({
+      name: METRIC.failingModelCalls,
+      labels: { purpose, model, error_class: errorClass },
+      value: count,
+    })),
+    { name: METRIC.workers, labels: {}, value: (await store.workers.alive()).length },
     ...STATUSES.filter((status) => status !== 'closed').map((status) => ({
       name: METRIC.incidents,
       labels: { status },

@@ -6,6 +6,7 @@ import { packagePath } from '../../files/package-path.ts';
 import { readText } from '../../files/text.ts';
 import { describeIssues } from '../../protocol/message.ts';
 import type { Settings } from '../../service/process/settings.ts';
+import type { TokenPrices } from '../../store/span-rank.ts';
 
 const MAX_BYTES = 64 * 1024;
 const TOKENS_PER_PRICE = 1_000_000;
@@ -46,4 +47,15 @@ export function priceOf({ models }: PriceTable, model: string, type: string): nu
   if (!match) return null;
   const prices: Record<string, number | undefined> = match[1];
   return (prices[type] ?? match[1].input) / TOKENS_PER_PRICE;
+}
+
+/** The longest name first, which is the one that counts. */
+export function tokenPricesIn(table: PriceTable): TokenPrices[] {
+  return Object.keys(table.models)
+    .sort((a, b) => b.length - a.length)
+    .map((start) => {
+      const of = (type: string): number => priceOf(table, start, type) ?? 0;
+      const cached = { cacheRead: of('cache_read'), cacheWrite: of('cache_write') };
+      return { start: start.toLowerCase(), input: of('input'), output: of('output'), ...cached };
+    });
 }

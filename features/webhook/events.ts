@@ -36,34 +36,37 @@ export const webhookFollower: Follower<void> = {
   forget: async () => {},
 };
 
-/** With a standing instruction, a reminder is owed too. */
-export async function oweEscalation(db: Database, call: Call): Promise<void> {
+/** With a standing instruction, a reminder is owed too. Gives the deliveries' ids. */
+export async function oweEscalation(db: Database, call: Call): Promise<string[]> {
   const key = `${call.incidentId}/${call.escalationId}`;
-  await owe(db, key, { type: 'escalation.raised', timestamp: call.raisedAt, data: call });
-  if (!call.unanswered) return;
+  const raised = await owe(db, key, { type: 'escalation.raised', timestamp: call.raisedAt, data: call });
+  if (!call.unanswered) return [raised];
   const [raisedMs, dueMs] = [Date.parse(call.raisedAt), Date.parse(call.unanswered.at)];
   const timestamp = new Date(dueMs - Math.min(REMINDER_MS, (dueMs - raisedMs) / 2)).toISOString();
-  await owe(db, key, { type: 'escalation.reminder', timestamp, data: call }, timestamp);
+  return [raised, await owe(db, key, { type: 'escalation.reminder', timestamp, data: call }, timestamp)];
 }
 
-/** Whether this is a reminder of an escalation that no longer waits. */
+/** Whether this tells of an escalation that no longer waits. */
 export async function isNeedless({ incidents }: Store, { type, body }: StoredDelivery): Promise<boolean> {
-  if (type !== 'escalation.reminder') return false;
+  if (type === 'test') return false;
   const { incidentId, escalationId }: Call = JSON.parse(body).data;
-  return !(await incidents.find(incidentId))?.tip.head.openEscalations.includes(escalationId);
+  const head = (await incidents.find(incidentId))?.tip.head;
+  return !head || head.closed || !head.openEscalations.includes(escalationId);
 }
 
-/** The same key again has no effect. It is sent at once, or at `dueAt`. */
-export async function owe(db: Database, key: string, event: WebhookEvent, dueAt?: string): Promise<void> {
+/** The same key again has no effect. It is sent at once, or at `dueAt`. Gives the delivery's id. */
+export async function owe(db: Database, key: string, event: WebhookEvent, dueAt?: string): Promise<string> {
   const { type, data } = event;
   const { service } = await keysIn(db);
+  const id = `msg_${hashOf([service.publicKey, type, key]).slice(0, 32)}`;
   await outboxOf({ db }).owe(
     {
-      id: `msg_${hashOf([service.publicKey, type, key]).slice(0, 32)}`,
+      id,
       type,
       incident_id: data.incidentId ?? null,
       body: JSON.stringify({ ...event, simulation: true }),
     },
     dueAt,
   );
+  return id;
 }

@@ -1,34 +1,28 @@
-import { createHmac } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { reportFault } from '../../otel/faults.ts';
 import type { Archive } from '../../service/process/archive.ts';
 import { StoreUnavailable } from '../../store/outage.ts';
 import { isNeedless, webhookFollower } from './events.ts';
-import type { StoredDelivery } from './store.ts';
-import { outboxOf } from './store.ts';
-
-export const SECRET_PREFIX = 'whsec_';
+import { ANSWER_MS, post } from './post.ts';
+import { outboxOf, type StoredDelivery, type StoredSetting } from './store.ts';
 
 const SWEEP_MS = 500;
-const ANSWER_MS = 5_000;
 const DELIVERIES_AT_ONCE = 10;
 
 /** If its server dies, a delivery in flight falls to another after this long. */
-const HOLD_MS = 4 * ANSWER_MS;
+const HOLD_MS = 2 * ANSWER_MS;
 
 /** The wait after each failed attempt. One more failure ends it, about a day after the first. */
 const WAITS_SECONDS = [1, 5, 30, 120, 600, 1_800, 3_600, 10_800, 21_600, 43_200];
+/** Each wait is longer by up to this share, so that deliveries that failed together do not return together. */
+const JITTER = 0.1;
+const LONGEST_PAUSE_MS = 12 * 3_600_000;
 
 /** Any number of servers may run this on one store. It needs no Temporal, so it goes on through an outage. */
 export async function notifyUntil(archive: Archive, stop: AbortSignal): Promise<void> {
   while (!stop.aborted) {
     try {
-      const setting = await outboxOf(archive.store).setting();
-      if (setting?.url) await archive.store.cursors.catchUp(webhookFollower);
-      const due = setting
-        ? await outboxOf(archive.store).takeDue(DELIVERIES_AT_ONCE, new Date(Date.now() + HOLD_MS))
-        : [];
-      await Promise.all(due.map((delivery) => deliver(archive, delivery)));
+      await sendDue(archive);
     } catch (error) {
       if (!(error instanceof StoreUnavailable)) reportFault(error, { key: `webhook/${String(error)}` });
     }
@@ -36,37 +30,45 @@ export async function notifyUntil(archive: Archive, stop: AbortSignal): Promise<
   }
 }
 
-async function deliver({ store }: Archive, delivery: StoredDelivery): Promise<void> {
-  const { url, secret = '' } = (await outboxOf(store).setting()) ?? {};
-  if (!url) return outboxOf(store).settle(delivery, { status: 'cancelled', problem: 'The webhook was turned off.' });
-  if (await isNeedless(store, delivery))
-    return outboxOf(store).settle(delivery, { status: 'cancelled', problem: 'The escalation no longer waits.' });
-  const problem = await post(url, secret, delivery);
-  const waitSeconds = WAITS_SECONDS[delivery.attempts - 1];
-  if (problem === null || waitSeconds === undefined) {
-    return outboxOf(store).settle(delivery, { status: problem === null ? 'delivered' : 'failed', problem });
-  }
-  const due_at = new Date(Date.now() + waitSeconds * 1000).toISOString();
-  return outboxOf(store).settle(delivery, { status: 'pending', problem, due_at });
+/** While the webhook is off, gone or paused, what is owed stays owed and uses up no attempt. */
+async function sendDue(archive: Archive): Promise<void> {
+  const outbox = outboxOf(archive.store);
+  if (!(await outbox.setting())?.url) return;
+  await archive.store.cursors.catchUp(webhookFollower);
+  const setting = await outbox.setting();
+  if (!setting?.url || setting.goneAt || (setting.pausedUntil ?? '') > new Date().toISOString()) return;
+  const { url } = setting;
+  const due = await outbox.takeDue(DELIVERIES_AT_ONCE, new Date(Date.now() + HOLD_MS));
+  await Promise.all(due.map((delivery) => deliver(archive, { ...setting, url }, delivery)));
 }
 
-/** Signed as the Standard Webhooks specification says. Gives what went wrong, and never any of the answer's body. */
-async function post(url: string, secret: string, { id, body }: StoredDelivery): Promise<string | null> {
-  const timestamp = String(Math.floor(Date.now() / 1000));
-  const key = Buffer.from(secret.slice(SECRET_PREFIX.length), 'base64');
-  const headers = {
-    'content-type': 'application/json',
-    'webhook-id': id,
-    'webhook-timestamp': timestamp,
-    'webhook-signature': `v1,${createHmac('sha256', key).update(`${id}.${timestamp}.${body}`).digest('base64')}`,
-  };
-  try {
-    const signal = AbortSignal.timeout(ANSWER_MS);
-    const response = await fetch(url, { method: 'POST', headers, body, redirect: 'manual', signal });
-    await response.body?.cancel();
-    return response.ok ? null : `The receiver answered ${response.status}.`;
-  } catch (error) {
-    const cause = error instanceof Error ? (error.cause ?? error) : error;
-    return `The receiver did not answer: ${cause instanceof Error ? cause.message : cause}`;
-  }
+async function deliver(
+  { store, settings }: Archive,
+  setting: StoredSetting & { url: string },
+  delivery: StoredDelivery,
+): Promise<void> {
+  const outbox = outboxOf(store);
+  if (await isNeedless(store, delivery))
+    return outbox.settle(delivery, { status: 'cancelled', problem: 'The escalation no longer waits.' });
+  const secrets = [setting, ...setting.retired].map(({ secret }) => secret);
+  const message = { id: delivery.id, body: withLink(delivery, settings.publicUrl) };
+  const { problem, isGone, retryAfterMs = 0 } = await post(setting.url, secrets, message);
+  const after = (ms: number): string => new Date(Date.now() + ms).toISOString();
+  if (isGone) await outbox.holdBack(setting, { gone_at: after(0) });
+  const pauseMs = Math.min(retryAfterMs, LONGEST_PAUSE_MS);
+  if (pauseMs > 0) await outbox.holdBack(setting, { paused_until: after(pauseMs) });
+
+  const waitSeconds = WAITS_SECONDS[delivery.attempts - 1];
+  if (problem === null) return outbox.settle(delivery, { status: 'delivered', problem });
+  if (isGone || waitSeconds === undefined) return outbox.settle(delivery, { status: 'failed', problem });
+  const due_at = after(waitSeconds * 1000 * (1 + JITTER * Math.random()));
+  return outbox.settle(delivery, { status: 'pending', problem, due_at });
+}
+
+/** The link is made as it is sent, since the address may have changed since the delivery was owed. */
+function withLink({ body, incident_id: id }: StoredDelivery, publicUrl: URL | undefined): string {
+  if (!publicUrl || id === null) return body;
+  const event = JSON.parse(body);
+  const url = new URL(`incident?${new URLSearchParams({ id, tab: 'decision' })}`, publicUrl).href;
+  return JSON.stringify({ ...event, data: { ...event.data, url } });
 }

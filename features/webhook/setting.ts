@@ -4,14 +4,19 @@ import { claimWrite } from '../../service/incidents/claim.ts';
 import type { Archive } from '../../service/process/archive.ts';
 import { openCalls } from '../../service/viewing/attention.ts';
 import { owe, oweEscalation } from './events.ts';
-import { SECRET_PREFIX } from './notify.ts';
+import { SECRET_PREFIX } from './post.ts';
 import type { Webhook, WebhookBody } from './shapes.ts';
 import { outboxOf } from './store.ts';
 
 const DELIVERIES_SHOWN = 50;
 
 export async function describeWebhook({ store }: Archive): Promise<Webhook> {
-  const { url = null, setBy = null, setAt = null } = (await outboxOf(store).setting()) ?? {};
+  const setting = await outboxOf(store).setting();
+  const { url = null, setBy = null, setAt = null, goneAt = null, pausedUntil = null } = setting ?? {};
+  const nextOf = (dueAt: string): string | null => {
+    if (!url || goneAt) return null;
+    return pausedUntil && pausedUntil > dueAt ? pausedUntil : dueAt;
+  };
   const deliveries = (await outboxOf(store).latest(DELIVERIES_SHOWN)).map((row) => ({
     id: row.id,
     type: row.type,
@@ -19,10 +24,10 @@ export async function describeWebhook({ store }: Archive): Promise<Webhook> {
     status: row.status,
     attempts: row.attempts,
     createdAt: row.created_at,
-    nextAttemptAt: row.status === 'pending' ? row.due_at : null,
+    nextAttemptAt: row.status === 'pending' ? nextOf(row.due_at) : null,
     problem: row.problem,
   }));
-  return { url, secret: null, setBy, setAt, deliveries };
+  return { url, secret: null, setBy, setAt, goneAt, oldSecretUntil: setting?.retired[0]?.until ?? null, deliveries };
 }
 
 /** Each new setting has a new secret. */
@@ -33,14 +38,18 @@ export async function setWebhook(archive: Archive, body: WebhookBody, by: string
   }
   const memo = { secret: `${SECRET_PREFIX}${randomBytes(32).toString('base64')}`, setBy: by };
   const first = await claimWrite(archive, { kind: 'webhook', id, body, by, memo });
-  await outboxOf(archive.store).set({ url: url && new URL(url).href, ...first.memo, setAt: first.at });
-  // The follower may have passed these while there was no address.
-  for (const call of url ? await openCalls(archive) : []) await oweEscalation(archive.store.db, call);
+  const outbox = outboxOf(archive.store);
+  const isNew = await outbox.set({ url: url && new URL(url).href, ...first.memo, setAt: first.at });
+  if (isNew) await (url ? outbox.retryNow() : outbox.cancelTests());
+  // The follower may have passed these while there was no address, or their deliveries may have been given up.
+  for (const call of url ? await openCalls(archive) : [])
+    await outbox.revive(await oweEscalation(archive.store.db, call));
   return { ...(await describeWebhook(archive)), secret: url && first.memo.secret };
 }
 
 export async function testWebhook(archive: Archive, id: string, by: string): Promise<void> {
-  if (!(await outboxOf(archive.store).setting())?.url)
-    throw new Refusal('conflict', 'Give the webhook an address first.');
+  const setting = await outboxOf(archive.store).setting();
+  if (!setting?.url) throw new Refusal('conflict', 'Give the webhook an address first.');
+  if (setting.goneAt) throw new Refusal('conflict', 'The receiver answered 410 Gone. Set the address again first.');
   await owe(archive.store.db, id, { type: 'test', timestamp: new Date().toISOString(), data: { by } });
 }

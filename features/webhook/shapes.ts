@@ -27,6 +27,8 @@ export const webhookSchema = z
     secret: z.string().nullable().describe('Signs each delivery. Only the answer to setting the address has it.'),
     setBy: z.string().nullable(),
     setAt: z.string().nullable(),
+    goneAt: z.string().nullable().describe('When the receiver answered 410. Nothing is sent until it is set again.'),
+    oldSecretUntil: z.string().nullable().describe('Until then, the secret before this one signs too.'),
     deliveries: z.array(deliverySchema).describe('The latest 50.'),
   })
   .meta({ id: 'Webhook' });

@@ -6,6 +6,7 @@ import { type ModelKind, type ModelSettings, modelSettings, modelVariables } fro
 import { type SpeechSettings, speechSettings, speechVariables } from '../../models/speech/settings.ts';
 import { describeIssues } from '../../protocol/message.ts';
 import { Refusal } from '../../protocol/refusal.ts';
+import { publicUrlSchema } from './public-url.ts';
 
 const settingsSchema = z.object({
   MUSTER_DATA: z.string().default('.muster'),
@@ -13,8 +14,11 @@ const settingsSchema = z.object({
     .string()
     .regex(/^postgres(ql)?:\/\//, 'give a URL that starts with postgres://')
     .optional(),
+  MUSTER_PUBLIC_URL: publicUrlSchema.optional(),
   MUSTER_PRICES: z.string().optional(),
   MUSTER_HISTORY_DAYS: z.coerce.number().int().min(1).max(3650).default(30),
+  // Temporal takes a worker for dead after three seconds without one.
+  MUSTER_HEARTBEAT_MS: z.coerce.number().int().min(100).max(2_000).default(100),
   MUSTER_PROMPTS: z.string().optional(),
   ...modelVariables.shape,
   ...speechVariables.shape,
@@ -25,8 +29,11 @@ export interface Settings {
   dataFolder: string;
   /** PostgreSQL instead of SQLite. It may hold a password, so never print or serve it. */
   databaseUrl: string | undefined;
+  publicUrl: URL | undefined;
   /** How long the embedded server keeps the history of a finished workflow. */
   historyDays: number;
+  /** The least time between two heartbeats of an activity. */
+  heartbeatMs: number;
   pricesFile: string | undefined;
   /** For features, which read their own variables. It holds keys, so never print or serve it. */
   env: NodeJS.ProcessEnv;
@@ -52,7 +59,9 @@ export function readKernelSettings(env: NodeJS.ProcessEnv): Omit<Settings, 'feat
   return {
     dataFolder: resolve(given.MUSTER_DATA),
     databaseUrl: given.MUSTER_DATABASE_URL,
+    publicUrl: given.MUSTER_PUBLIC_URL,
     historyDays: given.MUSTER_HISTORY_DAYS,
+    heartbeatMs: given.MUSTER_HEARTBEAT_MS,
     pricesFile: given.MUSTER_PRICES,
     env,
     speech: speechSettings(given),

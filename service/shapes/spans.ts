@@ -23,6 +23,11 @@ const spanSchema = z
   })
   .meta({ id: 'Span' });
 
+const listedSpanSchema = spanSchema.extend({
+  tokens: z.int().nullable().describe('In and out. Null if it reports none.'),
+  costUsd: z.number().nullable().describe('An estimate. Null if it has no tokens, or its model no price.'),
+});
+
 export const traceSchema = z.object({
   traceId: z.string(),
   spans: z.array(spanSchema).describe('In the order in which they started.'),
@@ -49,15 +54,20 @@ export const spanFilterSchema = z.object({
   incidentId: name,
   activity: name,
   agent: name,
+  model: name,
   errorClass: name,
   failed: z.enum(['true', 'false']).optional(),
   from: z.iso.datetime().optional(),
   to: z.iso.datetime().optional(),
 });
 
-export const spanQuerySchema = spanFilterSchema.extend({ limit: pageSize(50, 200), cursor: cursorSchema });
+export const spanQuerySchema = spanFilterSchema.extend({
+  sort: z.enum(['start', 'duration', 'tokens', 'cost']).default('start').describe('The highest comes first.'),
+  limit: pageSize(50, 200),
+  cursor: cursorSchema,
+});
 
-export const spanPageSchema = z.object({ spans: z.array(spanSchema).describe('Newest first.'), next: nextSchema });
+export const spanPageSchema = z.object({ spans: z.array(listedSpanSchema), next: nextSchema });
 
 export type Span = z.infer<typeof spanSchema>;
 export type Trace = z.infer<typeof traceSchema>;

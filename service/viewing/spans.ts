@@ -1,4 +1,7 @@
+import type { Tokens } from '../../models/request.ts';
+import { GEN_AI } from '../../otel/names.ts';
 import { Refusal } from '../../protocol/refusal.ts';
+import { costAt, type Ranking, type TokenPrices } from '../../store/span-rank.ts';
 import type { StoredSpan } from '../../store/span-row.ts';
 import type { Archive } from '../process/archive.ts';
 import type { Span, SpanFilter, SpanPage, SpanQuery, Trace } from '../shapes/spans.ts';
@@ -19,41 +22,58 @@ export type SpanSearch = Omit<SpanFilter, 'own' | 'failed' | 'from' | 'to'> & {
   failed?: boolean;
   fromMs?: number;
   toMs?: number;
-  below?: { startMs: number; spanId: string };
 };
 
 export interface ListedSpan {
-  /** Finer than the span's `startedAt`. */
-  startMs: number;
+  rank: number;
   span: Span;
+  model: string | null;
+  tokens: Tokens | null;
 }
 
-/** `searchOthers` gives other applications' spans, newest first. They are merged with Muster's own. */
+interface SpanSources {
+  prices: TokenPrices[];
+  /** Gives other applications' spans, which are merged with Muster's own. */
+  searchOthers(search: SpanSearch, limit: number, ranking: Ranking): Promise<ListedSpan[]>;
+}
+
 export async function listSpans(
   { store }: Archive,
   query: SpanQuery,
-  searchOthers: (search: SpanSearch, limit: number) => Promise<ListedSpan[]>,
+  { prices, searchOthers }: SpanSources,
 ): Promise<SpanPage> {
-  const { limit, cursor, from, to, failed, service, own, ...rest } = query;
-  const [, start, spanId] = cursor?.match(/^(\d+(?:\.\d+)?)_([0-9a-f]+)$/) ?? [];
+  const { limit, cursor, sort, from, to, failed, service, own, ...rest } = query;
+  const [, rank, spanId] = cursor?.match(/^(-?\d+(?:\.\d+)?(?:e[-+]\d{1,2})?)_([0-9a-f]+)$/) ?? [];
   if (cursor && !spanId) throw new Refusal('invalid', 'cursor: give the "next" of the page before.');
-  const below = spanId ? { startMs: Number(start), spanId } : undefined;
+  const ranking = { sort, prices, below: spanId ? { rank: Number(rank), spanId } : undefined };
   const filter = {
     ...rest,
     ...(failed && { failed: failed === 'true' }),
     ...(from && { fromMs: Date.parse(from) }),
     ...(to && { toMs: Date.parse(to) }),
   };
-  const ours = own === 'false' || service ? [] : await store.spanFigures.behind(filter, limit + 1, below);
-  const others = own === 'true' ? [] : await searchOthers({ ...filter, service, ...(below && { below }) }, limit + 1);
-  const all = [...ours.map((span) => ({ startMs: span.startMs, span: shown(span) })), ...others].sort(
-    (a, b) => b.startMs - a.startMs || (a.span.spanId < b.span.spanId ? 1 : -1),
+  const ours = own === 'false' || service ? [] : await store.spanFigures.behind(filter, limit + 1, ranking);
+  const others = own === 'true' ? [] : await searchOthers({ ...filter, service }, limit + 1, ranking);
+  const all = [...ours.map(listed), ...others].sort(
+    (a, b) => b.rank - a.rank || (a.span.spanId < b.span.spanId ? 1 : -1),
   );
   const last = all.length > limit ? all[limit - 1] : undefined;
   return {
-    spans: all.slice(0, limit).map(({ span }) => span),
-    next: last ? `${last.startMs}_${last.span.spanId}` : null,
+    spans: all.slice(0, limit).map(({ span, model, tokens }) => ({
+      ...span,
+      tokens: tokens && tokens.input + tokens.output,
+      costUsd: tokens && costAt(prices, model, tokens),
+    })),
+    next: last ? `${last.rank}_${last.span.spanId}` : null,
   };
+}
+
+function listed(span: StoredSpan & { rank: number }): ListedSpan {
+  const { rank, model, inputTokens: input, outputTokens: output, attributes } = span;
+  const cacheRead = Number(attributes[GEN_AI.cacheReadTokens] ?? 0);
+  const cacheWrite = Number(attributes[GEN_AI.cacheWriteTokens] ?? 0);
+  const tokens = input === null || output === null ? null : { input, output, cacheRead, cacheWrite };
+  return { rank, model, tokens, span: shown(span) };
 }
 
 function shown(span: StoredSpan): Span {

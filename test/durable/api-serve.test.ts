@@ -1,16 +1,15 @@
 import { once } from 'node:events';
 import { readFileSync, statSync } from 'node:fs';
 import { request } from 'node:http';
-import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import getPort from 'get-port';
-import { expect, inject, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { muster } from '../harness/command.ts';
 import { scratch } from '../harness/files.ts';
 import { eventually } from '../harness/muster.ts';
 import { budgetNeeds, CLINIC } from '../harness/scenarios.ts';
 import { clientFor, launchServer, openServer } from '../harness/server.ts';
+import { temporalLine } from '../harness/temporal-line.ts';
 
 test('each start ends with a sign-in link and a running demo, and SIGTERM lets a request finish', async () => {
   const env = { MUSTER_DATA: scratch(), TEMPORAL_ADDRESS: inject('temporalAddress') };
@@ -52,23 +51,6 @@ test('the token command works on the store of a running server', async () => {
   await token('revoke', id);
   expect((await clientFor(origin, secret).get('/session')).status).toBe(401);
 });
-
-/** A line to the shared Temporal server that the test can cut. It starts cut. */
-async function temporalLine() {
-  const port = await getPort({ host: '127.0.0.1' });
-  const sockets = [];
-  const line = createServer((near) => {
-    const far = connect(Number(inject('temporalAddress').split(':')[1]), '127.0.0.1');
-    for (const socket of [near, far]) sockets.push(socket.on('error', () => {}));
-    near.pipe(far).pipe(near);
-  });
-  const cut = () => {
-    line.close();
-    for (const socket of sockets.splice(0)) socket.destroy();
-  };
-  onTestFinished(cut);
-  return { address: `127.0.0.1:${port}`, cut, mend: () => once(line.listen(port, '127.0.0.1'), 'listening') };
-}
 
 test('without Temporal, from the start or later, reads work and writes get a 503 until it is back', async () => {
   const line = await temporalLine();

@@ -1,25 +1,14 @@
-import { createHmac } from 'node:crypto';
-import { createServer } from 'node:http';
-import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Webhook } from 'standardwebhooks';
 import { describe, expect, test } from 'vitest';
+import { hookReceiver } from '../harness/hook-receiver.ts';
 import { eventually } from '../harness/muster.ts';
-import { listen } from '../harness/otlp-receiver.ts';
 import { lacksPostgres, usePostgres } from '../harness/postgres.ts';
 import { DEADLOCK } from '../harness/scenarios.ts';
 import { openServer } from '../harness/server.ts';
 
-async function receiver(status) {
-  const hook = { status, requests: [], url: '' };
-  const server = createServer(async (request, response) => {
-    hook.requests.push({ path: request.url, headers: request.headers, body: await text(request), status: hook.status });
-    response.writeHead(hook.status, { Location: '/elsewhere' }).end();
-  });
-  hook.url = `http://127.0.0.1:${await listen(server)}/hook`;
-  return hook;
-}
-
 async function deliversOnce(env) {
-  const hook = await receiver(307);
+  const hook = await hookReceiver(307);
   const first = await openServer({ env });
   const setting = { id: 'w', url: hook.url };
   const { secret } = (await first.send('PUT', '/webhook', setting)).body;
@@ -47,9 +36,7 @@ async function deliversOnce(env) {
   });
   expect(taken[0].headers['webhook-id']).toBe(hook.requests[0].headers['webhook-id']);
   for (const { path, headers, body } of hook.requests) {
-    const signed = createHmac('sha256', Buffer.from(secret.replace('whsec_', ''), 'base64'));
-    signed.update(`${headers['webhook-id']}.${headers['webhook-timestamp']}.${body}`);
-    expect([path, headers['webhook-signature']]).toEqual(['/hook', `v1,${signed.digest('base64')}`]);
+    expect([path, new Webhook(secret).verify(body, headers)]).toEqual(['/hook', JSON.parse(body)]);
   }
   return second;
 }
@@ -61,6 +48,67 @@ test('the webhook is signed, outlives its server, follows no redirect and is del
   await api.send('PUT', '/webhook', { id: 'off', url: null });
   expect((await api.send('PUT', '/webhook', { id: 'w', url })).body.url).toBeNull();
   expect((await api.post('/webhook/test')).status).toBe(409);
+});
+
+async function withHook(status) {
+  const [hook, api] = await Promise.all([hookReceiver(status), openServer()]);
+  const set = async (id, url = hook.url) => (await api.send('PUT', '/webhook', { id, url })).body;
+  const announced = () =>
+    hook.requests.filter((request) => request.status === 204).map(({ body }) => JSON.parse(body).data.incidentId);
+  return { hook, api, set, announced, first: await set('first') };
+}
+
+test('an escalation is announced once if it still waits, however the receiver and the setting have changed', async () => {
+  const { hook, api, set, announced, first } = await withHook(503);
+  for (const id of ['waits', 'decided']) await api.start(id, DEADLOCK, { status: 'awaiting-human' });
+  const failed = { status: 'pending', problem: 'The receiver answered 503.' };
+  const { deliveries } = await api.until('/webhook', { deliveries: [failed, failed] });
+  await set('off', null);
+  const decision = { id: 'd', escalationId: 'escalation-1', stateVersion: 1, choice: 'hold', reason: 'Safest.' };
+  expect((await api.post('/incidents/decided/decisions', decision)).status).toBe(200);
+  // The first retries fall due, and the sender looks at them, while the webhook is off.
+  await sleep(Math.min(...deliveries.map(({ nextAttemptAt }) => Date.parse(nextAttemptAt) - Date.now()), 1_100) + 600);
+  hook.status = 204;
+  const second = await set('on');
+  await api.until('/webhook', {
+    deliveries: [
+      { incidentId: 'decided', status: 'cancelled' },
+      { incidentId: 'waits', status: 'delivered' },
+    ],
+  });
+  const third = await set('again');
+  await api.post('/webhook/test');
+  await eventually(() => expect(announced()).toEqual(['waits', undefined]));
+
+  // For a day, a receiver may hold any of the secrets.
+  const { body, headers } = hook.requests.at(-1);
+  for (const { secret } of [first, second, third]) expect(new Webhook(secret).verify(body, headers).type).toBe('test');
+  expect(Date.parse(third.oldSecretUntil) - Date.parse(third.setAt)).toBe(86_400_000);
+  const retired = JSON.stringify([{ secret: second.secret, until: new Date().toISOString() }]);
+  await api.archive.store.db.updateTable('webhook').set({ retired }).execute();
+  await api.post('/webhook/test');
+  await eventually(() => expect(announced()).toHaveLength(3));
+  const later = hook.requests.at(-1);
+  expect(() => new Webhook(second.secret).verify(later.body, later.headers)).toThrow('No matching signature');
+});
+
+test('Retry-After holds every delivery back, 410 stops them, and a slow answer is waited for', async () => {
+  const { hook, api, set, announced } = await withHook(429);
+  hook.headers = { 'Retry-After': '2' };
+  await api.post('/webhook/test');
+  await api.until('/webhook', { deliveries: [{ problem: 'The receiver answered 429.' }] });
+  Object.assign(hook, { status: 410, headers: {} });
+  await api.post('/webhook/test');
+  await api.until('/webhook', { goneAt: expect.any(String), deliveries: [{ status: 'failed' }, { status: 'failed' }] });
+  expect(hook.requests[1].atMs - hook.requests[0].atMs).toBeGreaterThanOrEqual(2_000);
+  expect((await api.post('/webhook/test')).status).toBe(409);
+
+  await api.start('a', DEADLOCK, { status: 'awaiting-human' });
+  await api.until('/webhook', { deliveries: [{ incidentId: 'a', attempts: 0, nextAttemptAt: null }, {}, {}] });
+  Object.assign(hook, { status: 204, held: sleep(6_000) });
+  expect((await set('mended')).goneAt).toBeNull();
+  await api.until('/webhook', { deliveries: [{ status: 'delivered', attempts: 1 }, {}, {}] });
+  expect(announced()).toEqual(['a']);
 });
 
 describe.skipIf(lacksPostgres)('on PostgreSQL', () => {
@@ -76,6 +124,10 @@ describe.skipIf(lacksPostgres)('on PostgreSQL', () => {
     expect((await api.read('/incidents/a/history')).events).not.toEqual([]);
     expect((await api.post('/session')).headers.get('set-cookie')).toContain('HttpOnly');
     await eventually(async () => expect((await api.read('/health')).latency.round.count).toBe(2));
+    for (const sort of ['duration', 'tokens', 'cost']) {
+      const { next: cursor } = await api.read(`/spans?kind=round&sort=${sort}&limit=1`);
+      expect((await api.read(`/spans?kind=round&sort=${sort}&cursor=${cursor}`)).spans).toHaveLength(1);
+    }
     const page = await api.read('/spans?kind=round&limit=1');
     expect((await api.read(`/spans?kind=round&cursor=${page.next}`)).spans).toMatchObject([{ incidentId: 'a' }]);
   });

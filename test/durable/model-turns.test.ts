@@ -85,8 +85,7 @@ it('tokens that a server does not report are unknown, and still use up a budget'
   await rig.begin({ agents: { health: { kind: 'rules' } }, limits: { roundTokens: 500 } });
   const { usage } = await rig.until('i', { rounds: [{ exchanges: 1 }], escalations: [{ cause: 'budget' }] });
   expect(usage).toEqual({ modelCalls: 1, inputTokens: null, outputTokens: null, callsWithoutUsage: 1 });
-  await rig.muster.telemetry.flush();
-  expect(await rig.muster.store.spanFigures.tokens({ fromMs: 0, bucketMs: 2 ** 50 })).toMatchObject([
+  expect(await rig.muster.store.modelCalls.counts({ fromMs: 0, bucketMs: 2 ** 50 })).toMatchObject([
     { withoutUsage: 1 },
   ]);
 });

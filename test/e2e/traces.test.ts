@@ -77,13 +77,18 @@ describe.skipIf(lacksChromium)('workflow history, traces and health', () => {
       await sees(row, /^1$/);
     }
     await sees(page.getByRole('region', { name: 'Model latency' }), `${model.requests.length} calls`);
-    await sees(page.getByRole('region', { name: 'Workers' }), 'Polled');
+    await sees(page.getByRole('region', { name: 'Workers' }), 'Alive');
     await expectAccessible(page);
     const spans = () => page.getByRole('table', { name: 'Spans' }).getByRole('rowheader').allInnerTexts();
     await follow(page.getByRole('region', { name: 'Tokens and cost' }), 'Spans');
     await soon(spans).toEqual(model.requests.map(() => expect.stringMatching(/^chat /)));
-    await page.goBack();
+    await page.getByLabel('Order').selectOption('Costliest first');
+    await sees(page.getByRole('table', { name: 'Spans' }).getByRole('row').nth(1), /^\$0\.0*[1-9]/);
+    await follow(page, 'Health');
     await follow(page, 'unavailable');
+    await soon(spans).toEqual([expect.stringMatching(/^chat /)]);
+    await page.goBack();
+    await follow(page, 'takeStep');
     await soon(spans).toEqual(['RunActivity:takeStep']);
     await expectAccessible(page);
     await page.getByLabel('Agent id').fill('budget');

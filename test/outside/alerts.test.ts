@@ -41,7 +41,7 @@ describe.skipIf(lacksPromtool)('promtool', () => {
 });
 
 it('has a test and a runbook entry for each alert', () => {
-  const { rules } = parse(shipped('otel/alerts.yaml')).groups[0];
+  const rules = parse(shipped('otel/alerts.yaml')).groups[0].rules.filter(({ alert }) => alert);
   expect(shipped('docs/runbook.md').match(/(?<=^## ).*/gm)).toEqual(rules.map(({ alert }) => alert));
   for (const { alert, annotations } of rules) {
     expect(shipped('otel/alerts.test.yaml')).toContain(`alertname="${alert}"`);

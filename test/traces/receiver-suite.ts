@@ -38,7 +38,8 @@ function recordTurn(service, answer) {
   inside('execute_tool track', { ...tool, tries: 2, share: 0.5, cached: false, tags: ['a', 'b'], odd: 'a\0b' })
     .setStatus({ code: SpanStatusCode.ERROR, message: 'Slow.' })
     .end();
-  inside('chat small-1', chat(`${service} is looking.`)).end();
+  const usage = { 'llm.token_count.prompt': 100 * service.length, 'gen_ai.usage.output_tokens': 5 };
+  inside('chat small-1', { ...chat(`${service} is looking.`), ...usage }).end();
   agent.end();
   return finished.getFinishedSpans();
 }
@@ -89,7 +90,15 @@ export function receiverSuite(freshEnv) {
       });
     }
     expect(model.requests).toHaveLength(6);
-    // Health sums Muster's own model calls, and those of the judge for other applications are not among them.
+    expect((await api.read('/spans?sort=tokens&limit=4')).spans.map(({ tokens }) => tokens)).toEqual([
+      605,
+      605,
+      405,
+      null,
+    ]);
+    expect((await api.read('/spans?sort=cost&limit=1')).spans).toMatchObject([{ costUsd: null }]);
+    // Health counts the judge's calls, which Muster pays for, and none of the senders' own.
+    expect((await api.read('/health')).latency.model.count).toBe(6);
     await api.temporal.use(({ telemetry }) => telemetry.flush());
     expect((await api.read('/spans?own=true&kind=model')).spans).toEqual([]);
   });

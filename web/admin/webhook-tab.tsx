@@ -43,7 +43,7 @@ function Address({ webhook }: { webhook: Webhook }): ReactNode {
     <Panel
       title="Webhook"
       hint={webhook.setAt && `changed by ${webhook.setBy}, ${moment(webhook.setAt)}`}
-      actions={webhook.url ? <Badge tone="good">On</Badge> : <Badge>Off</Badge>}
+      actions={<State webhook={webhook} />}
     >
       <form
         onSubmit={(event) => {
@@ -54,7 +54,7 @@ function Address({ webhook }: { webhook: Webhook }): ReactNode {
         <Stack gap={3}>
           <Field
             label="Address"
-            hint="It gets a signed POST whenever a decision is needed, retried for about a day. Saving makes a new signing secret."
+            hint="It gets a signed POST whenever a decision is needed, retried for about a day. Saving makes a new signing secret, and the old one signs too for a day."
           >
             {(control) => (
               <Input
@@ -68,6 +68,11 @@ function Address({ webhook }: { webhook: Webhook }): ReactNode {
             )}
           </Field>
           {save.data?.url && <Secret of="The signing secret" secret={save.data.secret} onDismiss={save.reset} />}
+          {webhook.goneAt && (
+            <Callout tone="bad">
+              The receiver answered 410 Gone on {moment(webhook.goneAt)}, so nothing is sent. Save an address to go on.
+            </Callout>
+          )}
           {error && <Callout tone="bad">{error.message}</Callout>}
           <Row>
             <Button type="submit" variant="primary" busy={save.isPending}>
@@ -88,6 +93,11 @@ function Address({ webhook }: { webhook: Webhook }): ReactNode {
       </form>
     </Panel>
   );
+}
+
+function State({ webhook: { url, goneAt } }: { webhook: Webhook }): ReactNode {
+  if (!url) return <Badge>Off</Badge>;
+  return goneAt ? <Badge tone="bad">Stopped</Badge> : <Badge tone="good">On</Badge>;
 }
 
 const TONES = { pending: 'warn', delivered: 'good', failed: 'bad', cancelled: 'neutral' } as const;

@@ -1,4 +1,4 @@
-import type { SpanFilter, TurnKey } from '../../api/types.ts';
+import type { SpanFilter, SpanQuery, TurnKey } from '../../api/types.ts';
 import { type Query, withQuery } from './request.ts';
 
 export const incidentLink = (id: string, view: Query = {}): string => withQuery('/incident', { id, ...view });
@@ -19,6 +19,6 @@ export function turnLink(incident: string, { round, exchange, agent }: TurnKey):
 }
 
 /** To Muster's own spans, which are those behind its figures, unless the filter names a service. */
-export function spansLink(filter: SpanFilter): string {
+export function spansLink(filter: SpanFilter & Partial<Pick<SpanQuery, 'sort'>>): string {
   return withQuery('/spans', filter.service ? filter : { own: 'true', ...filter });
 }

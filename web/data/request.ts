@@ -22,7 +22,10 @@ export function withQuery(path: string, query: Query = {}): string {
   return text ? `${path}?${text}` : path;
 }
 
-export const apiUrl = (path: string, query?: Query): string => withQuery(`/api/v1${path}`, query);
+/** The server replaces this with the path of `MUSTER_PUBLIC_URL`. Next's links and router add it by themselves. */
+export const BASE_PATH = '/__muster_base_path__';
+
+export const apiUrl = (path: string, query?: Query): string => withQuery(`${BASE_PATH}/api/v1${path}`, query);
 
 export const incidentPath = (id: string, rest = ''): string => `/incidents/${encodeURIComponent(id)}${rest}`;
 
@@ -33,9 +36,11 @@ interface Sending {
   query?: Query;
   body?: unknown;
   headers?: Record<string, string>;
+  patienceMs?: number;
 }
 
-export async function request<Answer>(path: string, { method, query, body, headers }: Sending = {}): Promise<Answer> {
+export async function request<Answer>(path: string, sending: Sending = {}): Promise<Answer> {
+  const { method, query, body, headers, patienceMs = PATIENCE_MS } = sending;
   const response = await fetch(apiUrl(path, query), {
     method,
     headers: {
@@ -43,7 +48,7 @@ export async function request<Answer>(path: string, { method, query, body, heade
       ...headers,
     },
     body: body instanceof Blob ? body : JSON.stringify(body),
-    signal: AbortSignal.timeout(PATIENCE_MS),
+    signal: AbortSignal.timeout(patienceMs),
   }).catch(() => {
     throw new RequestError(0, 'The server does not answer. Check that Muster is running, and try again.');
   });

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import type { FailureSeries, Health } from '../../api/types.ts';
 import { spansLink } from '../data/links.ts';
 import { Bars } from '../ui/bars.tsx';
-import { number, percent } from '../ui/format.ts';
+import { count, number, percent } from '../ui/format.ts';
 import { Panel } from '../ui/layout.tsx';
 import { Head, Table } from '../ui/table.tsx';
 import { Muted, TextButton, Toned } from '../ui/text.tsx';
@@ -13,13 +13,21 @@ import styles from './failures.module.css';
 /** The worst come first. */
 const SHOWN = 5;
 
-export function Failures({ by, series, health }: { by: string; series: FailureSeries[]; health: Health }): ReactNode {
+interface FailuresProps {
+  by: string;
+  series: FailureSeries[];
+  health: Health;
+  /** What to say if there is no series. */
+  none: string;
+}
+
+export function Failures({ by, series, health, none }: FailuresProps): ReactNode {
   const [all, setAll] = useState(false);
   const title = `Failures by ${by.toLowerCase()}`;
   if (series.length === 0) {
     return (
       <Panel title={title}>
-        <Muted>Nothing failed in this window.</Muted>
+        <Muted>{none}</Muted>
       </Panel>
     );
   }
@@ -43,11 +51,11 @@ export function Failures({ by, series, health }: { by: string; series: FailureSe
 }
 
 function Series({ series, health }: { series: FailureSeries; health: Health }): ReactNode {
-  const { key, failed, total, spans } = series;
+  const { key, unit, failed, total, spans } = series;
   const bars = barsOf(health, series, (point) => ({
     whole: point.total,
     part: point.failed,
-    title: `${number(point.failed)} of ${number(point.total)} failed`,
+    title: `${number(point.failed)} of ${count(point.total, unit)} failed`,
   }));
   return (
     <tr>
@@ -60,7 +68,7 @@ function Series({ series, health }: { series: FailureSeries; health: Health }): 
         <Bars bars={bars} tone="bad" />
       </td>
       <td data-number>{number(failed)}</td>
-      <td data-number>{number(total)}</td>
+      <td data-number>{count(total, unit)}</td>
       <td data-number>
         <Toned tone={failed > 0 ? 'bad' : 'neutral'}>{percent(failed / total)}</Toned>
       </td>

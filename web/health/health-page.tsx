@@ -2,15 +2,19 @@
 
 import { keepPreviousData } from '@tanstack/react-query';
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import type { Health, HealthQuery } from '../../api/types.ts';
+import { useOutage } from '../data/outage.ts';
 import { useRead } from '../data/read.ts';
 import { Page } from '../shell/page.tsx';
 import { Columns, Scroll, Stack, Toolbar } from '../ui/layout.tsx';
-import { Callout, Loaded } from '../ui/states.tsx';
+import { Loaded } from '../ui/states.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { Failures } from './failures.tsx';
+import { Objectives } from './objectives.tsx';
+import { Problems } from './problems.tsx';
 import { LatencyPanel, SpendPanel } from './trends.tsx';
+import { TurnLatency } from './turns.tsx';
 import { StuckRounds, Vitals, Workers } from './vitals.tsx';
 
 /** Its queries read every span of the window, so it asks less often than other views. */
@@ -32,6 +36,13 @@ export function HealthPage(): ReactNode {
     { window },
     { refetchInterval: REFRESH_MS, placeholderData: keepPreviousData },
   );
+  // The figures must not go on saying that all is well under a banner that says otherwise.
+  const problem = useOutage().data?.problem;
+  const isStale = query.data && problem !== undefined && problem !== query.data.temporal.problem;
+  const { refetch } = query;
+  useEffect(() => {
+    if (isStale) void refetch();
+  }, [isStale, refetch]);
   const tabs = Object.entries(WINDOWS).map(([value, label]) => ({ value, label }));
   return (
     <Page title="Health" agentKinds={query.data?.agentKinds ?? []}>
@@ -44,22 +55,31 @@ export function HealthPage(): ReactNode {
 }
 
 function Panels({ health }: { health: Health }): ReactNode {
-  const { temporal, latency, failures } = health;
+  const { temporal, latency, failures, storesSpans } = health;
+  const noAttempts = storesSpans ? 'No attempt was made in this window.' : 'Unknown, since no spans are stored.';
   return (
     <Scroll>
       <Stack>
-        {temporal.problem && <Callout tone="bad">{temporal.problem}</Callout>}
+        <Problems health={health} />
         <Vitals health={health} />
         <StuckRounds rounds={health.stuckRounds} />
+        <Objectives health={health} />
         <Columns>
           <LatencyPanel title="Round latency" noun="round" latency={latency.round} health={health} />
           <LatencyPanel title="Model latency" noun="call" latency={latency.model} health={health} />
           <SpendPanel health={health} />
         </Columns>
-        <Failures by="Error class" series={failures.byErrorClass} health={health} />
-        <Failures by="Activity" series={failures.byActivity} health={health} />
-        <Failures by="Agent" series={failures.byAgent} health={health} />
-        <Workers workers={temporal.workers} />
+        <Failures
+          by="Error class"
+          series={failures.byErrorClass}
+          health={health}
+          none={storesSpans ? 'Nothing failed in this window.' : 'No model call failed in this window.'}
+        />
+        <Failures by="Model" series={failures.byModel} health={health} none="No model was called in this window." />
+        <Failures by="Activity" series={failures.byActivity} health={health} none={noAttempts} />
+        <Failures by="Agent" series={failures.byAgent} health={health} none={noAttempts} />
+        <TurnLatency turns={latency.turns} />
+        <Workers temporal={temporal} />
       </Stack>
     </Scroll>
   );

@@ -8,7 +8,7 @@ import { Panel, Stack } from '../ui/layout.tsx';
 import { TextLink } from '../ui/text.tsx';
 import { barsOf } from './buckets.ts';
 
-const timeOrDash = (ms: number | null): string => (ms === null ? '–' : duration(ms));
+export const timeOrDash = (ms: number | null): string => (ms === null ? '–' : duration(ms));
 
 export function LatencyPanel(props: { title: string; noun: string; latency: Latency; health: Health }): ReactNode {
   const { title, noun, latency, health } = props;
@@ -33,11 +33,10 @@ export function SpendPanel({ health }: { health: Health }): ReactNode {
     spend.unpricedTokens > 0 && `${compact(spend.unpricedTokens)} tokens unpriced`,
     spend.callsWithoutUsage > 0 && `${count(spend.callsWithoutUsage, 'call')} of unknown usage`,
   ].filter(Boolean);
-  const isUnknown = leftOut.length > 0;
-  const bars = barsOf(health, spend, ({ inputTokens, outputTokens, costUsd }) => ({
-    whole: inputTokens + outputTokens,
-    part: outputTokens,
-    title: `${number(inputTokens)} tokens in, ${number(outputTokens)} out, about ${dollars(costUsd)}`,
+  const bars = barsOf(health, spend, (point) => ({
+    whole: point.inputTokens + point.outputTokens,
+    part: point.outputTokens,
+    title: `${number(point.inputTokens)} tokens in, ${number(point.outputTokens)} out. Cost: ${costOf(point)}`,
   }));
   const figures = [
     {
@@ -47,7 +46,7 @@ export function SpendPanel({ health }: { health: Health }): ReactNode {
           ? 'Unknown'
           : `${compact(spend.inputTokens)} / ${compact(spend.outputTokens)}`,
     },
-    { label: 'Estimated cost', value: isUnknown && spend.costUsd === 0 ? 'Unknown' : dollars(spend.costUsd) },
+    { label: 'Estimated cost', value: costOf(spend) },
   ];
   const legend = { part: 'out', whole: 'in' };
   return (
@@ -58,6 +57,12 @@ export function SpendPanel({ health }: { health: Health }): ReactNode {
       spans={spend.spans}
     />
   );
+}
+
+function costOf({ costUsd, unpricedTokens, callsWithoutUsage }: Health['spend']['points'][number]): string {
+  if (unpricedTokens + callsWithoutUsage === 0) return dollars(costUsd);
+  if (costUsd > 0) return `Over ${dollars(costUsd)}`;
+  return unpricedTokens > 0 ? 'Unpriced' : 'Unknown';
 }
 
 interface TrendProps {

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Health } from '../../api/types.ts';
 import { incidentLink, spansLink } from '../data/links.ts';
-import { Facts, Figures } from '../ui/facts.tsx';
-import { ago, bytes, count, number } from '../ui/format.ts';
+import { Badge } from '../ui/badge.tsx';
+import { Figures } from '../ui/facts.tsx';
+import { ago, bytes, clock, count, number } from '../ui/format.ts';
 import { Panel } from '../ui/layout.tsx';
 import { Head, Table } from '../ui/table.tsx';
 import { Muted, TextLink, Toned } from '../ui/text.tsx';
@@ -17,7 +18,7 @@ export function Vitals({ health }: { health: Health }): ReactNode {
   const from = buckets[0];
   const figures = [
     {
-      label: 'Workers polling',
+      label: 'Workers alive',
       value: alarm(temporal.workers.length, temporal.workers.length === 0),
       note: <TextLink href={spansLink({ kind: 'activity', from })}>Their activities</TextLink>,
     },
@@ -81,11 +82,37 @@ export function StuckRounds({ rounds }: { rounds: Health['stuckRounds'] }): Reac
   );
 }
 
-export function Workers({ workers }: Pick<Health['temporal'], 'workers'>): ReactNode {
+export function Workers({ temporal: { workers, silentWorkers } }: Pick<Health, 'temporal'>): ReactNode {
+  const all = [...workers, ...silentWorkers];
+  if (all.length === 0) {
+    return (
+      <Panel title="Workers">
+        <Muted>None is running.</Muted>
+      </Panel>
+    );
+  }
   return (
-    <Panel title="Workers" hint="as Temporal sees them">
-      {workers.length === 0 && <Muted>None is polling.</Muted>}
-      <Facts rows={workers.map(({ identity, lastPolledAt: at }) => [identity, at ? `Polled ${ago(at)}` : 'Polling'])} />
+    <Panel flush title="Workers">
+      <Table label="Workers">
+        <Head columns={['Process', 'State', '#Last sign of life']} />
+        <tbody>
+          {all.map(({ identity, lastPolledAt }, index) => (
+            <tr key={`${identity} ${lastPolledAt}`}>
+              <th scope="row">{identity}</th>
+              <td>{index < workers.length ? <Badge tone="good">Alive</Badge> : <Badge tone="bad">Silent</Badge>}</td>
+              <td data-number>
+                {clock(lastPolledAt)} <Muted>{sinceOf(lastPolledAt)}</Muted>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </Table>
     </Panel>
   );
+}
+
+/** To the second, since a few of them tell a live worker from a dead one. */
+function sinceOf(at: string): string {
+  const seconds = Math.max(0, Math.round((Date.now() - Date.parse(at)) / 1_000));
+  return seconds < 60 ? `${seconds} s ago` : ago(at);
 }

@@ -2,18 +2,17 @@
 
 import { CSPProvider } from '@base-ui/react/csp-provider';
 import { QueryClientProvider } from '@tanstack/react-query';
-import { Unplug } from 'lucide-react';
 import { redirect, usePathname } from 'next/navigation';
 import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { type ReactNode, Suspense, useEffect } from 'react';
-import { useAttention } from '../data/attention.ts';
 import { client } from '../data/client.ts';
 import { useSession } from '../data/session.ts';
-import { Callout, Failed, Loading } from '../ui/states.tsx';
+import { Failed, Loading } from '../ui/states.tsx';
 import { Toasts } from '../ui/toast.tsx';
 import styles from './console.module.css';
 import { useRowKeys } from './keys.ts';
 import { useCalls } from './notifications.tsx';
+import { OutageBanner } from './outage-banner.tsx';
 import { Sidebar } from './sidebar.tsx';
 import { Doorstep, SignIn } from './sign-in.tsx';
 import { applyTheme, savedTheme } from './theme.ts';
@@ -41,19 +40,13 @@ function Gate({ children }: Children): ReactNode {
 }
 
 function Frame({ children }: Children): ReactNode {
-  const disconnected = useConnectionLost();
   useCalls();
   useRowKeys();
   return (
     <div className={styles.frame}>
       <Sidebar />
       <main id="main" className={styles.main} tabIndex={-1}>
-        {disconnected && (
-          <Callout banner tone="warn" icon={Unplug}>
-            <strong>Disconnected.</strong> What you see may be out of date. The console catches up when the server
-            answers.
-          </Callout>
-        )}
+        <OutageBanner />
         <Suspense fallback={<Loading />}>
           <NuqsAdapter>{children}</NuqsAdapter>
         </Suspense>
@@ -61,13 +54,4 @@ function Frame({ children }: Children): ReactNode {
       <Toasts />
     </div>
   );
-}
-
-/** When the connection returns, whatever failed meanwhile is asked for again. */
-function useConnectionLost(): boolean {
-  const lost = useAttention().isError;
-  useEffect(() => {
-    if (!lost) void client.refetchQueries({ type: 'active', predicate: ({ state }) => state.status === 'error' });
-  }, [lost]);
-  return lost;
 }

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { parseAsString, type UseQueryStatesReturn, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
-import type { ServiceList, SpanFilter } from '../../api/types.ts';
+import type { ServiceList, SpanFilter, SpanQuery } from '../../api/types.ts';
 import { useRead } from '../data/read.ts';
 import { Button } from '../ui/button.tsx';
 import { FilterInput, Select } from '../ui/field.tsx';
@@ -18,11 +18,13 @@ const FILTER = {
   failed: text,
   incidentId: text,
   agent: text,
+  model: text,
   activity: text,
   errorClass: text,
   from: text,
   to: text,
-} satisfies Record<keyof SpanFilter, unknown>;
+  sort: text,
+} satisfies Record<keyof SpanFilter | 'sort', unknown>;
 
 const KINDS: { value: NonNullable<SpanFilter['kind']>; label: string }[] = [
   { value: 'round', label: 'Rounds' },
@@ -38,9 +40,16 @@ const RESULTS = [
   { value: 'false', label: 'Did not fail' },
 ];
 
+const SORTS: { value: SpanQuery['sort']; label: string }[] = [
+  { value: 'duration', label: 'Longest first' },
+  { value: 'tokens', label: 'Most tokens first' },
+  { value: 'cost', label: 'Costliest first' },
+];
+
 const NAMED = [
   ['incidentId', 'Incident id'],
   ['agent', 'Agent id'],
+  ['model', 'Model'],
   ['activity', 'Activity'],
   ['errorClass', 'Error class'],
 ] as const;
@@ -51,7 +60,7 @@ export function useSpanFilter(): UseQueryStatesReturn<typeof FILTER> {
 
 export function SpanFilters(): ReactNode {
   const [filter, set] = useSpanFilter();
-  const { kind, failed, from, to } = filter;
+  const { kind, failed, from, to, sort } = filter;
   const period = [from && `from ${timeOf(from)}`, to && `until ${timeOf(to)}`].filter(Boolean).join(' ');
   return (
     <div className={styles.filters}>
@@ -68,6 +77,13 @@ export function SpanFilters(): ReactNode {
         {NAMED.map(([name, label]) => (
           <FilterInput key={name} label={label} value={filter[name]} onChange={(value) => set({ [name]: value })} />
         ))}
+        <Select
+          aria-label="Order"
+          blank="Newest first"
+          choices={SORTS}
+          value={sort}
+          onChange={(sort) => set({ sort })}
+        />
         {period && (
           <Button icon={X} title="Show any time" onClick={() => set({ from: null, to: null })}>
             Started {period}

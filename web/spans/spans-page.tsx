@@ -4,12 +4,12 @@ import { ListTree, RotateCw } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useDebounce } from 'use-debounce';
-import type { Span, SpanPage } from '../../api/types.ts';
+import type { SpanPage } from '../../api/types.ts';
 import { receivedTraceLink, traceLink } from '../data/links.ts';
 import { usePages } from '../data/read.ts';
 import { Page } from '../shell/page.tsx';
 import { Button } from '../ui/button.tsx';
-import { duration, moment } from '../ui/format.ts';
+import { dollars, duration, moment, number } from '../ui/format.ts';
 import { Scroll } from '../ui/layout.tsx';
 import { More } from '../ui/more.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
@@ -43,7 +43,19 @@ export function SpansPage(): ReactNode {
           ) : (
             <Scroll flush>
               <Table label="Spans">
-                <Head columns={['Span', 'Result', 'Service', 'Incident', 'Agent', '#Duration', '#Started']} />
+                <Head
+                  columns={[
+                    'Span',
+                    'Result',
+                    'Service',
+                    'Incident',
+                    'Agent',
+                    '#Duration',
+                    '#Tokens',
+                    '#Cost',
+                    '#Started',
+                  ]}
+                />
                 <tbody>
                   {spans.map((span) => (
                     <SpanRow key={`${span.service} ${span.traceId} ${span.spanId}`} span={span} />
@@ -59,7 +71,7 @@ export function SpansPage(): ReactNode {
   );
 }
 
-function SpanRow({ span }: { span: Span }): ReactNode {
+function SpanRow({ span }: { span: SpanPage['spans'][number] }): ReactNode {
   return (
     <tr>
       <th scope="row">
@@ -80,6 +92,10 @@ function SpanRow({ span }: { span: Span }): ReactNode {
       </td>
       <td>{span.agent}</td>
       <td data-number>{duration(span.durationMs)}</td>
+      <td data-number>{span.tokens !== null && number(span.tokens)}</td>
+      <td data-number>
+        {span.costUsd === null ? span.tokens !== null && <Muted>Unpriced</Muted> : dollars(span.costUsd)}
+      </td>
       <td data-number>
         <Muted>{moment(span.startedAt)}</Muted>
       </td>

@@ -2,6 +2,12 @@ const NUMBER = new Intl.NumberFormat('en', { maximumFractionDigits: 2 });
 const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
 const PERCENT = new Intl.NumberFormat('en', { style: 'percent', maximumFractionDigits: 1 });
 const DOLLARS = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD' });
+const CENTS = new Intl.NumberFormat('en', {
+  style: 'currency',
+  currency: 'USD',
+  minimumSignificantDigits: 2,
+  maximumSignificantDigits: 2,
+});
 const LIST = new Intl.ListFormat('en-GB');
 const CLOCK = new Intl.DateTimeFormat('en-GB', { timeStyle: 'medium' });
 const MOMENT = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'medium' });
@@ -43,7 +49,8 @@ export function ago(at: string | number): string {
   return ms < 60_000 ? 'just now' : `${duration(ms)} ago`;
 }
 
-export const dollars = (amount: number): string => DOLLARS.format(amount);
+/** What cost anything is never shown as nothing. */
+export const dollars = (amount: number): string => (amount > 0 && amount < 1 ? CENTS : DOLLARS).format(amount);
 
 export function bytes(size: number): string {
   return size < 1e6 ? `${Math.round(size / 1e3)} kB` : `${number(Number((size / 1e6).toFixed(1)))} MB`;

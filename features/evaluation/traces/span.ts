@@ -1,7 +1,9 @@
+import type { Tokens } from '../../../models/request.ts';
 import { CASE_LIMITS } from '../cases/case.ts';
 import type { Subject } from '../score.ts';
 import { type Output, outputId } from '../store/outputs.ts';
 import { contentOf, type SpanContent } from './content/conventions.ts';
+import { usageIn } from './content/usage.ts';
 import { TRACE_LIMITS } from './limits.ts';
 import type { Attributes } from './otlp/attributes.ts';
 import type { OtlpSpan } from './otlp/shapes.ts';
@@ -28,6 +30,7 @@ export interface ReceivedSpan extends SpanKey {
   durationMs: number;
   agent: string | null;
   model: string | null;
+  tokens: Tokens | null;
   /** Null unless it failed. */
   errorClass: string | null;
   errorMessage: string | null;
@@ -82,6 +85,7 @@ export function receivedSpan(span: OtlpSpan, service: unknown): ReceivedSpan | s
     durationMs: Math.max(0, Math.round((endMs - startMs) * 1_000) / 1_000),
     agent: firstName([...AGENT_NAMES.map((name) => attributes[name]), ...ownName]),
     model: firstName(MODEL_NAMES.map((name) => attributes[name])),
+    tokens: usageIn(attributes),
     errorClass: status.failed ? (firstName([attributes['error.type'], thrown['exception.type']]) ?? 'error') : null,
     errorMessage: status.failed && status.message ? cut(status.message, ERROR_LENGTH) : null,
     attributes: shownAttributes(attributes),

@@ -2,10 +2,11 @@ import { type SqlBool, sql } from 'kysely';
 import { Refusal } from '../../../protocol/refusal.ts';
 import type { Span, Trace } from '../../../service/shapes/spans.ts';
 import type { ListedSpan, SpanSearch } from '../../../service/viewing/spans.ts';
+import { type Ranking, rankOf } from '../../../store/span-rank.ts';
 import type { Store } from '../../../store/store.ts';
 import type { SpanKind } from './content/kind.ts';
 import { TRACE_LIMITS } from './limits.ts';
-import './store/tables.ts';
+import { tokensIn } from './store/spans.ts';
 
 /** The console draws a trace by recursion, so a span that lies deeper starts a tree of its own. */
 const DEEPEST_SHOWN = 100;
@@ -27,20 +28,42 @@ function shownColumns({ db }: Store) {
 
 type ShownRow = Awaited<ReturnType<ReturnType<typeof shownColumns>['executeTakeFirstOrThrow']>>;
 
-/** Newest first. */
-export async function searchReceived(store: Store, search: SpanSearch, limit: number): Promise<ListedSpan[]> {
-  const { service, agent, errorClass, failed, fromMs, toMs, below } = search;
+/** The highest rank first. */
+export async function searchReceived(
+  store: Store,
+  search: SpanSearch,
+  limit: number,
+  ranking: Ranking,
+): Promise<ListedSpan[]> {
+  const { service, agent, model, errorClass, failed, fromMs, toMs } = search;
+  const { below } = ranking;
+  const rank = rankOf(ranking, {
+    model: sql`s.model`,
+    cacheRead: sql`cache_read_tokens`,
+    cacheWrite: sql`cache_write_tokens`,
+  });
   const kind = search.kind && KINDS[search.kind];
   if (search.incidentId || search.activity || (search.kind && !kind)) return [];
   let query = shownColumns(store).where((where) =>
-    where.and({ 's.service': service, 's.kind': kind, 's.agent': agent, 's.error_class': errorClass }),
+    where.and({
+      's.service': service,
+      's.kind': kind,
+      's.agent': agent,
+      's.model': model,
+      's.error_class': errorClass,
+    }),
   );
   if (failed !== undefined) query = query.where('error_class', failed ? 'is not' : 'is', null);
   if (fromMs !== undefined) query = query.where('start_ms', '>=', fromMs);
   if (toMs !== undefined) query = query.where('start_ms', '<', toMs);
-  if (below) query = query.where(sql<SqlBool>`(start_ms, span_id) < (${below.startMs}, ${below.spanId})`);
-  const rows = await query.orderBy('start_ms', 'desc').orderBy('span_id', 'desc').limit(limit).execute();
-  return rows.map((row) => ({ startMs: row.start_ms, span: shown(row) }));
+  if (below) query = query.where(sql<SqlBool>`(${rank}, span_id) < (${below.rank}, ${below.spanId})`);
+  const rows = await query
+    .select(['s.model', 'input_tokens', 'output_tokens', 'cache_read_tokens', 'cache_write_tokens', rank.as('rank')])
+    .orderBy('rank', 'desc')
+    .orderBy('span_id', 'desc')
+    .limit(limit)
+    .execute();
+  return rows.map((row) => ({ rank: row.rank, model: row.model, tokens: tokensIn(row), span: shown(row) }));
 }
 
 /** With the spans of every service that took part in it. */

@@ -1,4 +1,5 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import type { Tokens } from '../../../../models/request.ts';
 import type { Database, Tables } from '../../../../store/tables.ts';
 import type { SpanContent } from '../content/conventions.ts';
 import { TRACE_LIMITS } from '../limits.ts';
@@ -66,6 +67,7 @@ export class ReceivedSpans {
       startMs: row.start_ms,
       durationMs: row.duration_ms,
       errorClass: row.error_class,
+      tokens: tokensIn(row),
       ...JSON.parse(row.body),
       content: JSON.parse(row.content),
     };
@@ -159,6 +161,10 @@ function rowOf(span: ReceivedSpan, source: string, imported: boolean): Row {
     parent_id: span.parentId,
     kind: content.kind,
     error_class: span.errorClass,
+    input_tokens: span.tokens?.input ?? null,
+    output_tokens: span.tokens?.output ?? null,
+    cache_read_tokens: span.tokens?.cacheRead ?? null,
+    cache_write_tokens: span.tokens?.cacheWrite ?? null,
     output_id: content.output === '' ? null : spanOutputId(source, span),
     imported: Number(imported),
     received_at: new Date().toISOString(),
@@ -167,4 +173,10 @@ function rowOf(span: ReceivedSpan, source: string, imported: boolean): Row {
     body: JSON.stringify({ errorMessage, attributes }),
     content: JSON.stringify(content),
   };
+}
+
+export function tokensIn(row: Pick<Row, Extract<keyof Row, `${string}_tokens`>>): Tokens | null {
+  if (row.input_tokens === null || row.output_tokens === null) return null;
+  const cached = { cacheRead: row.cache_read_tokens ?? 0, cacheWrite: row.cache_write_tokens ?? 0 };
+  return { input: row.input_tokens, output: row.output_tokens, ...cached };
 }

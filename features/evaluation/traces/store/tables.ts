@@ -13,6 +13,11 @@ declare module '../../../../store/tables.ts' {
       agent: string | null;
       model: string | null;
       error_class: string | null;
+      /** All four are null if it reports no usage. */
+      input_tokens: number | null;
+      output_tokens: number | null;
+      cache_read_tokens: number | null;
+      cache_write_tokens: number | null;
       /** Null unless it has text to judge. */
       output_id: string | null;
       /** 1 if it came from a file. */
