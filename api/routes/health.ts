@@ -28,8 +28,18 @@ export function addHealthRoutes(router: Router, { archive, temporal }: Services)
 
   router.add(
     'GET /outage',
-    { name: 'getOutage', summary: 'Whether Temporal or a worker is missing.', needs, result: outageSchema },
-    () => outages.forceFetch('now'),
+    {
+      name: 'getOutage',
+      summary: 'Whether Temporal or a worker is missing.',
+      needs: ['read', 'play'],
+      result: outageSchema,
+    },
+    async ({ session }) => {
+      const outage = await outages.forceFetch('now');
+      // A participant may know nothing of other incidents, or of the hosts.
+      if (!outage.problem || session.permissions.includes('read')) return outage;
+      return { problem: 'A part of Muster is down, so turns may be held up. They go on by themselves.' };
+    },
   );
 
   router.add(

@@ -1,6 +1,6 @@
+import { PERSON } from '../../protocol/seat.ts';
 import type { SpanFilter } from '../../service/shapes/spans.ts';
 import type { CallCount } from '../../store/model-calls.ts';
-import { PERSON } from '../../protocol/seat.ts';
 import type { WorkCount } from '../../store/span-figures.ts';
 import { byBucket, groupsOf } from './buckets.ts';
 import type { FailureSeries, Health } from './shapes.ts';

@@ -109,9 +109,11 @@ async function readJudgeBacklog(archive: Archive): Promise<Health['judgeBacklog'
   };
 }
 
-async function readStuckRounds({ store }: Archive): Promise<Health['stuckRounds']> {
+async function readStuckRounds(archive: Archive): Promise<Health['stuckRounds']> {
+  const { store } = archive;
   await store.cursors.catchUp(countersFollower);
-  const stuck = (await waitsIn(store).stuckRounds(Date.now(), STUCK_ROUNDS_SHOWN)).map(async ({ why, ...round }) => ({
+  const waits = await waitsIn(archive, Date.now());
+  const stuck = (await waits.stuckRounds(Date.now(), STUCK_ROUNDS_SHOWN)).map(async ({ why, ...round }) => ({
     ...round,
     name: (await store.incidents.find(round.incidentId))?.name ?? round.incidentId,
     reason: STUCK_REASONS[why],

@@ -13,12 +13,14 @@ import { waitsIn } from './waits.ts';
 const FAILING_MS = 3_600_000;
 const FAILING_SERIES = 50;
 
-export async function healthMetrics({ store, settings }: Archive, nowMs: number): Promise<Sample[]> {
+export async function healthMetrics(archive: Archive, nowMs: number): Promise<Sample[]> {
+  const { store, settings } = archive;
   await store.cursors.catchUp(countersFollower);
   await store.cursors.catchUp(objectivesFollower);
   const counts = await store.counters.read();
-  const open = await waitsIn(store).openIncidents();
-  const [stuck] = await waitsIn(store).stuckRounds(nowMs, 1);
+  const waits = await waitsIn(archive, nowMs);
+  const open = await waits.openIncidents();
+  const [stuck] = await waits.stuckRounds(nowMs, 1);
   const exportFailures = await store.counters.exportFailures();
   const failing = await store.modelCalls.failing(nowMs - FAILING_MS);
   const prices = await readPrices(settings);
@@ -39,8 +41,8 @@ export async function healthMetrics({ store, settings }: Archive, nowMs: number)
       value: open.find((row) => row.status === status)?.count ?? 0,
     })),
     ageSample(METRIC.stuckRoundAge, stuck?.since, nowMs),
-    ageSample(METRIC.escalationAge, await waitsIn(store).oldest('escalation'), nowMs),
-    ageSample(METRIC.timeWithoutPlan, await waitsIn(store).oldest('plan'), nowMs),
+    ageSample(METRIC.escalationAge, await waits.oldest('escalation'), nowMs),
+    ageSample(METRIC.timeWithoutPlan, await waits.oldest('plan'), nowMs),
     ...exportFailures.map(({ exporter, failures }) => ({
       name: METRIC.exportFailures,
       labels: { exporter },

@@ -1,5 +1,7 @@
 import type { Head } from '../../protocol/record/head.ts';
-import type { Store } from '../../store/store.ts';
+import { PERSON } from '../../protocol/seat.ts';
+import type { Archive } from '../../service/process/archive.ts';
+import { heldSeats } from '../../service/seats/held.ts';
 import type { Database } from '../../store/tables.ts';
 
 declare module '../../store/tables.ts' {
@@ -61,9 +63,12 @@ export async function moveWaits(
 /** What the open incidents wait for, and since when. */
 class Waits {
   readonly #db: Database;
+  /** The incidents in which a person is taking a turn. That may take long, and is no fault. */
+  readonly #withPeople: string[];
 
-  constructor(db: Database) {
+  constructor(db: Database, withPeople: string[]) {
     this.#db = db;
+    this.#withPeople = withPeople;
   }
 
   async oldest(kind: Wait['kind']): Promise<string | null> {
@@ -71,6 +76,9 @@ class Waits {
       .selectFrom('waits')
       .select((wait) => wait.fn.min('since').as('since'))
       .where('kind', '=', kind)
+      .$if(kind === 'plan' && this.#withPeople.length > 0, (query) =>
+        query.where('incident_id', 'not in', this.#withPeople),
+      )
       .executeTakeFirst();
     return row?.since ?? null;
   }
@@ -88,6 +96,7 @@ class Waits {
             where('kind', '=', 'round'),
             where('updated_at', '<', silentSince),
             where('since', '<', silentSince),
+            ...(this.#withPeople.length > 0 ? [where('incident_id', 'not in', this.#withPeople)] : []),
           ]),
         ),
       )
@@ -113,6 +122,13 @@ class Waits {
   }
 }
 
-export function waitsIn({ db }: Store): Waits {
-  return new Waits(db);
+export async function waitsIn(archive: Archive, nowMs: number): Promise<Waits> {
+  const withPeople: string[] = [];
+  for (const incident of await archive.store.incidents.seating(PERSON)) {
+    const seats = await heldSeats(archive, incident);
+    // One that is long overdue should have been ended for them.
+    if (seats.some(({ turn }) => turn && !turn.ended && nowMs < Date.parse(turn.dueAt) + SILENCE_MS))
+      withPeople.push(incident.id);
+  }
+  return new Waits(archive.store.db, withPeople);
 }

@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { healthSchema } from '../../features/health/shapes.ts';
 import { readSettings } from '../../features/index.ts';
 import { rebuildFollowers } from '../../service/incidents/rebuild.ts';
+import { readMetrics } from '../../service/process/metrics.ts';
 import { incidentWorkflowId } from '../../service/process/muster.ts';
 import { roundWorkflowId } from '../../workflows/messages.ts';
 import { HAMLET } from '../harness/hamlet.ts';
@@ -155,4 +156,32 @@ test('a call that outlasts its turn is an error, and so are its step and its tur
     expect(spans.find(({ name }) => name.endsWith('takeStep')).errorMessage).toContain('No reply came');
   });
   await api.until('/health', { failures: { byErrorClass: [{ key: 'timeout', unit: 'model call', failed: 1 }] } });
+});
+
+test("a person's turn is no stuck round until it is overdue, and no agent's failure or latency", async () => {
+  const api = await openServer();
+  const ana = await api.as('participant', 'ana');
+  const people = { people: { health: 'ana' } };
+  await api.start('slow', { ...CLINIC, limits: { personTimeoutMs: 3_600_000 } }, { seats: [{ turn: {} }] }, people);
+  const agesAfter = async (ms) =>
+    (await readMetrics(api.archive, Date.now() + ms))
+      .filter(({ name }) => /stuck_round|without_plan/.test(name))
+      .map(({ value }) => value > 0);
+  await ana.until('/incidents/slow/seats/health', { turn: { ended: false } });
+  expect([await agesAfter(3_000_000), await agesAfter(4_000_000)]).toEqual([
+    [false, false],
+    [true, true],
+  ]);
+  expect(await ana.read('/outage')).toEqual({ problem: null });
+
+  await api.start('mute', { ...CLINIC, limits: { personTimeoutMs: 1_000 } }, { status: 'awaiting-human' }, people);
+  await api.until('/spans?kind=round', { spans: [{}] });
+  expect(await api.read('/health')).toMatchObject({
+    objectives: [
+      { met: 0, missed: 0 },
+      { met: 2, missed: 0 },
+    ],
+    failures: { byErrorClass: [] },
+    latency: { round: { count: 0 }, turns: [{ agent: 'budget' }] },
+  });
 });
