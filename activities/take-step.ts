@@ -108,7 +108,8 @@ async function askInTime(
     { at, signal: cancellationSignal },
   ];
   const view = await clock.pauseFor(simulators.run(viewJob, incidentId, speaker, options));
-  const useTools = toolsInPool(simulators, incidentId, { ...speaker, secret: store.keys.secret }, options);
+  const { secret } = await clock.pauseFor(store.keyrings.of(opening));
+  const useTools = toolsInPool(simulators, incidentId, { ...speaker, secret }, options);
   const overdue = new Promise<null>((resolve) => clock.signal.addEventListener('abort', () => resolve(null)));
   const reply = agent.step(view, transcript, {
     domain,

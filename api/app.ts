@@ -10,6 +10,7 @@ import { API_ROOT, Router } from './router.ts';
 import { addActionRoutes } from './routes/actions.ts';
 import { addAdvisoryRoutes } from './routes/advisories.ts';
 import { addAgentRoutes } from './routes/agents.ts';
+import { addAuditRoutes } from './routes/audit.ts';
 import { addBriefingRoutes } from './routes/briefing.ts';
 import { addEvaluationRoutes } from './routes/evaluation.ts';
 import { addEventRoutes } from './routes/events.ts';
@@ -35,6 +36,7 @@ const ROUTE_GROUPS: ((router: Router, services: Services) => void)[] = [
   addProbeRoutes,
   addSessionRoutes,
   addTokenRoutes,
+  addAuditRoutes,
   addAgentRoutes,
   addSimulatorRoutes,
   addIncidentRoutes,

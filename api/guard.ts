@@ -5,6 +5,7 @@ import { tokensOf } from '../features/access/store.ts';
 import type { Archive } from '../service/process/archive.ts';
 import { installationName } from '../service/process/muster.ts';
 import { basePathOf } from '../service/process/public-url.ts';
+import { audit } from '../store/audit.ts';
 import type { Exchange } from './context.ts';
 import { HTTP_LIMITS } from './limits.ts';
 import { refuse } from './problem.ts';
@@ -44,7 +45,8 @@ export class Guard {
     return credential !== null && (await identify(this.#archive, credential)) !== null;
   }
 
-  async signIn(c: Exchange, { tokenId }: Session): Promise<void> {
+  async signIn(c: Exchange, { tokenId, name }: Session, means: string): Promise<void> {
+    await audit(this.#archive.store.db, { action: 'signed-in', by: name, subject: tokenId, detail: `with ${means}` });
     const secure =
       this.#archive.settings.publicUrl?.protocol === 'https:' || c.req.header('X-Forwarded-Proto') === 'https';
     const path = this.basePath || '/';
@@ -52,9 +54,16 @@ export class Guard {
     setCookie(c, this.cookieName, await issuePass(this.#archive, 'cookie', tokenId), options);
   }
 
-  async signOut(c: Exchange): Promise<void> {
+  async signOut(c: Exchange, { tokenId, name }: Session): Promise<void> {
     const cookie = deleteCookie(c, this.cookieName, { path: this.basePath || '/' });
-    if (cookie) await tokensOf(this.#archive.store).removePass(cookie);
+    if (cookie && (await tokensOf(this.#archive.store).removePass(cookie)))
+      await audit(this.#archive.store.db, { action: 'signed-out', by: name, subject: tokenId });
+  }
+
+  /** Any answer that is a file to save is an export, so that no route can forget to say so. */
+  async auditExport(c: Exchange, { name }: Session, { ok, headers }: Response): Promise<void> {
+    if (!ok || c.req.method === 'HEAD' || !headers.get('Content-Disposition')?.startsWith('attachment')) return;
+    await audit(this.#archive.store.db, { action: 'exported', by: name, subject: c.req.path });
   }
 
   async #authenticate(c: Exchange): Promise<Session> {

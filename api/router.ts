@@ -66,7 +66,10 @@ export class Router {
       const query = parse(route.query, queryOf(c, route.query));
       const body = parse(route.body, route.body && (await readJson(c, route.bodyBytes ?? HTTP_LIMITS.bodyBytes)));
       const result = await handle({ params, query, body, session, c });
-      if (result instanceof Response) return result;
+      if (result instanceof Response) {
+        await this.guard.auditExport(c, session, result);
+        return result;
+      }
       if (route.status === 204) return c.body(null, 204);
       return c.body(JSON.stringify(result), route.status ?? 200, { 'Content-Type': 'application/json' });
     });

@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { addAgent } from './commands/agent.ts';
 import { addAnalyze } from './commands/analyze.ts';
+import { addAudit } from './commands/audit.ts';
 import { addCompare } from './commands/compare.ts';
 import { addDecide } from './commands/decide.ts';
 import { addDoctor } from './commands/doctor.ts';
@@ -52,6 +53,7 @@ for (const add of [
   addKeys,
   addServe,
   addToken,
+  addAudit,
   addAgent,
   addSimulator,
   addInit,

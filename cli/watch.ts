@@ -4,10 +4,12 @@ import { exportRecord } from '../service/incidents/export.ts';
 import { followToRest } from '../service/incidents/follow.ts';
 import { summarise } from '../service/incidents/summary.ts';
 import type { Muster } from '../service/process/muster.ts';
+import { audit } from '../store/audit.ts';
 import { throughOutages } from '../store/outage.ts';
 import { conclusionLines } from './conclude.ts';
 import { Narrator } from './narrate.ts';
 import { colour, inert, print, printError, printJson } from './output.ts';
+import { userName } from './user.ts';
 
 export interface WatchOptions {
   record?: string;
@@ -43,7 +45,15 @@ export async function watch(
 
   const { record } = options;
   const summary = await throughOutages(async () => {
-    if (record !== undefined) await writeFile(record, exportRecord(muster, id));
+    if (record !== undefined) {
+      await audit(muster.store.db, {
+        action: 'exported',
+        by: userName(),
+        subject: id,
+        detail: 'its record, to a file',
+      });
+      await writeFile(record, exportRecord(muster, id));
+    }
     return summarise(muster, id);
   }, stop);
   if (options.json) printJson(summary);

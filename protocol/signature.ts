@@ -25,7 +25,7 @@ export function deriveSigner(secret: string, name: string): Signer {
   };
 }
 
-/** Every key of an installation comes from one secret, so an agent has the same key in each incident and can be pinned. */
+/** Every key comes from one secret, so until that is rotated an agent has the same key in each incident, and can be pinned. */
 export function deriveKeyring(secret: string): Keyring {
   const agents = new Map<string, Signer>();
   return {

@@ -14,6 +14,7 @@ import { up as otherTraces } from './migrations/012-other-traces.ts';
 import { up as labels } from './migrations/013-labels.ts';
 import { up as simulators } from './migrations/014-simulators.ts';
 import { up as health } from './migrations/015-health.ts';
+import { up as access } from './migrations/016-access.ts';
 import type { Database } from './tables.ts';
 
 /** Add to the end. A released migration never changes. */
@@ -33,6 +34,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '013-labels': { up: labels },
   '014-simulators': { up: simulators },
   '015-health': { up: health },
+  '016-access': { up: access },
 };
 
 /** The caller holds a lock, and has begun a transaction. */

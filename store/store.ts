@@ -6,6 +6,7 @@ import { Epochs } from './epochs.ts';
 import { Cursors } from './followers.ts';
 import { Forecasts } from './forecasts.ts';
 import { Incidents } from './incidents.ts';
+import { Keyrings } from './keyrings.ts';
 import { Ledgers } from './ledgers.ts';
 import { Lookups } from './lookups.ts';
 import { ModelCalls } from './model-calls.ts';
@@ -29,8 +30,10 @@ export interface Store {
   db: Database;
   cursors: Cursors;
   recalls: Recalls;
-  /** Kept in the database, so that every process on it signs alike. */
+  /** The first keys, which name the installation and seal its payloads for good. Sign with those of `keyrings`. */
   keys: Keyring;
+  /** Kept in the database, so that every process on it signs alike. */
+  keyrings: Keyrings;
   incidents: Incidents;
   records: Records;
   requests: Requests;
@@ -59,11 +62,13 @@ export async function storeOn(db: Database): Promise<Store> {
   const records = new Records(db);
   const snapshots = new Snapshots(db);
   const cursors = new Cursors(db);
+  const keys = await keysIn(db);
   return {
     db,
     cursors,
     recalls: new Recalls(db),
-    keys: await keysIn(db),
+    keys,
+    keyrings: new Keyrings(db, keys),
     incidents: new Incidents(db),
     records,
     requests: new Requests(db),

@@ -1,4 +1,5 @@
 import type { Generated, Kysely } from 'kysely';
+import type { AuditTables } from './audit-tables.ts';
 import type { ServiceTables } from './service-tables.ts';
 import type { TelemetryTables } from './telemetry-tables.ts';
 
@@ -18,7 +19,7 @@ interface UsageColumns {
 }
 
 /** A feature declares its own tables into this. */
-export interface Tables extends ServiceTables, TelemetryTables {
+export interface Tables extends AuditTables, ServiceTables, TelemetryTables {
   secrets: { name: string; value: string };
   incidents: {
     id: string;

@@ -1,4 +1,4 @@
-import { identify } from '../../features/access/access.ts';
+import { redeemLink } from '../../features/access/access.ts';
 import { type Permission, sessionSchema } from '../../features/access/shapes.ts';
 import type { Services } from '../context.ts';
 import type { Router } from '../router.ts';
@@ -8,8 +8,10 @@ export function addSessionRoutes(router: Router, { archive }: Services): void {
   const needs: Permission[] = ['read', 'play'];
 
   app.get('/auth/link', async (c) => {
-    const session = await identify(archive, { kind: 'link', secret: c.req.query('code') ?? '' });
-    if (session) await guard.signIn(c, session);
+    // A program that only checks the link must not use it up.
+    if (c.req.method === 'HEAD') return c.body(null, 204);
+    const session = await redeemLink(archive, c.req.query('code') ?? '');
+    if (session) await guard.signIn(c, session, 'a link');
     const id = c.req.query('incident');
     const first = id ? `/incident?${new URLSearchParams({ id })}` : '/';
     return c.redirect(`${guard.basePath}${session ? first : '/?link=expired'}`, 303);
@@ -20,7 +22,7 @@ export function addSessionRoutes(router: Router, { archive }: Services): void {
     { name: 'signIn', summary: 'Swap a token for a cookie.', needs, result: sessionSchema },
     async ({ session, c }) => {
       // Otherwise a cookie could renew itself for ever.
-      if (c.req.header('Authorization')) await guard.signIn(c, session);
+      if (c.req.header('Authorization')) await guard.signIn(c, session, 'the token itself');
       return session;
     },
   );
@@ -31,7 +33,7 @@ export function addSessionRoutes(router: Router, { archive }: Services): void {
     async ({ session }) => session,
   );
 
-  router.add('DELETE /session', { name: 'signOut', summary: 'End the cookie.', needs, status: 204 }, ({ c }) =>
-    guard.signOut(c),
+  router.add('DELETE /session', { name: 'signOut', summary: 'End the cookie.', needs, status: 204 }, ({ c, session }) =>
+    guard.signOut(c, session),
   );
 }

@@ -69,12 +69,13 @@ async function announce(
     .requireReady()
     .then(() => (options.demo ? temporal.use(startDemo) : null))
     .catch(warn);
-  const link = await signInLink(archive, publicUrl ?? origin, ADMIN_TOKEN_ID, demo).catch(warn);
+  const link = await signInLink(archive, publicUrl ?? origin, ADMIN_TOKEN_ID, { incident: demo }).catch(warn);
   if (options.json) return printJson({ url: origin, signInLink: link, demo });
 
   print(`Muster is listening on ${origin}. Everything in it is a simulation.`);
   if (publicUrl) print(`People reach it at ${publicUrl}`);
   if (tokenFile) print(colour.dim(`The admin token for the API is in ${inert(tokenFile)}.`));
   if (demo) print(`The wildfire incident ${demo} is running.`);
-  if (link) print(`\nSign in within an hour ("muster token link" makes a new link):\n${colour.bold(link)}`);
+  if (link)
+    print(`\nThis link signs in once, within an hour ("muster token link" makes another):\n${colour.bold(link)}`);
 }

@@ -20,7 +20,11 @@ export function addToken(program: Command): void {
     token.command(name).description(description).option('--json', 'print JSON, and nothing else');
 
   command('create', 'Make a token, and print it this once.')
-    .argument('<name>', 'whom the record names for its writes', parsedBy(tokenRequestSchema.shape.name))
+    .argument(
+      '<name>',
+      'whom the record names for its writes; no other token in force may have it',
+      parsedBy(tokenRequestSchema.shape.name),
+    )
     .addOption(new Option('--role <role>', 'what it may do').choices(ROLES).default('viewer'))
     .action(async (name: string, { role, json }: Output & { role: Role }) => {
       const request = { id: `token-${randomBytes(4).toString('hex')}`, name, role };
@@ -44,7 +48,7 @@ export function addToken(program: Command): void {
       else print(lineOf(revoked));
     });
 
-  command('link', 'Print a sign-in link that lasts an hour.')
+  command('link', 'Print a sign-in link that works once, within an hour.')
     .argument('[id]', 'the token to sign in with', 'admin')
     .option(
       '--url <url>',
@@ -53,7 +57,7 @@ export function addToken(program: Command): void {
     )
     .action(async (id: string, { url, json }: Output & { url?: string }) => {
       const signInLink = await withAccess((access, archive) =>
-        access.signInLink(archive, url ?? archive.settings.publicUrl?.href ?? DEFAULT_URL, id),
+        access.signInLink(archive, url ?? archive.settings.publicUrl?.href ?? DEFAULT_URL, id, { by: userName() }),
       );
       if (json) printJson({ signInLink });
       else print(signInLink);

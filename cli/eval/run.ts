@@ -9,6 +9,9 @@ import { repeatLines } from './repeat-lines.ts';
 
 const PROGRESS_INTERVAL_MS = { terminal: 100, log: 5_000 };
 
+import { audit } from '../../store/audit.ts';
+import { userName } from '../user.ts';
+
 export interface EvalOptions {
   traces?: string;
   service?: string;
@@ -36,9 +39,21 @@ export async function runEval(file: string | undefined, options: EvalOptions): P
   const request = await requestOf(file, options);
   const env = { ...process.env, ...overridesOf(options) };
   const archive = await openArchive(env);
-  const result = await (options.dryRun ? rehearse(archive, request) : evaluate(archive, env, request)).finally(() =>
-    archive.store.close(),
-  );
+  const result = await (options.dryRun ? rehearse(archive, request) : evaluate(archive, env, request))
+    .then(async (done) => {
+      if (request.out && !options.dryRun) {
+        const subject =
+          options.incident ?? options.set ?? options.service ?? (options.all ? 'all incidents' : 'a file of cases');
+        await audit(archive.store.db, {
+          action: 'exported',
+          by: userName(),
+          subject,
+          detail: 'its verdicts, to a file',
+        });
+      }
+      return done;
+    })
+    .finally(() => archive.store.close());
   if (options.json) printJson(result);
   else
     print(

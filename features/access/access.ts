@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import { Refusal } from '../../protocol/refusal.ts';
 import { idTaken } from '../../service/incidents/claim.ts';
 import type { Archive } from '../../service/process/archive.ts';
+import { audit } from '../../store/audit.ts';
 import { keptSecret } from '../../store/secret-file.ts';
+import { nameKey, RESERVED_NAMES } from './names.ts';
 import type { IssuedToken, Permission, Role, Session, Token, TokenRequest } from './shapes.ts';
 import type { StoredToken } from './store.ts';
 import { tokensOf } from './store.ts';
@@ -61,8 +63,22 @@ export async function ensureAdminToken(archive: Archive, env: NodeJS.ProcessEnv)
 export async function issueToken(archive: Archive, request: TokenRequest, by: string): Promise<IssuedToken> {
   if (request.id === ADMIN_TOKEN_ID) throw idTaken(request.id);
   const secret = newSecret();
-  const added = await tokensOf(archive.store).add({ ...request, createdBy: by }, secret);
-  const token = await requireToken(archive, request.id);
+  const tokens = tokensOf(archive.store);
+  const key = nameKey(request.name);
+  if (key === '') throw new Refusal('invalid', 'name: give one that can be seen.');
+  // The store's own index settles a race, but does not know the names that an older build gave out.
+  const isFree =
+    !RESERVED_NAMES.includes(key) &&
+    !(await tokens.list()).some(({ name, revokedAt }) => !revokedAt && nameKey(name) === key);
+  const added = isFree && (await tokens.add({ ...request, createdBy: by }, secret));
+  const token = await tokens.find(request.id);
+  if (!token) {
+    const advice = RESERVED_NAMES.includes(key) ? 'Choose another.' : 'Choose another, or revoke its token first.';
+    throw new Refusal(
+      'conflict',
+      `The name "${request.name}" is taken, and the record knows people by name. ${advice}`,
+    );
+  }
   if (token.name !== request.name || token.role !== request.role) throw idTaken(request.id);
   return { ...token, secret: added ? secret : null };
 }
@@ -83,14 +99,22 @@ export async function issuePass(archive: Archive, kind: keyof typeof PASS_SECOND
   return secret;
 }
 
+/** Ends the link as it signs in, so that a copy in a log or a history is of no use. */
+export async function redeemLink(archive: Archive, code: string): Promise<Session | null> {
+  const session = await identify(archive, { kind: 'link', secret: code });
+  return session && (await tokensOf(archive.store).removePass(code)) ? session : null;
+}
+
 /** It opens on `incident`, if one is given. */
 export async function signInLink(
   archive: Archive,
   origin: string,
   tokenId: string,
-  incident?: string | null,
+  { by = 'muster', incident }: { by?: string; incident?: string | null } = {},
 ): Promise<string> {
   const query = new URLSearchParams({ code: await issuePass(archive, 'link', tokenId), ...(incident && { incident }) });
+  const { name } = await requireToken(archive, tokenId);
+  await audit(archive.store.db, { action: 'link.issued', by, subject: name, detail: `for the token ${tokenId}` });
   return new URL(`auth/link?${query}`, origin.replace(/\/?$/, '/')).href;
 }
 

@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
+import { audit } from '../../store/audit.ts';
 import type { Store } from '../../store/store.ts';
 import type { Database, Tables } from '../../store/tables.ts';
+import { nameKey } from './names.ts';
 import type { Role } from './shapes.ts';
 
 declare module '../../store/tables.ts' {
@@ -9,6 +11,8 @@ declare module '../../store/tables.ts' {
       id: string;
       hash: string;
       name: string;
+      /** Unique among the tokens in force. Null for one that an older build made. */
+      name_key: string | null;
       role: Role;
       created_at: string;
       created_by: string;
@@ -52,7 +56,20 @@ function digest(secret: string): string {
 
 function rowOf({ id, name, role, createdBy }: NewToken, secret: string): Tables['tokens'] {
   const created = { created_at: new Date().toISOString(), created_by: createdBy };
-  return { id, name, role, hash: digest(secret), ...created, revoked_at: null, revoked_by: null };
+  return {
+    id,
+    name,
+    name_key: nameKey(name),
+    role,
+    hash: digest(secret),
+    ...created,
+    revoked_at: null,
+    revoked_by: null,
+  };
+}
+
+function described({ id, name, role }: Omit<NewToken, 'createdBy'>): { subject: string; detail: string } {
+  return { subject: name, detail: `as ${role}, with the id ${id}` };
 }
 
 /** Access tokens, and the passes (sign-in links and cookies) that stand in for them. Only hashes are kept. */
@@ -63,22 +80,41 @@ class Tokens {
     this.#db = db;
   }
 
-  /** False, with nothing changed, if the id is taken. */
-  async add(token: NewToken, secret: string): Promise<boolean> {
-    const added = await this.#db
-      .insertInto('tokens')
-      .values(rowOf(token, secret))
-      .onConflict((conflict) => conflict.doNothing())
-      .returning('id')
-      .executeTakeFirst();
-    return added !== undefined;
+  /** False, with nothing changed, if the id or the name is taken. */
+  add(token: NewToken, secret: string): Promise<boolean> {
+    return this.#db.transaction().execute(async (tx) => {
+      const added = await tx
+        .insertInto('tokens')
+        .values(rowOf(token, secret))
+        .onConflict((conflict) => conflict.doNothing())
+        .returning('id')
+        .executeTakeFirst();
+      if (added) await audit(tx, { action: 'token.created', by: token.createdBy, ...described(token) });
+      return added !== undefined;
+    });
   }
 
   /** Gives the id this secret. The same secret again changes nothing, so a revoked one stays revoked. */
   async replace(token: NewToken, secret: string): Promise<void> {
     const row = rowOf(token, secret);
     if (await this.add(token, secret)) return;
-    await this.#db.updateTable('tokens').set(row).where('id', '=', row.id).where('hash', '!=', row.hash).execute();
+    await this.#db.transaction().execute(async (tx) => {
+      const replaced = await tx
+        .updateTable('tokens')
+        .set(row)
+        .where('id', '=', row.id)
+        .where('hash', '!=', row.hash)
+        .returning('id')
+        .executeTakeFirst();
+      const { subject, detail } = described(token);
+      if (replaced)
+        await audit(tx, {
+          action: 'token.created',
+          by: token.createdBy,
+          subject,
+          detail: `${detail}, with a new secret`,
+        });
+    });
   }
 
   list(): Promise<StoredToken[]> {
@@ -90,12 +126,16 @@ class Tokens {
   }
 
   async revoke(id: string, by: string): Promise<void> {
-    await this.#db
-      .updateTable('tokens')
-      .set({ revoked_at: new Date().toISOString(), revoked_by: by })
-      .where('id', '=', id)
-      .where('revoked_at', 'is', null)
-      .execute();
+    await this.#db.transaction().execute(async (tx) => {
+      const revoked = await tx
+        .updateTable('tokens')
+        .set({ revoked_at: new Date().toISOString(), revoked_by: by })
+        .where('id', '=', id)
+        .where('revoked_at', 'is', null)
+        .returning(['id', 'name', 'role'])
+        .executeTakeFirst();
+      if (revoked) await audit(tx, { action: 'token.revoked', by, ...described(revoked) });
+    });
   }
 
   /** The token, unless it is revoked, that this secret is or is a pass for. */
@@ -121,8 +161,10 @@ class Tokens {
       .execute();
   }
 
-  async removePass(secret: string): Promise<void> {
-    await this.#db.deleteFrom('passes').where('hash', '=', digest(secret)).execute();
+  /** Of callers that race, one alone is told that it removed the pass. */
+  async removePass(secret: string): Promise<boolean> {
+    const removed = await this.#db.deleteFrom('passes').where('hash', '=', digest(secret)).returning('hash').execute();
+    return removed.length > 0;
   }
 }
 

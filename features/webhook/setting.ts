@@ -3,6 +3,7 @@ import { Refusal } from '../../protocol/refusal.ts';
 import { claimWrite } from '../../service/incidents/claim.ts';
 import type { Archive } from '../../service/process/archive.ts';
 import { openCalls } from '../../service/viewing/attention.ts';
+import { audit } from '../../store/audit.ts';
 import { owe, oweEscalation } from './events.ts';
 import { SECRET_PREFIX } from './post.ts';
 import type { Webhook, WebhookBody } from './shapes.ts';
@@ -40,6 +41,8 @@ export async function setWebhook(archive: Archive, body: WebhookBody, by: string
   const first = await claimWrite(archive, { kind: 'webhook', id, body, by, memo });
   const outbox = outboxOf(archive.store);
   const isNew = await outbox.set({ url: url && new URL(url).href, ...first.memo, setAt: first.at });
+  // An address's path is often its secret.
+  await audit(archive.store.db, { action: 'webhook.set', by, subject: url ? new URL(url).origin : 'off', once: id });
   if (isNew) await (url ? outbox.retryNow() : outbox.cancelTests());
   // The follower may have passed these while there was no address, or their deliveries may have been given up.
   for (const call of url ? await openCalls(archive) : [])

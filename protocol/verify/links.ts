@@ -8,6 +8,8 @@ import { BadEntry, demand } from './failure.ts';
 /** The same fields as in `incident.opened`. Pinning the agents' keys too guards against whoever holds the service key. */
 export const pinnedKeysSchema = z.object({
   serviceKey: publicKeySchema,
+  /** Those that a rotation has replaced, and with which older incidents are still sealed. */
+  earlierServiceKeys: z.array(publicKeySchema).optional(),
   agents: z.array(z.object({ id: z.string(), publicKey: publicKeySchema })).optional(),
 });
 
@@ -46,7 +48,8 @@ export function readLink(line: string, previous: Entry | null, schemas: EntrySch
 }
 
 export function checkPinnedKeys(opening: DataOf<'incident.opened'>, pinned: PinnedKeys): void {
-  demand(opening.serviceKey === pinned.serviceKey, 'its service key is not the pinned one');
+  const serviceKeys = [pinned.serviceKey, ...(pinned.earlierServiceKeys ?? [])];
+  demand(serviceKeys.includes(opening.serviceKey), 'its service key is not the pinned one');
   for (const { id, publicKey } of pinned.agents ? opening.agents : []) {
     const expected = pinned.agents?.find((agent) => agent.id === id);
     demand(expected, `no key is pinned for agent "${id}"`);

@@ -1,6 +1,7 @@
 import type { Agent } from '../../agents/agent.ts';
 import type { OpeningRequest } from '../../protocol/record/opening.ts';
 import { Refusal } from '../../protocol/refusal.ts';
+import { audit } from '../../store/audit.ts';
 import type { Card, StoredRemoteAgent } from '../../store/remote-agents.ts';
 import { idTaken } from '../incidents/claim.ts';
 import type { Archive } from '../process/archive.ts';
@@ -23,6 +24,8 @@ export async function registerAgent({ store }: Archive, request: Registration, b
   if (!agent) throw new Refusal('conflict', `There is already an agent "${name}". Remove it, or choose another name.`);
   const { publicKey = agent.publicKey } = request;
   if (agent.name !== name || agent.url !== url || agent.publicKey !== publicKey) throw idTaken(id);
+  const detail = `at ${new URL(url).origin}, with the key ${agent.publicKey}`;
+  await audit(store.db, { action: 'agent.registered', by, subject: name, detail, once: id });
   return shown(agent);
 }
 
@@ -39,6 +42,7 @@ async function cardOf({ url, publicKey }: Registration): Promise<Card> {
 export async function removeAgent({ store }: Archive, name: string, by: string): Promise<RemoteAgent> {
   const removed = await store.remoteAgents.remove(name, by);
   if (!removed) throw new Refusal('not-found', `There is no remote agent "${name}".`);
+  await audit(store.db, { action: 'agent.removed', by, subject: name });
   return shown(removed);
 }
 
@@ -75,9 +79,8 @@ export function remoteFor({ store }: Archive): Agent {
     recalls: true,
     async step(...turn) {
       const { remoteAgent } = await import('../../agents/remote/agent.ts');
-      return remoteAgent({ cardOf: (name) => store.remoteAgents.named(name), service: store.keys.service }).step(
-        ...turn,
-      );
+      const { service } = await store.keyrings.of((await store.ledgers.at(turn[0].incidentId)).opening);
+      return remoteAgent({ cardOf: (name) => store.remoteAgents.named(name), service }).step(...turn);
     },
   };
 }

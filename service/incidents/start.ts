@@ -65,7 +65,7 @@ export async function startIncident(muster: Muster, request: StartRequest): Prom
       seatsPeople: true,
       by,
     };
-    const opening = await readyOpening(muster, domain, describeOpening(terms, store.keys));
+    const opening = await readyOpening(muster, domain, describeOpening(terms, await store.keyrings.current()));
     return store.incidents.create({ opening, name: scenario.name, fingerprint, setup });
   };
   // One that is resumed keeps the remote agents that it opened with, whoever is registered now.

@@ -28,7 +28,7 @@ export async function useSeatTool<Input, Output>(
   return runTool(archive, incident, seat, job, input);
 }
 
-function runTool<Input, Output>(
+async function runTool<Input, Output>(
   { simulators, store }: Archive,
   { id, tip }: StoredIncident,
   { agent }: HeldSeat,
@@ -37,7 +37,8 @@ function runTool<Input, Output>(
 ): Promise<Output> {
   if (nestsDeeperThan(LIMITS.nestingDepth, input) || jsonBytes(input) > LIMITS.stepBytes)
     throw new Refusal('invalid', `It may have ${LIMITS.stepBytes} bytes and ${LIMITS.nestingDepth} levels at most.`);
-  const seat = { agent, recalled: [], secret: store.keys.secret };
+  const { secret } = await store.keyrings.of((await store.ledgers.at(id, tip)).opening);
+  const seat = { agent, recalled: [], secret };
   return toolsInPool(simulators, id, seat, { at: tip, lane: 'reading' })(job, input);
 }
 

@@ -1,5 +1,6 @@
 import { Refusal } from '../../protocol/refusal.ts';
 import { clientFor } from '../../simulator/outside/asker.ts';
+import { audit } from '../../store/audit.ts';
 import type { StoredSimulator } from '../../store/simulators.ts';
 import { idTaken } from '../incidents/claim.ts';
 import type { Archive } from '../process/archive.ts';
@@ -30,6 +31,13 @@ export async function registerSimulator(
   if (!simulator)
     throw new Refusal('conflict', `There is already a simulator "${name}". Remove it, or choose another name.`);
   if (simulator.name !== name || simulator.url !== url) throw idTaken(id);
+  await audit(store.db, {
+    action: 'simulator.registered',
+    by,
+    subject: name,
+    detail: `at ${new URL(url).origin}`,
+    once: id,
+  });
   return shown(simulator);
 }
 
@@ -37,6 +45,7 @@ export async function registerSimulator(
 export async function removeSimulator({ store }: Archive, name: string, by: string): Promise<RegisteredSimulator> {
   const removed = await store.simulators.remove(name, by);
   if (!removed) throw new Refusal('not-found', `There is no simulator "${name}".`);
+  await audit(store.db, { action: 'simulator.removed', by, subject: name });
   return shown(removed);
 }
 

@@ -28,7 +28,7 @@ test('every described route needs a token, and each role may do only its own', a
     const refused = await nobody.send(method, path);
     expect(refused, path).toMatchObject({ status: 401, body: { status: 401, title: 'Unauthorized' } });
     expect(refused.headers.get('content-type')).toBe('application/problem+json');
-    const isAdmins = /^\/(tokens|webhook)/.test(path);
+    const isAdmins = /^\/(tokens|webhook|audit)/.test(path);
     const isOperators = method === 'POST' && /^\/(incidents(\/1\/\w+)?|renegotiations)$/.test(path);
     if (!isAdmins && !isOperators && method !== 'GET') continue;
     for (const [role, client] of Object.entries(clients)) {
@@ -71,7 +71,10 @@ test('a token is shown once, stored hashed, named in the record and ended by rev
 test('a sign-in link gives a cookie that no script reads and no other site writes with', async () => {
   const { origin, archive } = await openServer();
   const link = await signInLink(archive, origin, 'admin');
-  const { headers } = await fetch(link, { redirect: 'manual' });
+  expect((await fetch(link, { method: 'HEAD' })).headers.get('set-cookie')).toBeNull();
+  const openings = await Promise.all([1, 2, 3].map(() => fetch(link, { redirect: 'manual' })));
+  const [{ headers }, ...others] = openings.filter((opening) => opening.headers.has('set-cookie'));
+  expect(others).toEqual([]);
   expect(headers.get('location')).toBe('/');
   expect(headers.get('set-cookie')).toMatch(/HttpOnly; SameSite=Strict/);
   expect(link + headers.get('set-cookie')).not.toContain(ADMIN_TOKEN);
@@ -90,9 +93,11 @@ test('a sign-in link gives a cookie that no script reads and no other site write
   await ensureAdminToken(archive, { MUSTER_ADMIN_TOKEN: ADMIN_TOKEN });
   const target = async (url) => (await fetch(url, { redirect: 'manual' })).headers.get('location');
   expect(await target(`${origin}/auth/link?code=old`)).toBe('/?link=expired');
-  expect(await target(link)).toBe('/');
-  await ensureAdminToken(archive, { MUSTER_ADMIN_TOKEN: 'a-new-admin-token' });
   expect(await target(link)).toBe('/?link=expired');
+  const [used, unused] = await Promise.all([1, 2].map(() => signInLink(archive, origin, 'admin')));
+  expect(await target(used)).toBe('/');
+  await ensureAdminToken(archive, { MUSTER_ADMIN_TOKEN: 'a-new-admin-token' });
+  expect(await target(unused)).toBe('/?link=expired');
   expect((await clientFor(origin).get('/session')).status).toBe(401);
 });
 

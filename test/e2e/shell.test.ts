@@ -98,7 +98,12 @@ describe.skipIf(lacksChromium)('every page', () => {
     await press(page, 'Create a token');
     await page.getByLabel('Name').fill('night desk');
     await page.getByLabel('Role').selectOption('Operator');
-    await press(page, 'Create');
+    // Both clicks land before the page can draw the button as busy.
+    await page.getByRole('button', { name: 'Create', exact: true }).evaluate((button) => {
+      button.click();
+      button.click();
+    });
+    await sees(page.getByRole('table', { name: 'Access tokens' }), 'night desk');
     const secret = await page.getByRole('main').locator('code').innerText();
     await expectAccessible(page);
 
@@ -128,6 +133,14 @@ describe.skipIf(lacksChromium)('every page', () => {
     await press(page, 'Send a test');
     await sees(page, 'Delivered');
     expect(signatures).toEqual([expect.stringMatching(/^v1,/)]);
+    await expectAccessible(page);
+
+    await press(page, 'Audit log');
+    await sees(page.getByRole('row', { name: 'night desk Signed in' }), 'with the token itself');
+    await page.getByLabel('Action').selectOption('Revoked a token');
+    await soon(() => page.getByRole('table', { name: 'Audit log' }).getByRole('rowheader').allInnerTexts()).toEqual([
+      'admin',
+    ]);
     await expectAccessible(page);
   });
 });

@@ -9,6 +9,7 @@ import { Scroll } from '../ui/layout.tsx';
 import { Empty } from '../ui/states.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { AgentsTab } from './agents-tab.tsx';
+import { AuditTab } from './audit-tab.tsx';
 import { SimulatorsTab } from './simulators-tab.tsx';
 import { TokensTab } from './tokens-tab.tsx';
 import { WebhookTab } from './webhook-tab.tsx';
@@ -18,6 +19,7 @@ const TABS = [
   { value: 'agents', label: 'Remote agents', content: <AgentsTab /> },
   { value: 'simulators', label: 'Simulators', content: <SimulatorsTab /> },
   { value: 'webhook', label: 'Webhook', content: <WebhookTab /> },
+  { value: 'audit', label: 'Audit log', content: <AuditTab /> },
 ];
 
 const tabParser = parseAsStringLiteral(TABS.map(({ value }) => value)).withDefault('tokens');

@@ -39,7 +39,10 @@ export function CreateTokenDialog(props: { onIssued(token: IssuedToken): void; o
       onSubmit={() => create.mutate({ name, role })}
       onClose={props.onClose}
     >
-      <Field label="Name" hint="The record calls whoever uses the token by this name.">
+      <Field
+        label="Name"
+        hint="The record calls whoever uses the token by this name, so no other token in force may have it."
+      >
         {(control) => (
           <Input {...control} required maxLength={100} value={name} onChange={(event) => setName(event.target.value)} />
         )}

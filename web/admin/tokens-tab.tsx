@@ -33,7 +33,12 @@ export function TokensTab(): ReactNode {
               <Head columns={['Name', 'Role', 'Created', '#Access']} />
               <tbody>
                 {tokens.map((token) => (
-                  <TokenRow key={token.id} token={token} onRevoke={() => setRevoking(token)} />
+                  <TokenRow
+                    key={token.id}
+                    token={token}
+                    isShared={sharesName(token, tokens)}
+                    onRevoke={() => setRevoking(token)}
+                  />
                 ))}
               </tbody>
             </Table>
@@ -46,13 +51,20 @@ export function TokensTab(): ReactNode {
   );
 }
 
-function TokenRow({ token, onRevoke }: { token: Token; onRevoke(): void }): ReactNode {
+/** Only a token from before names were unique can. */
+function sharesName(token: Token, all: Token[]): boolean {
+  const namesakes = all.filter(({ name, revokedAt }) => !revokedAt && name.toLowerCase() === token.name.toLowerCase());
+  return !token.revokedAt && namesakes.length > 1;
+}
+
+function TokenRow({ token, isShared, onRevoke }: { token: Token; isShared: boolean; onRevoke(): void }): ReactNode {
   const { id, name, role, createdAt, createdBy, revokedAt, revokedBy } = token;
   const own = useSession().data?.tokenId === id;
   return (
     <tr>
       <th scope="row">
-        {revokedAt ? <s>{name}</s> : <strong>{name}</strong>} {own && <Badge tone="accent">You</Badge>}
+        {revokedAt ? <s>{name}</s> : <strong>{name}</strong>} {own && <Badge tone="accent">You</Badge>}{' '}
+        {isShared && <Badge tone="warn">Shares its name</Badge>}
       </th>
       <td>{capital(role)}</td>
       <td>

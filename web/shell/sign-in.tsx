@@ -41,7 +41,7 @@ export function SignIn(): ReactNode {
         }}
       >
         {expired && signIn.isIdle && <Callout tone="warn">That sign-in link has expired or has been used.</Callout>}
-        <Field label="Access token" hint="Or open the sign-in link that the server printed when it started.">
+        <Field label="Access token" hint="Or open a sign-in link, which works once. “muster token link” makes one.">
           {(control) => (
             <Input
               {...control}
