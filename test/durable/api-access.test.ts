@@ -32,7 +32,7 @@ test('every described route needs a token, and each role may do only its own', a
     const isOperators = method === 'POST' && /^\/(incidents(\/1\/\w+)?|renegotiations)$/.test(path);
     if (!isAdmins && !isOperators && method !== 'GET') continue;
     for (const [role, client] of Object.entries(clients)) {
-      const forbidden = isAdmins || (isOperators && role !== 'operator');
+      const forbidden = isAdmins || ((isOperators || path.includes('/seats')) && role !== 'operator');
       expect((await client.send(method, path)).status === 403, `${role} ${method} ${path}`).toBe(forbidden);
     }
   }

@@ -86,6 +86,12 @@ describe('nothing lost, nothing twice', () => {
     const answered = model.requests.filter(({ status }) => status === 200).map(({ raw }) => raw);
     expect(new Set(answered).size).toBe(answered.length);
     expect(model.requests.filter(({ aborted }) => aborted)).toMatchObject([{ raw: answered[3] }]);
+    const counted = (await store.modelCalls.counts({ fromMs: 0, bucketMs: 2 ** 50 })).flatMap(({ input, output }) => [
+      input,
+      output,
+    ]);
+    const reported = model.requests.flatMap(({ usage }) => Object.values(usage ?? {}));
+    expect(counted.reduce((a, b) => a + b)).toBe(reported.reduce((a, b) => a + b));
   });
 });
 

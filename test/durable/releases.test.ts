@@ -2,8 +2,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { verifyFile } from '../../cli/verify-file.ts';
+import { tokensOf } from '../../features/access/store.ts';
 import { loadPolicy } from '../../features/evaluation/policy.ts';
 import { loadScenario } from '../../service/scenario/load.ts';
 import { openSqlite } from '../../store/sqlite.ts';
@@ -18,6 +19,29 @@ describe.each(everyRelease())('what release %s left behind', (_version, { path, 
     const MUSTER_DATA = scratch({ 'muster.db': unpack('muster.db') });
     const db = await openSqlite(join(MUSTER_DATA, 'muster.db'));
     await expectOpensWhole(sqlite, db, () => openServer({ env: { MUSTER_DATA } }));
+  });
+
+  it('keeps its model calls for Health, and its tokens though they share a name', async () => {
+    const file = join(scratch({ 'muster.db': unpack('muster.db') }), 'muster.db');
+    const before = new Sqlite(file);
+    const twins = before.prepare("update tokens set name = 'twin'").run().changes;
+    const calls = before
+      .prepare('select at, input_tokens + output_tokens as tokens from attempts where input_tokens > 0 order by 1, 2')
+      .all();
+    before.close();
+    const db = await openSqlite(file);
+    onTestFinished(() => db.destroy());
+
+    expect(Math.min(twins, calls.length)).toBeGreaterThan(1);
+    expect(await tokensOf({ db }).list()).toMatchObject(Array(twins).fill({ name: 'twin' }));
+    const copied = await db.selectFrom('model_calls').selectAll().where('input_tokens', '>', 0).execute();
+    expect(
+      copied.map((call) => ({
+        at: new Date(call.start_ms).toISOString(),
+        tokens: call.input_tokens + call.output_tokens,
+      })),
+    ).toEqual(expect.arrayContaining(calls));
+    expect(copied).toHaveLength(calls.length);
   });
 
   it('goes on with the incident that was open, though its workflow is gone', async () => {

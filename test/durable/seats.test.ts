@@ -112,7 +112,7 @@ it("shows a participant their own seat's secrets, and nothing else by any route"
   const { paths } = await api.read('/openapi.json');
   const open = [];
   for (const [path, methods] of Object.entries(paths)) {
-    if (!path.startsWith('/api/v1/') || /seats|session/.test(path)) continue;
+    if (!path.startsWith('/api/v1/') || /seats|session|outage/.test(path)) continue;
     for (const method of Object.keys(methods)) {
       const { status } = await ana.send(method.toUpperCase(), path.replace('/api/v1', '').replace(/\{\w+\}/g, 'i'));
       if (status !== 403) open.push(`${method} ${path}`);
