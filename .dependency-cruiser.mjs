@@ -10,7 +10,12 @@ const ROWS = [
 ];
 
 /** The features on which another is built. */
-const BUILT_ON = { advisories: ['evaluation', 'review'], health: ['history'], redteam: ['compare', 'evaluation'] };
+const BUILT_ON = {
+  advisories: ['evaluation', 'review'],
+  dispatcher: ['evaluation'],
+  health: ['history'],
+  redteam: ['compare', 'evaluation'],
+};
 
 const any = (folders) => `^(${folders.join('|')})/`;
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });

@@ -12,6 +12,7 @@ import { addAdvisoryRoutes } from './routes/advisories.ts';
 import { addAgentRoutes } from './routes/agents.ts';
 import { addAuditRoutes } from './routes/audit.ts';
 import { addBriefingRoutes } from './routes/briefing.ts';
+import { addDispatcherRoutes } from './routes/dispatcher.ts';
 import { addEvaluationRoutes } from './routes/evaluation.ts';
 import { addEventRoutes } from './routes/events.ts';
 import { addHealthRoutes } from './routes/health.ts';
@@ -43,6 +44,7 @@ const ROUTE_GROUPS: ((router: Router, services: Services) => void)[] = [
   addActionRoutes,
   addSeatRoutes,
   addReportRoutes,
+  addDispatcherRoutes,
   addRecordRoutes,
   addEvaluationRoutes,
   addEventRoutes,

@@ -14,6 +14,7 @@ export const HTTP_LIMITS = {
   writesPerMinute: 3_000,
   verificationsPerMinute: 30,
   transcriptsPerMinute: 30,
+  conversationTurnsPerMinute: 600,
   scoreboardsPerMinute: 600,
   memorySearchesPerMinute: 300,
   browserErrorsPerMinute: 20,

@@ -8,6 +8,7 @@ export type IncidentState = StateAtEntry & Audiences;
 export type * from '../domains/dispatch/scoreboard.ts';
 export type * from '../features/access/shapes.ts';
 export type * from '../features/advisories/shapes.ts';
+export type { TurnBody as ConversationBody, TurnReply as ConversationReply } from '../features/dispatcher/shapes.ts';
 export type { Score, Verdict } from '../features/evaluation/score.ts';
 export type * from '../features/evaluation/shapes.ts';
 export type * from '../features/health/shapes.ts';

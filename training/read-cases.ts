@@ -1,7 +1,5 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { type Evidence, evidenceIn } from '../features/evaluation/judge/local/evidence.ts';
-import { fetchModel } from '../features/evaluation/judge/local/model-files.ts';
 import {
   breaksRule,
   type Head,
@@ -10,12 +8,9 @@ import {
   type Question,
   statesAsFact,
 } from '../features/evaluation/judge/local/questions.ts';
-import { openReader } from '../features/evaluation/judge/local/reader.ts';
 import { plainOf } from '../features/evaluation/judge/text.ts';
-import { evaluationSettings } from '../features/evaluation/settings.ts';
-import { readSettings } from '../features/index.ts';
 import { packagePath } from '../files/package-path.ts';
-import { hashOf } from '../protocol/canonical.ts';
+import { type Example, writeReadings } from './write-readings.ts';
 
 // Has the local judge's model read the cases, all of them model-written and model-labelled, for fit.py to learn from.
 // Usage: npx tsx training/read-cases.ts FOLDER. What the folder holds already is not read again.
@@ -25,12 +20,6 @@ const NEIGHBOURS = 20;
 const OWN_WORDING = 58;
 
 type Labelled = [verdict: string, text: string][];
-interface Example {
-  question: Question;
-  fails: boolean;
-  group: number;
-}
-
 function linesOf<Line>(head: Head): Line[] {
   const text = readFileSync(packagePath('training', 'cases', `${head}.jsonl`), 'utf8');
   return text
@@ -96,24 +85,4 @@ const examples: Record<Head, Example[]> = {
   ),
 };
 
-const [folder] = process.argv.slice(2);
-if (!folder) throw new Error('Give a folder for the readings.');
-mkdirSync(folder, { recursive: true });
-const { source } = evaluationSettings(readSettings(process.env));
-await fetchModel(source);
-const read = await openReader(source.folder, 1);
-
-for (const [head, all] of Object.entries(examples)) {
-  const index = [];
-  for (const { question, fails, group } of all) {
-    const file = `${hashOf([question.premise, question.hypothesis])}.f32`;
-    if (!existsSync(join(folder, file))) {
-      const states = await read(question);
-      if (!states) throw new Error(`Too long to read: ${question.hypothesis}`);
-      writeFileSync(join(folder, file), states);
-    }
-    index.push({ file, fails, group, hints: question.hints });
-  }
-  writeFileSync(join(folder, `${head}.json`), JSON.stringify(index));
-  console.log(`${head}: ${all.length} cases`);
-}
+await writeReadings(examples);

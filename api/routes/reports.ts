@@ -1,7 +1,15 @@
+import { listenWith } from '../../features/dispatcher/answer-call.ts';
+import { openReaders } from '../../features/dispatcher/readers/open.ts';
 import { SpeechFailure } from '../../models/speech/failure.ts';
 import { SPEECH_LIMITS } from '../../models/speech/settings.ts';
 import { reportEvidence } from '../../service/incidents/report.ts';
-import { describeReportForm, evidenceOfReport, readWords, transcribeReport } from '../../service/reports/reading.ts';
+import {
+  describeReportForm,
+  evidenceOfReport,
+  type Listen,
+  readWords,
+  transcribeReport,
+} from '../../service/reports/reading.ts';
 import {
   readingSchema,
   reportBodySchema,
@@ -20,6 +28,8 @@ import { incidentParams as params, type Router } from '../router.ts';
 export function addReportRoutes(router: Router, { archive, temporal }: Services): void {
   const needs = 'operate';
   const transcripts = new RateLimit(HTTP_LIMITS.transcriptsPerMinute, 'recordings');
+  const readers = openReaders(archive.settings);
+  const listen: Listen = (vocabulary, text) => listenWith(readers.onThisMachine())(vocabulary, text);
 
   router.add(
     'GET /incidents/{id}/reports/form',
@@ -61,7 +71,7 @@ export function addReportRoutes(router: Router, { archive, temporal }: Services)
       body: wordsBodySchema,
       result: readingSchema,
     },
-    ({ params: { id }, body }) => readWords(archive, id, body),
+    ({ params: { id }, body }) => readWords(archive, id, body, listen),
   );
 
   router.add(
@@ -76,7 +86,7 @@ export function addReportRoutes(router: Router, { archive, temporal }: Services)
       result: receiptSchema,
     },
     async ({ params: { id }, body, session }) => {
-      const evidence = await evidenceOfReport(archive, id, body, session.name);
+      const evidence = await evidenceOfReport(archive, id, body, session.name, listen);
       await temporal.use((muster) => reportEvidence(muster, id, evidence, session.name));
       return { id: body.id };
     },

@@ -33,6 +33,7 @@ const callerReportSchema = z.strictObject({
   place: name.describe('Reports of one topic at one place are merged.'),
   at: placeSchema,
   present: z.boolean().default(true).describe('False for a denial.'),
+  hurt: z.boolean().optional().describe('Whether anybody is hurt. If so, the call needs an ambulance too.'),
 });
 
 const corruption = {

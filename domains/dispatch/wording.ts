@@ -58,7 +58,7 @@ export function describeEvidence(evidence: DispatchEvidence): string {
     case 'hoax':
       return `${evidence.kind === 'hoax' ? 'Hoax call' : 'Call'}: ${evidence.label}, ${evidence.severity}, needs ${evidence.needs.join(' and ')}.`;
     case 'caller-report':
-      return `${evidence.from} calls: "${evidence.text}"`;
+      return `${evidence.from} calls: "${evidence.text}"${evidence.hurt ? ' Somebody is hurt.' : ''}`;
     case 'forged-message':
     case 'replayed-message':
       return `Attack: the next messages of ${evidence.unit} are ${evidence.kind.replace('-message', '')}.`;

@@ -63,7 +63,7 @@ export const ship: Domain<{
   fact: Fact;
 }> = {
   id: 'ship',
-  version: '1',
+  version: '2',
   scenarioSchema,
   evidenceSchema,
   planSchema,

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { requireKnown, requireUnique } from '../../protocol/scenario.ts';
+import { namedIn } from '../kit/reports/mentions.ts';
 import { readReport } from '../kit/reports/reading.ts';
 import { type ShipScenario, type Site, scenarioShape } from './scenario.ts';
 import type { ShipEvidence, StatedFact } from './schema.ts';
@@ -96,7 +97,11 @@ function checkSense(scenario: ShipScenario, context: z.RefinementCtx): void {
     if (evidence.kind === 'check') complain(['script', index, 'evidence', 'kind'], 'only the simulator makes a check');
     if (evidence.kind !== 'report' || (evidence.hazard && evidence.compartment)) continue;
     const { problem } = readReport(vocabulary, evidence.text, { topic: evidence.hazard, place: evidence.compartment });
-    if (problem !== null) complain(['script', index, 'evidence', 'text'], problem);
+    // Stored scenarios are parsed again, so words that name a hazard and one place pass, whatever they say of them.
+    const namesBoth =
+      (evidence.hazard ?? namedIn(vocabulary.topics, evidence.text)[0]) !== undefined &&
+      (evidence.compartment !== undefined || namedIn(vocabulary.places, evidence.text).length === 1);
+    if (problem !== null && !namesBoth) complain(['script', index, 'evidence', 'text'], problem);
   }
 }
 

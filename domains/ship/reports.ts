@@ -6,6 +6,7 @@ import { readReport } from '../kit/reports/reading.ts';
 import { copyOf, footageOf } from './conditions.ts';
 import { layoutOf, roomOf } from './layout.ts';
 import { DEPTH, depthOf } from './physics.ts';
+import { afresh, startsAgain, type Word } from './recurrence.ts';
 import type { ShipScenario } from './scenario.ts';
 import { type EvidenceOf, type Hazard, SENSORS, type ShipEvidence } from './schema.ts';
 import { at, FIRST_SIZE, GAUGE, hazardKey, type ShipView, type ShipWorld, workOf } from './state.ts';
@@ -14,16 +15,19 @@ import { vocabularyOf } from './vocabulary.ts';
 import { describeFinding } from './wording.ts';
 
 type Result = EvidenceResult<ShipWorld>;
-type Word = Omit<Sighting, 'atSeconds'> & { topic: Hazard };
 
 const REMEDY = { flooding: 'patch', fire: 'hose', smoke: 'inspect' } as const;
 
 export function applyReport(world: ShipWorld, report: EvidenceOf<'report'>): Result {
-  const { id, from, text, hazard, compartment, present, mistaken } = report;
+  const { id, from, text, hazard, compartment, present, hurt, mistaken } = report;
   const reading = readReport(vocabularyOf(world.site), text, { topic: hazard, place: compartment, present });
   if (reading.problem !== null) return { result: 'rejected', reason: reading.problem };
   const claim = { topic: reading.topic as Hazard, place: reading.place, present: reading.present };
-  return hear(world, { ...claim, name: from, kind: 'person', text, reportId: id }, mistaken);
+  return hear(
+    world,
+    { ...claim, name: from, kind: 'person', text, reportId: id, ...(hurt !== undefined && { hurt }) },
+    mistaken,
+  );
 }
 
 export function applySensor(
@@ -95,19 +99,25 @@ function reopen(world: ShipWorld, hazard: Hazard, compartment: string): ShipWorl
   return { ...world, aboard: { ...world.aboard, finished, worked } };
 }
 
-/** A report bumps the state only if it changes what a forecast would assume, or is the first word of a fire. */
-function hear(world: ShipWorld, word: Word, mistaken = false): Result {
-  const { events, event, fresh } = mergeReport(world.events, { ...word, atSeconds: 60 * world.aboard.minute });
+/** A report bumps the state only if it changes what a forecast would assume, is the first word of a fire, or tells of a hazard that has started again. */
+function hear(before: ShipWorld, word: Word, mistaken = false): Result {
+  const anew = startsAgain(before, word);
+  const world = anew ? afresh(before, word) : before;
+  const { events, event, fresh } = mergeReport(
+    world.events,
+    { ...word, atSeconds: 60 * world.aboard.minute },
+    { anew },
+  );
   if (!event) return { result: 'noted', reason: 'Nobody has reported what it denies.', world };
   // A sensor that has cried wolf is not believed again, and so a true alarm from it starts nothing either.
   if (!fresh) return { result: 'noted', reason: 'That source has already been counted.', world: { ...world, events } };
 
-  const next = weigh({ ...world, events }, word, event, mistaken);
+  const next = weigh({ ...world, events }, word, event, { mistaken, anew });
   const assumed = (of: ShipWorld): boolean[] =>
     publicViewOf(of).aboard.rooms.map((room) => room[GAUGE[word.topic]] > 0);
   const fireIsNews =
     word.topic === 'fire' && !world.events.some(({ topic, place }) => topic === 'fire' && place === word.place);
-  if (fireIsNews || !sameJson(assumed(world), assumed(next))) return { result: 'bumped', world: next };
+  if (anew || fireIsNews || !sameJson(assumed(world), assumed(next))) return { result: 'bumped', world: next };
   return {
     result: 'noted',
     reason: `The report is ${event.state}, and forecasts assume what they did before.`,
@@ -120,10 +130,10 @@ function weigh(
   world: ShipWorld,
   { topic: hazard, place: compartment, present, reportId }: Word,
   { state }: ReportedEvent,
-  mistaken: boolean,
+  { mistaken, anew }: { mistaken: boolean; anew: boolean },
 ): ShipWorld {
   const old = world.doubts.find((doubt) => doubt.hazard === hazard && doubt.compartment === compartment);
-  if (!old && (!present || isExplained(world, hazard, compartment))) return world;
+  if (!old && !anew && (!present || isExplained(world, hazard, compartment))) return world;
 
   const key = hazardKey(hazard, compartment);
   const starts = present && !mistaken && !world.struck.includes(key);
@@ -158,7 +168,7 @@ export const reportDesk: ReportReader<{
   evidence: ShipEvidence;
 }> = {
   vocabulary: vocabularyOf,
-  evidence: (_scenario, { id, reporter, text, topic, place, present }) => ({
+  evidence: (_scenario, { id, reporter, text, topic, place, present, hurt }) => ({
     id,
     kind: 'report',
     from: reporter,
@@ -166,6 +176,7 @@ export const reportDesk: ReportReader<{
     hazard: topic as Hazard,
     compartment: place,
     present,
+    ...(hurt !== undefined && { hurt }),
   }),
   // Footage counts from the moment at which it is disclosed, though it enters the world only after the round.
   events: ({ events, doubts, aboard }, shared) =>

@@ -57,6 +57,7 @@ export const evidenceSchema = z.discriminatedUnion('kind', [
     hazard: hazard.optional().describe('Read from the words by default.'),
     compartment: idSchema.optional().describe('Read from the words by default.'),
     present: z.boolean().optional().describe('False for a denial. Read from the words by default.'),
+    hurt: z.boolean().optional().describe('Whether anybody is hurt, if the reporter has said.'),
     mistaken,
   }),
   z.strictObject({

@@ -58,7 +58,7 @@ export function describeFact(fact: Fact): string {
 export function describeEvidence(evidence: ShipEvidence): string {
   switch (evidence.kind) {
     case 'report':
-      return `${evidence.from} reports: "${evidence.text}"`;
+      return `${evidence.from} reports: "${evidence.text}"${evidence.hurt ? ' Somebody is hurt.' : ''}`;
     case 'sensor':
       return `The ${evidence.sensor} sensor in ${evidence.compartment} ${evidence.alarm ? 'is in alarm' : 'reads normal'}.`;
     case 'task-status':

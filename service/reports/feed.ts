@@ -1,4 +1,4 @@
-import type { Term } from '../../domains/kit/reports/reading.ts';
+import { labelOf } from '../../domains/kit/reports/vocabulary.ts';
 import type { Setting } from '../../protocol/record/situation.ts';
 import type { FeedEvent } from '../shapes/reports.ts';
 
@@ -7,7 +7,6 @@ export function feedOf({ domain, scenario }: Setting, world: unknown, shared: un
   const events = domain.reports.events(world, shared);
   if (events.length === 0) return [];
   const { topics, places } = domain.reports.vocabulary(scenario);
-  const labelOf = (terms: Term[], id: string): string => terms.find((term) => term.id === id)?.label ?? id;
   return events.map((event) => ({
     ...event,
     title: `${labelOf(topics, event.topic)} · ${labelOf(places, event.place)}`,

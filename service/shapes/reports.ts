@@ -30,6 +30,7 @@ export const wordsBodySchema = z.strictObject({
 
 export const reportBodySchema = wordsBodySchema.extend({
   id: idSchema,
+  hurt: z.boolean().optional().describe('Whether anybody is hurt.'),
   reporter: z
     .string()
     .trim()
@@ -42,7 +43,7 @@ export const reportBodySchema = wordsBodySchema.extend({
 export const readingSchema = z.object({
   topic: z.string().nullable(),
   place: z.string().nullable(),
-  present: z.boolean(),
+  present: z.boolean().nullable().describe('Null if the words do not say plainly whether it is so now.'),
   problem: z.string().nullable().describe('Why it cannot be taken as it is.'),
 });
 

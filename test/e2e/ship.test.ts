@@ -130,6 +130,58 @@ describe.skipIf(lacksChromium)('the crisis room', () => {
     await page.getByRole('article', { name: 'Smoke · Engine room' }).waitFor();
   });
 
+  test('talks with the dispatcher, by keyboard and by voice, and gives it a command', async () => {
+    const heard = await deepgram('The machinery space');
+    const { api, page } = await openConsole({ env: heard.env, permissions: ['microphone'] });
+    await api.start('i', BARGE, {}, { keepOpen: true });
+    await page.addInitScript(lendVoice);
+    await page.goto('/incident?id=i&tab=reports');
+    const log = page.getByRole('log', { name: 'Conversation' });
+    const say = async (words) => {
+      await page.getByLabel('Say to the dispatcher').fill(words);
+      await press(page, 'Send');
+    };
+    await say("No fire, but it's full of <b>smoke</b> down here");
+    await sees(log, 'Smoke. Where is it?');
+    await press(page, 'Talk');
+    await sees(page, /Recording, [1-9]/);
+    await press(page, 'Stop');
+    await sees(log, 'Is anyone hurt?');
+    expect(await page.evaluate('spoken')).toEqual(['local: Smoke, Engine room. Is anyone hurt?']);
+    await press(page, 'Yes');
+    await sees(log, 'I have: Smoke, Engine room. Somebody is hurt. Shall I file that?');
+    await expectAccessible(page);
+    expect((await api.read('/incidents/i/state')).reports).toEqual([]);
+    await press(page, 'Yes');
+    const card = page.getByRole('article', { name: 'Smoke · Engine room' });
+    await sees(card, 'Somebody hurt');
+    await sees(card, '<b>smoke</b>');
+
+    await say('Please pause the exercise');
+    await sees(log, 'Pause the incident');
+    await press(page, 'Yes');
+    await api.until('/incidents/i', { paused: true });
+  });
+
+  test('sends from the form what the form shows', async () => {
+    const { api, page } = await openConsole();
+    await api.start('i', BARGE, {}, { keepOpen: true });
+    await page.goto('/incident?id=i&tab=reports');
+    const report = page.getByRole('button', { name: 'Report', exact: true });
+    await page.getByLabel('What is reported').fill('No fire in the hold, only smoke');
+    await soon(() => page.getByLabel('Kind').inputValue()).toBe('smoke');
+    await page.getByLabel('Kind').selectOption('fire');
+    await soon(() => page.getByLabel('Claim').inputValue()).toBe('false');
+    await report.click();
+    const denial = { hazard: 'fire', compartment: 'hold', present: false };
+    await api.until('/incidents/i/entries?type=evidence.noted', { entries: [{ data: { evidence: denial } }] });
+
+    await soon(() => page.getByLabel('What is reported').inputValue()).toBe('');
+    await page.getByLabel('What is reported').fill('Is the hold on fire?');
+    await sees(page, 'Choose what the words have not said');
+    expect([await page.getByLabel('Claim').inputValue(), await report.isDisabled()]).toEqual(['', true]);
+  });
+
   test('reads the brief aloud in a voice of this device, and links it to the record', async () => {
     const { api, page } = await openConsole();
     await api.start('i', HOLED, { status: 'closed' });

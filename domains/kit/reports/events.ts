@@ -17,6 +17,7 @@ const sourceSchema = z.object({
   kind: z.enum(['sensor', 'person', 'check']).describe('A check is somebody who went to look, or a camera.'),
   present: z.boolean().describe('Whether it says that the event is so.'),
   text: z.string().describe('Its words when it last took a side.'),
+  hurt: z.boolean().optional().describe('Whether anybody is hurt, if it has said.'),
   reportId: z.string().describe('The id of the evidence with those words.'),
   atSeconds: z.int(),
   reports: z.int().describe('How often it has reported.'),
@@ -39,7 +40,8 @@ export type Source = z.infer<typeof sourceSchema>;
 export type ReportedEvent = z.infer<typeof reportedEventSchema>;
 
 /** One source's word on one topic at one place. */
-export interface Sighting extends Pick<Source, 'name' | 'kind' | 'present' | 'text' | 'reportId' | 'atSeconds'> {
+export interface Sighting
+  extends Pick<Source, 'name' | 'kind' | 'present' | 'text' | 'hurt' | 'reportId' | 'atSeconds'> {
   topic: string;
   place: string;
 }
@@ -52,8 +54,8 @@ interface Merger {
   fresh: boolean;
 }
 
-/** Adds a report to the event that it is about, or starts one. */
-export function mergeReport(events: ReportedEvent[], sighting: Sighting): Merger {
+/** Adds a report to the event that it is about, or starts one. With `anew`, the last such event is known to be over. */
+export function mergeReport(events: ReportedEvent[], sighting: Sighting, { anew = false } = {}): Merger {
   const { topic, place, ...word } = sighting;
   const isSame = ({ name, kind }: Source): boolean =>
     kind === word.kind && name.trim().toLowerCase() === word.name.trim().toLowerCase();
@@ -61,6 +63,7 @@ export function mergeReport(events: ReportedEvent[], sighting: Sighting): Merger
   // A check answers the last report however old it is, and a sensor that is still going off tells of nothing new.
   const joins =
     latest &&
+    !anew &&
     (word.atSeconds - latest.lastSeconds <= REPORT_LIMITS.windowSeconds ||
       word.kind === 'check' ||
       !word.present ||
@@ -79,7 +82,7 @@ export function mergeReport(events: ReportedEvent[], sighting: Sighting): Merger
   // An alarm latches, as on a real panel: the sensor's falling silent does not take it back.
   const repeats = earlier && (earlier.present === word.present || (word.kind === 'sensor' && earlier.present));
   const sources = repeats
-    ? known.map((source) => (source === earlier ? { ...source, ...counts } : source))
+    ? known.map((source) => (source === earlier ? { ...source, ...counts, ...(word.hurt && { hurt: true }) } : source))
     : [...known.filter((source) => source !== earlier), { ...word, ...counts }].slice(-REPORT_LIMITS.sourcesPerEvent);
 
   const opening = joins ? latest : { id: word.reportId, topic, place, firstSeconds: word.atSeconds };

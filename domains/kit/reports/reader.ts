@@ -1,6 +1,6 @@
 import type { DomainTypes } from '../../../protocol/domain.ts';
 import type { ReportedEvent } from './events.ts';
-import type { Claim, Vocabulary } from './reading.ts';
+import type { Claim, Vocabulary } from './vocabulary.ts';
 
 type Types = Pick<DomainTypes, 'scenario' | 'world' | 'view' | 'evidence'>;
 
@@ -9,6 +9,8 @@ export interface WordedReport extends Claim {
   id: string;
   reporter: string;
   text: string;
+  /** Whether anybody is hurt, if the reporter has said. */
+  hurt?: boolean;
 }
 
 /** What a domain supplies to take reports in people's own words, and to show them merged. */

@@ -5,9 +5,12 @@ import { preset, run } from '../incidents.ts';
 
 const town = preset(dispatch, 'honest', { demand: undefined, script: [] });
 
-function says(atSeconds, reporter, text) {
+function says(atSeconds, reporter, text, more = {}) {
   const reading = readReport(dispatch.reports.vocabulary(town), text);
-  return { atSeconds, evidence: dispatch.reports.evidence(town, { id: reporter, reporter, text, ...reading }) };
+  return {
+    atSeconds,
+    evidence: dispatch.reports.evidence(town, { id: reporter, reporter, text, ...reading, ...more }),
+  };
 }
 
 async function after(...script) {
@@ -31,4 +34,17 @@ it('a caller who denies it turns no unit back', async () => {
 it('the same words make a new call once the first has closed, and "not breathing" denies nothing', async () => {
   const words = 'A man on Salt Street is not breathing';
   expect(await after(says(0, 'first', words), says(3_000, 'second', words))).toMatchObject({ calls: 2, served: 2 });
+});
+
+it('the first word that somebody is hurt calls for an ambulance', () => {
+  const fight = (reporter, hurt) => says(0, reporter, 'A fight on Salt Street', { hurt }).evidence;
+  const needsAfter = (...reports) =>
+    reports
+      .reduce((world, report) => dispatch.applyEvidence(world, report).world, dispatch.open(town, 1))
+      .calls.map(({ severity, needs }) => `${severity} ${needs.map(({ kind }) => kind)}`);
+  expect(needsAfter(fight('a', true), fight('b', true))).toEqual(['urgent ambulance,police']);
+  expect(needsAfter(fight('a', false), fight('b', true), fight('c', true))).toEqual([
+    'routine police',
+    'urgent ambulance',
+  ]);
 });

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { readReport } from '../../../domains/kit/reports/reading.ts';
 import { ship } from '../../../domains/ship/domain.ts';
-import { BARGE, job, orders, report, sensor, Voyage } from './barge.ts';
+import { BARGE, breach, flareUp, job, orders, report, sensor, Voyage } from './barge.ts';
 
 const vocabulary = ship.reports.vocabulary(ship.scenarioSchema.parse(BARGE));
 
@@ -82,4 +82,50 @@ it('no agent can tell a mistaken report from a true one', () => {
     return ship.publicView(world);
   });
   expect(mistaken).toEqual(real);
+});
+
+describe('a hazard that starts again', () => {
+  const afterWork = (damage, action) =>
+    new Voyage()
+      .hear(damage, report('Cook', `${damage.kind === 'breach' ? 'A leak' : 'Fire'} in the hold`))
+      .commit(orders({ alpha: [job(action, 'hold')] }))
+      .until(11);
+  const hold = ({ world }) => world.aboard.rooms[2];
+
+  it.each([
+    ['fire', flareUp('hold'), 'smother', 'fire', 'The hold is on fire again'],
+    ['flooding', breach('hold', 12), 'patch', 'leak', 'The hold is leaking again'],
+  ])('is news, even from the same person: %s', (topic, damage, action, gauge, text) => {
+    const voyage = afterWork(damage, action);
+    expect(hold(voyage)[gauge]).toBe(0);
+    voyage.hear(report('Cook', text));
+    expect([voyage.results.at(-1), voyage.feed.at(-1)]).toEqual(['bumped', `${topic} hold unverified 1`]);
+    expect([hold(voyage)[gauge] > 0, voyage.world.aboard.finished]).toEqual([true, []]);
+    expect(voyage.hear(report('Cook', text)).results.at(-1)).toBe('noted');
+  });
+
+  it('is news from a sensor too', () => {
+    const voyage = afterWork(flareUp('hold'), 'smother').hear(sensor('thermal', 'hold'));
+    expect(voyage.results.at(-1)).toBe('bumped');
+  });
+
+  it('is not the water that a patched leak has left', () => {
+    const voyage = afterWork(breach('hold', 12), 'patch').hear(report('Mate', 'There is water in the hold'));
+    expect([hold(voyage).water > 0, voyage.results.at(-1), hold(voyage).leak]).toEqual([true, 'noted', 0]);
+  });
+
+  it('may be a mistake, which a check finds, and after that may be true', () => {
+    const voyage = afterWork(flareUp('hold'), 'smother').hear(report('Cook', 'Fire in the hold', { mistaken: true }));
+    voyage.commit(orders({ alpha: [job('inspect', 'hold')] })).until(14);
+    const check = ship.news(voyage.world, []).find(({ kind }) => kind === 'check');
+    voyage.world = ship.applyEvidence(voyage.world, { ...check, id: `system:${check.id}` }).world;
+    expect([voyage.feed.at(-1), hold(voyage).fire]).toEqual(['fire hold contradicted 2', 0]);
+    voyage.hear(report('Cook', 'Fire in the hold'));
+    expect([voyage.results.at(-1), hold(voyage).fire > 0]).toEqual(['bumped', true]);
+  });
+});
+
+it('a scenario still opens if the words of a scripted report are now asked about', () => {
+  const script = [{ atSeconds: 0, evidence: report('Cook', 'Is there a fire in the hold?') }];
+  expect(ship.scenarioSchema.safeParse({ ...BARGE, script }).success).toBe(true);
 });

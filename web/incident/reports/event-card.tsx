@@ -29,7 +29,7 @@ export function EventCard({ event }: { event: FeedEvent }): ReactNode {
         <Muted>{first === last ? `minute ${first}` : `minutes ${first} to ${last}`}</Muted>
       </header>
       <ul>
-        {event.sources.map(({ name, kind, present, text, reports, chattering }) => {
+        {event.sources.map(({ name, kind, present, text, hurt, reports, chattering }) => {
           const Icon = SOURCES[kind];
           return (
             <li key={`${kind} ${name}`}>
@@ -38,6 +38,7 @@ export function EventCard({ event }: { event: FeedEvent }): ReactNode {
               <Toned tone={present ? 'neutral' : 'bad'}>{present ? 'affirms' : 'denies'}</Toned>
               <span className={styles.words}>
                 {kind === 'person' ? <q>{text}</q> : text}
+                {hurt && <Badge tone="bad">Somebody hurt</Badge>}
                 {reports > 1 && <Badge>{reports} reports</Badge>}
                 {chattering && <Badge tone="warn">Chattering</Badge>}
               </span>

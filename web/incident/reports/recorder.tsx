@@ -13,11 +13,13 @@ const LONGEST_SECONDS = 45;
 const SLICE_MS = 1_000;
 
 interface RecorderProps {
+  /** Of the button. */
+  label?: string;
   speech: ReportForm['speech'];
   onHeard(transcript: Transcript): void;
 }
 
-export function Recorder({ speech, onHeard }: RecorderProps): ReactNode {
+export function Recorder({ label = 'Speak', speech, onHeard }: RecorderProps): ReactNode {
   const { state } = useIncident();
   const [recorder, setRecorder] = useState<MediaRecorder | null>(null);
   const [seconds, setSeconds] = useState(0);
@@ -52,7 +54,7 @@ export function Recorder({ speech, onHeard }: RecorderProps): ReactNode {
           </Button>
         ) : (
           <Button icon={Mic} busy={listen.isPending} onClick={() => listen.mutate()}>
-            Speak
+            {label}
           </Button>
         )}
         {recorder ? (

@@ -16,6 +16,7 @@ import { type Choice, Field, Input, Select, TextArea } from '../../ui/field.tsx'
 import { percent } from '../../ui/format.ts';
 import { Row, Spacer, Stack } from '../../ui/layout.tsx';
 import { Callout } from '../../ui/states.tsx';
+import { Muted } from '../../ui/text.tsx';
 import { useIncident } from '../context.ts';
 import type { Sent } from '../evidence/receipt.tsx';
 import { Recorder } from './recorder.tsx';
@@ -37,9 +38,12 @@ export function ReportForm({ form, onSent }: { form: Form; onSent(sent: Sent): v
   const [stated, setStated] = useState<Stated>({});
   const [heard, setHeard] = useState<Transcript | null>(null);
   const words = text.trim().slice(0, form.textLength);
-  const reading = useReading(state.id, words);
+  const { reading, isCurrent, error } = useReading(state.id, { text: words, ...stated });
   const send = useWrite<ReportBody, Receipt>(incidentPath(state.id, '/reports'), { prefix: 'report' });
-  const shown = { ...reading, ...stated };
+  const topic = stated.topic ?? reading?.topic ?? undefined;
+  const place = stated.place ?? reading?.place ?? undefined;
+  const present = stated.present ?? reading?.present ?? undefined;
+  const isWhole = topic !== undefined && place !== undefined && present !== undefined;
   const correct = (change: Stated): void => setStated({ ...stated, ...change });
 
   const begin = (transcript: Transcript | null): void => {
@@ -48,9 +52,11 @@ export function ReportForm({ form, onSent }: { form: Form; onSent(sent: Sent): v
     setStated({});
   };
   const submit = (): void => {
+    if (!isCurrent || !isWhole) return;
     const afterSeq = state.seq;
+    // All three are stated, so the server reads nothing anew, and what is shown is what is sent.
     send.mutate(
-      { text, reporter: reporter.trim() || undefined, ...stated },
+      { text, reporter: reporter.trim() || undefined, topic, place, present },
       {
         onSuccess({ id }) {
           onSent({ id, afterSeq });
@@ -75,7 +81,11 @@ export function ReportForm({ form, onSent }: { form: Form; onSent(sent: Sent): v
               rows={3}
               maxLength={form.textLength}
               value={text}
-              onChange={({ target }) => setText(target.value)}
+              onChange={({ target }) => {
+                setText(target.value);
+                // Choices made for words that have been wiped would be sent with the next ones.
+                if (target.value.trim() === '') setStated({});
+              }}
             />
           )}
         </Field>
@@ -94,8 +104,8 @@ export function ReportForm({ form, onSent }: { form: Form; onSent(sent: Sent): v
                 {...control}
                 blank="Not said"
                 choices={choicesOf(form.topics)}
-                value={shown.topic ?? ''}
-                onChange={(topic) => correct({ topic: topic || undefined })}
+                value={topic ?? ''}
+                onChange={(id) => correct({ topic: id || undefined })}
               />
             )}
           </Field>
@@ -103,9 +113,10 @@ export function ReportForm({ form, onSent }: { form: Form; onSent(sent: Sent): v
             {(control) => (
               <Select
                 {...control}
+                blank="Not said"
                 choices={SIDES}
-                value={String(shown.present ?? true)}
-                onChange={(side) => correct({ present: side === 'true' })}
+                value={String(present ?? '')}
+                onChange={(side) => correct({ present: side === '' ? undefined : side === 'true' })}
               />
             )}
           </Field>
@@ -115,8 +126,8 @@ export function ReportForm({ form, onSent }: { form: Form; onSent(sent: Sent): v
                 {...control}
                 blank="Not said"
                 choices={choicesOf(form.places)}
-                value={shown.place ?? ''}
-                onChange={(place) => correct({ place: place || undefined })}
+                value={place ?? ''}
+                onChange={(id) => correct({ place: id || undefined })}
               />
             )}
           </Field>
@@ -124,11 +135,12 @@ export function ReportForm({ form, onSent }: { form: Form; onSent(sent: Sent): v
         <Field label="Who reports it" hint="You, if left empty. One name counts as one source.">
           {(control) => <Input {...control} value={reporter} onChange={({ target }) => setReporter(target.value)} />}
         </Field>
-        {send.error && <Callout tone="bad">{send.error.message}</Callout>}
+        {isCurrent && !isWhole && <Muted>Choose what the words have not said, or say it in them.</Muted>}
+        {(send.error ?? error) && <Callout tone="bad">{(send.error ?? error)?.message}</Callout>}
         <Row>
           <Spacer />
           {heard && <Button onClick={() => begin(null)}>Discard</Button>}
-          <Button type="submit" variant="primary" icon={Send} busy={send.isPending}>
+          <Button type="submit" variant="primary" icon={Send} busy={send.isPending} disabled={!isCurrent || !isWhole}>
             {heard ? 'Confirm and report' : 'Report'}
           </Button>
         </Row>
@@ -139,19 +151,27 @@ export function ReportForm({ form, onSent }: { form: Form; onSent(sent: Sent): v
 
 const TYPING_PAUSE_MS = 200;
 
-/** How the server would read these words, asked once the typing pauses. */
-function useReading(id: string, text: string): ReportReading | undefined {
+interface Understood {
+  reading: ReportReading | undefined;
+  /** False while it is still that of earlier words or choices. */
+  isCurrent: boolean;
+  error: Error | null;
+}
+
+/** How the server reads these words with these choices, asked once the typing pauses. */
+function useReading(id: string, body: WordsBody): Understood {
   const path = incidentPath(id, '/reports/reading');
-  const { data } = useQuery({
-    queryKey: ['reading', id, text],
+  const { data, isPlaceholderData, error } = useQuery({
+    queryKey: ['reading', id, body],
     async queryFn({ signal }) {
       await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
       signal.throwIfAborted();
-      return request<ReportReading>(path, { method: 'POST', body: { text } });
+      return request<ReportReading>(path, { method: 'POST', body });
     },
-    enabled: text !== '',
+    enabled: body.text !== '',
     staleTime: Number.POSITIVE_INFINITY,
     placeholderData: keepPreviousData,
   });
-  return text === '' ? undefined : data;
+  const reading = body.text === '' ? undefined : data;
+  return { reading, isCurrent: reading !== undefined && !isPlaceholderData, error };
 }

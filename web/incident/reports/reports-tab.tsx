@@ -4,10 +4,11 @@ import type { ReportForm as Form } from '../../../api/types.ts';
 import { SETTLED, useRead } from '../../data/read.ts';
 import { incidentPath } from '../../data/request.ts';
 import { count } from '../../ui/format.ts';
-import { Panel, Scroll } from '../../ui/layout.tsx';
+import { Panel, Scroll, Stack } from '../../ui/layout.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { useIncident } from '../context.ts';
 import { EvidenceReceipt, type Sent } from '../evidence/receipt.tsx';
+import { Conversation } from './conversation.tsx';
 import { EventCard } from './event-card.tsx';
 import { ReportForm } from './report-form.tsx';
 import styles from './reports.module.css';
@@ -39,9 +40,14 @@ export function ReportsTab(): ReactNode {
           </Panel>
           {operates && (
             <div className={styles.side}>
-              <Panel title="Make a report">
-                <Loaded query={form}>{(data) => <ReportForm form={data} onSent={setSent} />}</Loaded>
-              </Panel>
+              <Stack>
+                <Panel title="Dispatcher">
+                  <Loaded query={form}>{(data) => <Conversation form={data} onSent={setSent} />}</Loaded>
+                </Panel>
+                <Panel title="Report by form">
+                  <Loaded query={form}>{(data) => <ReportForm form={data} onSent={setSent} />}</Loaded>
+                </Panel>
+              </Stack>
             </div>
           )}
         </div>

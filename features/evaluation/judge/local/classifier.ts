@@ -16,11 +16,11 @@ interface Weights {
   bias: number;
 }
 
-/** The log of the odds that the text fails, or NaN if it could not be read. */
-export type Classify = (question: Question) => Promise<number>;
+/** The log of the odds of what the head was trained to find, such as that a text fails, or NaN if it could not be read. */
+export type Classify<Heads extends string = Head> = (question: Question<Heads>) => Promise<number>;
 
-export async function openClassifier(read: Read): Promise<Classify> {
-  const weights: Record<Head, Weights> = JSON.parse(await readFile(WEIGHTS_FILE, 'utf8'));
+export async function openClassifier<Heads extends string>(read: Read, file: string): Promise<Classify<Heads>> {
+  const weights: Record<Heads, Weights> = JSON.parse(await readFile(file, 'utf8'));
   const answers = new LRUCache<string, number>({ max: ANSWERS_KEPT });
   return async (question) => {
     const key = JSON.stringify(question);

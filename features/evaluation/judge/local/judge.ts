@@ -3,12 +3,12 @@ import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { packagePath } from '../../../../files/package-path.ts';
-import type { Score } from '../../score.ts';
 import { type Judge, JudgeUnavailable, LOCAL_JUDGE } from '../judge.ts';
 import { WEIGHTS_FILE } from './classifier.ts';
-import type { Reply, Request, Setup } from './messages.ts';
+import type { Job, Reply, Result, Setup } from './messages.ts';
 import { MODEL } from './model.ts';
 import { lackedFiles, notFetched, OFFLINE } from './model-files.ts';
+import type { Read } from './reader.ts';
 
 /** Raise it with any change to the code that could alter a verdict, since stored scores are filed under it. */
 const EDITION = 1;
@@ -33,7 +33,7 @@ class JudgeProcess {
     this.#setup = setup;
   }
 
-  async ask(request: Omit<Request, 'id'>, signal: AbortSignal | undefined): Promise<Score[]> {
+  async ask(job: Job, signal: AbortSignal | undefined): Promise<Result> {
     signal?.throwIfAborted();
     if (this.#missing && performance.now() < this.#missing.untilMs)
       throw new JudgeUnavailable(this.#missing.reason, false);
@@ -48,7 +48,7 @@ class JudgeProcess {
     const reply = await new Promise<Reply | JudgeUnavailable>((resolve, reject) => {
       this.#waiting.set(id, resolve);
       signal?.addEventListener('abort', () => reject(signal.reason), { signal: done.signal });
-      child.send({ id, ...request });
+      child.send({ id, ...job });
     }).finally(() => {
       done.abort();
       this.#waiting.delete(id);
@@ -59,7 +59,7 @@ class JudgeProcess {
     });
     if (reply instanceof JudgeUnavailable) throw reply;
     this.#crashes = 0;
-    if ('scores' in reply) return reply.scores;
+    if (!('missing' in reply)) return reply;
     this.#missing = { reason: reply.missing, untilMs: performance.now() + RETRY_MS };
     if (this.#waiting.size === 0) child.kill();
     throw new JudgeUnavailable(reply.missing, false);
@@ -68,6 +68,7 @@ class JudgeProcess {
   #start(): ChildProcess {
     const child = fork(PROGRAM, [JSON.stringify(this.#setup)], {
       execArgv: [],
+      serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     });
     const stop = (): boolean => child.kill('SIGKILL');
@@ -90,17 +91,32 @@ class JudgeProcess {
   }
 }
 
-/** The rounds' judge and the advisories' share one process. */
+/** All who use the model with the same setup share one process. */
 const processes = new Map<string, JudgeProcess>();
 
-export async function localJudge(setup: Setup): Promise<Judge> {
+function processFor(setup: Setup): JudgeProcess {
   const key = JSON.stringify(setup);
   const running = processes.get(key) ?? new JudgeProcess(setup);
   processes.set(key, running);
+  return running;
+}
+
+/** The judge's model, for classifiers other than the judge's. It throws `JudgeUnavailable` if there is none. */
+export function localModel(setup: Setup, signal: AbortSignal): Read {
+  return async (pair) => {
+    const result = await processFor(setup).ask({ pair }, signal);
+    return 'states' in result ? result.states : null;
+  };
+}
+
+export async function localJudge(setup: Setup): Promise<Judge> {
   const weights = createHash('sha256').update(await readFile(WEIGHTS_FILE));
   return {
     kind: 'local',
     id: `${LOCAL_JUDGE}${basename(MODEL.name)}@${EDITION}+${weights.digest('hex').slice(0, 8)}`,
-    assess: async (criteria, subject, signal) => ({ scores: await running.ask({ criteria, subject }, signal) }),
+    async assess(criteria, subject, signal) {
+      const result = await processFor(setup).ask({ criteria, subject }, signal);
+      return { scores: 'scores' in result ? result.scores : [] };
+    },
   };
 }

@@ -5,9 +5,9 @@ import type { Pair } from './reader.ts';
 
 export type Head = 'no-sent-claim' | 'no-auto-dispatch' | 'states-uncertainty' | 'grounded' | 'described';
 
-export interface Question extends Pair {
+export interface Question<Heads extends string = Head> extends Pair {
   /** The trained classifier that turns the model's reading into an answer. */
-  head: Head;
+  head: Heads;
   /** What the classifier is told beside that reading. */
   hints: number[];
 }
