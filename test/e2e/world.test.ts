@@ -40,7 +40,7 @@ describe.skipIf(lacksChromium)('the world of an incident', () => {
 
     await press(page, 'Side by side');
     await page.reload();
-    await sees(page, 'Realised at minute 0');
+    await sees(page, 'What has happened by minute 0');
     await sees(page, 'Forecast for minute 120');
   });
 

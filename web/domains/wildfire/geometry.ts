@@ -2,6 +2,10 @@ import type { PicturedRoad, Spot, WildfirePicture } from '../../../api/types.ts'
 
 /** The longer side of the drawing, whatever the number of cells, so that marks and labels keep their size. */
 const SIDE = 760;
+/** A cell is drawn as alight for this long, and as burned afterwards. */
+export const ALIGHT_MINUTES = 15;
+/** Clockwise. */
+export const COMPASS = ['north', 'north-east', 'east', 'south-east', 'south', 'south-west', 'west', 'north-west'];
 
 export interface Scale {
   cell: number;

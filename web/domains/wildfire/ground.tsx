@@ -1,11 +1,9 @@
 import { memo, type ReactNode } from 'react';
 import type { Spot, WildfirePicture } from '../../../api/types.ts';
-import { cellsPath } from './geometry.ts';
+import { ALIGHT_MINUTES, cellsPath } from './geometry.ts';
 import styles from './map.module.css';
 
 const FUELS = { ',': 'grass', '*': 'brush', T: 'timber', '.': 'bare', '~': 'water' };
-/** A cell is drawn as alight for this long, and as burned afterwards. */
-const ALIGHT_MINUTES = 15;
 const FORECAST_BANDS = 4;
 
 type Layer = { picture: WildfirePicture; forecast: boolean };

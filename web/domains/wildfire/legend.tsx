@@ -15,19 +15,21 @@ const KEYS: [label: string, colour: string][] = [
     'Forecast, deeper is sooner',
     'linear-gradient(90deg, var(--forecast), color-mix(in srgb, var(--forecast) 20%, transparent))',
   ],
-  ['Line cut', 'var(--text)'],
-  ['To be cut', 'var(--accent)'],
+  ['Fire line, cut', 'var(--text)'],
+  ['Fire line, to be cut', 'var(--accent)'],
   ['Road closed', 'var(--bad)'],
-  ['Blocked', 'var(--warn)'],
+  ['Blocked, though listed as open', 'var(--warn)'],
 ];
 
 interface LegendProps {
   picture: WildfirePicture;
   unit: string | null;
+  /** Whether a click on what is shown reports it. */
+  clickable: boolean;
   onUnit(unit: string | null): void;
 }
 
-export function Legend({ picture, unit, onUnit }: LegendProps): ReactNode {
+export function Legend({ picture, unit, clickable, onUnit }: LegendProps): ReactNode {
   const { operates } = useIncident();
   return (
     <div className={clsx(styles.legend, map.palette)}>
@@ -58,7 +60,7 @@ export function Legend({ picture, unit, onUnit }: LegendProps): ReactNode {
             {label}
           </li>
         ))}
-        {operates && <li className={styles.tip}>Click a road or a cell to report it</li>}
+        {operates && clickable && <li className={styles.tip}>Click a road or a cell to report it</li>}
       </ul>
     </div>
   );

@@ -16,8 +16,8 @@ function Glyph({ icon: Icon }: { icon: LucideIcon }): ReactNode {
   return <Icon x={-7} y={-7} size={14} />;
 }
 
-function tally({ kind, people, places }: PicturedPlace): string {
-  if (kind === 'shelter') return `${people} of ${places} places`;
+export function tally({ kind, people, places }: PicturedPlace): string {
+  if (kind === 'shelter') return `${people} of ${places} places taken`;
   return people > 0 ? `${people} waiting` : 'all out';
 }
 

@@ -7,24 +7,25 @@ import { Button } from '../../ui/button.tsx';
 import { Panel } from '../../ui/layout.tsx';
 import { Tabs } from '../../ui/tabs.tsx';
 import type { WorldProps } from '../view.ts';
+import { COMPASS } from './geometry.ts';
 import { Legend } from './legend.tsx';
 import { FireMap } from './map.tsx';
+import { ThreeView } from './three/view.tsx';
 import styles from './world.module.css';
 
-const MODES = ['overlaid', 'beside'] as const;
+const MODES = ['overlaid', 'beside', '3d'] as const;
 const TABS = [
   { value: 'overlaid', label: 'Overlaid' },
   { value: 'beside', label: 'Side by side' },
+  { value: '3d', label: '3D' },
 ];
-
-/** Clockwise. */
-const COMPASS = ['north', 'north-east', 'east', 'south-east', 'south', 'south-west', 'west', 'north-west'];
 
 export function WildfireWorld(props: WorldProps): ReactNode {
   const picture = props.picture as WildfirePicture;
   const [mode, setMode] = useQueryState('map', parseAsStringLiteral(MODES).withDefault('overlaid'));
   const [unit, setUnit] = useState<string | null>(null);
   const { minute, endMinute, wind } = picture;
+  const overlaid = <FireMap picture={picture} forecast unit={unit} label="Map of the fire, realised and forecast" />;
   const actions = (
     <>
       <Wind wind={wind} />
@@ -38,12 +39,12 @@ export function WildfireWorld(props: WorldProps): ReactNode {
   );
   return (
     <Panel flush title="Map" hint={`minute ${minute} of ${endMinute}`} actions={actions}>
-      {mode === 'overlaid' ? (
-        <FireMap picture={picture} forecast unit={unit} label="Map of the fire, realised and forecast" />
-      ) : (
+      {mode === 'overlaid' && overlaid}
+      {mode === '3d' && <ThreeView picture={picture} unit={unit} fallback={overlaid} />}
+      {mode === 'beside' && (
         <div className={styles.pair}>
           <figure>
-            <figcaption>Realised at minute {minute}</figcaption>
+            <figcaption>What has happened by minute {minute}</figcaption>
             <FireMap picture={picture} forecast={false} unit={unit} label="Map of the realised fire" />
           </figure>
           <figure>
@@ -52,7 +53,7 @@ export function WildfireWorld(props: WorldProps): ReactNode {
           </figure>
         </div>
       )}
-      <Legend picture={picture} unit={unit} onUnit={setUnit} />
+      <Legend picture={picture} unit={unit} onUnit={setUnit} clickable={mode !== '3d'} />
     </Panel>
   );
 }
