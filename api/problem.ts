@@ -1,6 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import { type FieldProblem, FieldRefusal } from '../files/field-problems.ts';
 import { reportFault } from '../otel/faults.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import { Unavailable } from '../service/process/temporal-link.ts';
@@ -17,6 +18,7 @@ export function refuse(status: ContentfulStatusCode, message: string): HTTPExcep
 
 export function answerError(error: Error, c: Exchange): Response {
   if (error instanceof HTTPException) return problem(c, error.status, error.message);
+  if (error instanceof FieldRefusal) return problem(c, STATUS_OF.invalid, error.message, error.problems);
   if (error instanceof Refusal) return problem(c, STATUS_OF[error.kind], error.message);
   if (error instanceof Unavailable || error instanceof StoreUnavailable) {
     c.header('Retry-After', '2');
@@ -27,8 +29,8 @@ export function answerError(error: Error, c: Exchange): Response {
   return problem(c, 500, "Muster failed at this request. The server's log has the cause.");
 }
 
-function problem(c: Exchange, status: ContentfulStatusCode, detail: string): Response {
-  const body: Problem = { type: 'about:blank', title: STATUS_CODES[status] ?? 'Error', status, detail };
+function problem(c: Exchange, status: ContentfulStatusCode, detail: string, errors?: FieldProblem[]): Response {
+  const body: Problem = { type: 'about:blank', title: STATUS_CODES[status] ?? 'Error', status, detail, errors };
   if (status === 401) c.header('WWW-Authenticate', 'Bearer');
   return c.body(JSON.stringify(body), status, { 'Content-Type': 'application/problem+json' });
 }

@@ -1,7 +1,7 @@
 import { createRoute, type RouteConfig } from '@hono/zod-openapi';
 import { z } from 'zod';
 import type { Permission, Session } from '../features/access/shapes.ts';
-import { describeIssues } from '../protocol/message.ts';
+import { parseRequest } from '../files/field-problems.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import { problemSchema } from '../service/shapes/problem.ts';
 import { readJson } from './body.ts';
@@ -91,9 +91,7 @@ function queryOf(c: Exchange, schema: z.ZodObject | undefined): Record<string, s
 }
 
 function parse<Value>(schema: z.ZodType<Value> | undefined, value: unknown): Value {
-  const parsed = schema?.safeParse(value);
-  if (parsed?.error) throw new Refusal('invalid', describeIssues(parsed.error));
-  return parsed?.data as Value;
+  return (schema && parseRequest(schema, value)) as Value;
 }
 
 function describe(method: string, path: string, route: Route<unknown, unknown, unknown, unknown>): RouteConfig {

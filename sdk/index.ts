@@ -4,12 +4,14 @@
 export { z } from 'zod';
 export type { Describing } from '../agents/model/capability.ts';
 export type { Speaking } from '../agents/rules/capability.ts';
+export type { Measure } from '../domains/kit/measures.ts';
 export { mergeReport } from '../domains/kit/reports/events.ts';
 export type { ReportReader } from '../domains/kit/reports/reader.ts';
 export { replan, type Task, taskUpdateSchema, updateTask } from '../domains/kit/tasks.ts';
 export type { Tamper } from '../domains/kit/wire.ts';
 export type { Advising } from '../features/advisories/capability.ts';
 export type { Comparison } from '../features/compare/capability.ts';
+export type { Concern } from '../features/review/capability.ts';
 export type { Domain, Observation } from '../protocol/domain.ts';
 export type { Forecast, Target, Violation } from '../protocol/forecast.ts';
 export type { Recallable } from '../protocol/recall.ts';

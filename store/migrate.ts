@@ -15,6 +15,7 @@ import { up as labels } from './migrations/013-labels.ts';
 import { up as simulators } from './migrations/014-simulators.ts';
 import { up as health } from './migrations/015-health.ts';
 import { up as access } from './migrations/016-access.ts';
+import { up as memorySubjects } from './migrations/017-memory-subjects.ts';
 import type { Database } from './tables.ts';
 
 /** Add to the end. A released migration never changes. */
@@ -35,6 +36,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '014-simulators': { up: simulators },
   '015-health': { up: health },
   '016-access': { up: access },
+  '017-memory-subjects': { up: memorySubjects },
 };
 
 /** The caller holds a lock, and has begun a transaction. */

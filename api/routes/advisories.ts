@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { actOnAdvisory } from '../../features/advisories/act.ts';
 import { exportAdvisory } from '../../features/advisories/export.ts';
-import { listAdvisories, requireAdvisory, shown } from '../../features/advisories/read.ts';
+import { listAdvisories, requireAdvisory, shown, updateOf } from '../../features/advisories/read.ts';
 import {
   advisoryActionSchema,
   advisoryListSchema,
   advisoryQuerySchema,
   advisorySchema,
+  advisoryUpdateSchema,
 } from '../../features/advisories/shapes.ts';
 import { turnStepSchema } from '../../service/shapes/turn.ts';
 import { readFeatureSteps } from '../../service/viewing/turn.ts';
@@ -83,6 +84,18 @@ export function addAdvisoryRoutes(router: Router, { archive, temporal }: Service
       await requireAdvisory(archive, id, advisoryId);
       return { steps: await readFeatureSteps(archive, id, advisoryId) };
     },
+  );
+
+  router.add(
+    `GET ${PATH}/update`,
+    {
+      name: 'getAdvisoryUpdate',
+      summary: 'What has changed in the world since an advisory was drafted, and a text that says so.',
+      needs,
+      params,
+      result: advisoryUpdateSchema,
+    },
+    ({ params: { id, advisoryId } }) => updateOf(archive, id, advisoryId),
   );
 
   for (const { format, name, as, mediaType, extension } of EXPORTS) {

@@ -1,9 +1,11 @@
+import { findAdvisories } from '../../features/advisories/read.ts';
+import { findRun } from '../../features/history/find-run.ts';
 import { matchesSchema, searchQuerySchema } from '../../service/shapes/list.ts';
-import { search } from '../../service/viewing/search.ts';
+import { MATCHES_PER_KIND, search } from '../../service/viewing/search.ts';
 import type { Services } from '../context.ts';
 import type { Router } from '../router.ts';
 
-export function addSearchRoutes(router: Router, { archive }: Services): void {
+export function addSearchRoutes(router: Router, { archive, temporal }: Services): void {
   router.add(
     'GET /search',
     {
@@ -13,6 +15,13 @@ export function addSearchRoutes(router: Router, { archive }: Services): void {
       query: searchQuerySchema,
       result: matchesSchema,
     },
-    async ({ query }) => ({ matches: await search(archive, query.q) }),
+    async ({ query: { q } }) => {
+      const searches = [
+        findRun(archive, temporal, q),
+        findAdvisories(archive, q, MATCHES_PER_KIND),
+        search(archive, q),
+      ];
+      return { matches: (await Promise.all(searches)).flat() };
+    },
   );
 }

@@ -3,12 +3,14 @@ import { tamper } from './attacks.ts';
 import { callerDesk } from './callers.ts';
 import { advanceWorld, endSeconds, nextNewsSeconds } from './clock.ts';
 import { comparison } from './comparison.ts';
+import { concerns } from './concerns.ts';
 import { describeView } from './description.ts';
 import { applyEvidence, newsOf } from './evidence.ts';
 import { forecastPlan } from './forecast.ts';
 import { commitPlan, publicView } from './hearing.ts';
 import type { UnitKind } from './kinds.ts';
 import { RULES } from './limits.ts';
+import { measuresOf } from './measures.ts';
 import { openWorld } from './open.ts';
 import { outcomeOf } from './outcome.ts';
 import { pictureOf } from './picture.ts';
@@ -102,5 +104,7 @@ export const dispatch: Domain<{
   describePlan,
   describeEvidence,
   picture: pictureOf,
+  measures: measuresOf,
+  concerns,
   comparison,
 };

@@ -24,6 +24,7 @@ const scoreSchema = z.object({
 export const scoreboardSchema = z
   .object({
     seq: z.int(),
+    seconds: z.number().describe('The simulated time to which both are measured.'),
     fleet: scoreSchema.describe('This incident.'),
     dispatcher: scoreSchema.describe('One dispatcher who believes every report, on the same seed and evidence.'),
   })

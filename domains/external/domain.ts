@@ -1,6 +1,7 @@
 import type { Domain } from '../../protocol/domain.ts';
 import type { Forecast } from '../../protocol/forecast.ts';
 import { Refusal } from '../../protocol/refusal.ts';
+import { measureNamed } from '../kit/measures.ts';
 import { generalSearch } from '../kit/search/general.ts';
 import { spaceOfChoices } from '../kit/search/space.ts';
 import { describeChoice, forecastAll, isHold, normalisePlan } from './forecast.ts';
@@ -65,6 +66,12 @@ export function externalDomain(forecaster: Forecaster, version = ''): Domain {
     },
     // The outcome is forecast with the facts that nobody disclosed.
     recallable: { evidence: ['update'], outcome: false },
+    measures({ parties }) {
+      const targets = parties.flatMap((party) => party.targets);
+      const unitOf = (id: string): string | undefined =>
+        targets.find(({ metric, unit }) => metric === id && unit)?.unit;
+      return [...new Set(targets.map(({ metric }) => metric))].map((id) => measureNamed(id, unitOf(id)));
+    },
 
     publicView: ({ open }) => open,
     observations: ({ observations }) => observations,

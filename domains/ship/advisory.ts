@@ -2,11 +2,9 @@ import type { Offer } from '../../protocol/domain.ts';
 import { describeAlert } from '../kit/alerts.ts';
 import type { Notice } from '../kit/notice.ts';
 import { isOpen } from '../kit/tasks.ts';
-import { conditionsOf } from './conditions.ts';
-import { THICK_SMOKE } from './physics.ts';
-import { HAZARDS, type Hazard, type Plan } from './schema.ts';
-import { at, GAUGE, type ShipView } from './state.ts';
-import { nameOf } from './vocabulary.ts';
+import { type Danger, dangersOn, placeName, spreadOn } from './dangers.ts';
+import type { Hazard, Plan } from './schema.ts';
+import type { ShipView } from './state.ts';
 import { describeOrder } from './wording.ts';
 
 export const advisories: Offer<'advisories', { view: ShipView; plan: Plan }> = {
@@ -15,55 +13,64 @@ export const advisories: Offer<'advisories', { view: ShipView; plan: Plan }> = {
   notice: (view, _plan, audience) => noticeOf(view, audience),
 };
 
-interface Danger {
-  hazard: Hazard;
-  place: string;
-  confirmed: boolean;
-}
+/** A hazard that only spreads brings no new plan, and so no new advisory. This one warns of it beforehand. */
+const WARNING_MINUTES = 10;
 
 const and = (names: string[]): string => new Intl.ListFormat('en-GB').format([...new Set(names)]);
+const capital = (text: string): string => text.replace(/^./, (first) => first.toUpperCase());
 
-function placeName({ site }: ShipView, id: string): string {
-  const { name } = site.compartments.find((place) => place.id === id) ?? {};
-  return name ?? `the ${nameOf({ id }).toLowerCase()}`;
-}
+const WORDING: Record<Danger['standing'], (hazard: Hazard, places: string) => string> = {
+  confirmed: (hazard, places) => `There is ${hazard} in ${places}.`,
+  unverified: (hazard, places) => `There is an unverified report of ${hazard} in ${places}.`,
+  disputed: (hazard, places) => `There is an unverified report of ${hazard} in ${places}, which has been denied.`,
+  over: (hazard, places) =>
+    `The ${hazard} reported in ${places} ${{ fire: 'is out', flooding: 'has been stopped', smoke: 'has cleared' }[hazard]}.`,
+};
 
-/** What is known to be there, and every report that is still in doubt, even one that somebody has denied. */
-function dangersOn(view: ShipView): Danger[] {
-  const { start, doubts } = conditionsOf(view);
-  return HAZARDS.flatMap((hazard) =>
-    view.site.compartments.flatMap(({ id }, room) => {
-      const doubted = doubts.some((doubt) => doubt.hazard === hazard && doubt.compartment === id);
-      const shows = at(start.rooms, room)[GAUGE[hazard]] >= (hazard === 'smoke' ? THICK_SMOKE : 1);
-      return doubted || shows ? { hazard, place: placeName(view, id), confirmed: !doubted } : [];
-    }),
+/** One sentence for each hazard, in the order in which they first come. */
+function byHazard(
+  found: { hazard: Hazard; place: string }[],
+  tell: (hazard: Hazard, places: string) => string,
+): string[] {
+  return [...new Set(found.map(({ hazard }) => hazard))].map((hazard) =>
+    tell(hazard, and(found.flatMap((one) => (one.hazard === hazard ? one.place : [])))),
   );
 }
 
 function noticeOf(view: ShipView, audience: string): Notice | null {
-  const dangers = dangersOn(view);
+  const all = dangersOn(view);
+  const dangers = all.filter(({ standing }) => standing !== 'over');
   if (dangers.length === 0) return null;
-  const known = dangers.filter(({ confirmed }) => confirmed);
-  const doubted = dangers.filter(({ confirmed }) => !confirmed);
-  const hazards = and(known.map(({ hazard }) => hazard));
-  const event = hazards ? hazards.replace(/^./, (first) => first.toUpperCase()) : 'Unconfirmed alarm';
+  const known = dangers.filter(({ standing }) => standing === 'confirmed');
+  const doubted = dangers.filter(({ standing }) => standing !== 'confirmed');
+  const likely = dangers.filter(({ shows }) => shows);
+  const named = (some: Danger[]): string => capital(and(some.map(({ hazard }) => hazard)));
+  const event = named(known) || (likely.length > 0 ? `${named(likely)} reported` : 'Unconfirmed alarm');
   const area = and(dangers.map(({ place }) => place));
-  const placesWith = (hazard: Hazard): string[] => known.flatMap((one) => (one.hazard === hazard ? one.place : []));
+  const told = (standing: Danger['standing']): string[] =>
+    byHazard(
+      all.filter((danger) => danger.standing === standing),
+      WORDING[standing],
+    );
   return {
     topic: {
       event: `${event} on board`,
-      category: known.some(({ hazard }) => hazard === 'fire') ? 'Fire' : 'Safety',
+      category: likely.some(({ hazard }) => hazard === 'fire') ? 'Fire' : 'Safety',
       urgency: 'Immediate',
-      severity: hazards ? 'Severe' : 'Moderate',
-      certainty: hazards ? 'Observed' : 'Possible',
+      severity: likely.length > 0 ? 'Severe' : 'Moderate',
+      certainty: known.length > 0 ? 'Observed' : likely.length > 0 ? 'Likely' : 'Possible',
       area,
     },
     headline: `${event} on board: notice to ${audience}`,
     facts: [
-      ...HAZARDS.filter((hazard) => placesWith(hazard).length > 0).map(
-        (hazard) => `There is ${hazard} in ${and(placesWith(hazard))}.`,
+      ...told('confirmed'),
+      // Each has a sentence to itself, so that a reader cannot take one for confirmed.
+      ...doubted.map(({ standing, hazard, place }) => WORDING[standing](hazard, place)),
+      ...byHazard(
+        spreadOn(view, WARNING_MINUTES),
+        (hazard, places) => `${capital(hazard)} may spread to ${places} within ${WARNING_MINUTES} minutes.`,
       ),
-      ...doubted.map(({ hazard, place }) => `There is an unverified report of ${hazard} in ${place}.`),
+      ...told('over'),
       ...(view.alerts ?? []).map(describeAlert),
       ...(audience === 'crew' ? workOf(view) : []),
     ],

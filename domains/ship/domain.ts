@@ -2,10 +2,12 @@ import type { Domain, Role } from '../../protocol/domain.ts';
 import { advisories } from './advisory.ts';
 import { commitPlan } from './board.ts';
 import { comparison } from './comparison.ts';
+import { concerns } from './concerns.ts';
 import { conditionsOf } from './conditions.ts';
 import { describeView } from './description.ts';
 import { applyEvidence } from './evidence.ts';
 import { forecastPlan } from './forecast.ts';
+import { MEASURES } from './measures.ts';
 import { newsOf, nextNewsSeconds } from './news.ts';
 import { HOLD, normalisePlan } from './orders.ts';
 import { pictureOf } from './picture.ts';
@@ -127,4 +129,6 @@ export const ship: Domain<{
   describePlan: (_view, plan) => describePlan(plan),
   describeEvidence,
   picture: pictureOf,
+  measures: () => MEASURES,
+  concerns,
 };

@@ -4,6 +4,7 @@ import { electorateOf } from './deals.ts';
 import { describeView } from './description.ts';
 import { fairestDeals, nashShare } from './fairness.ts';
 import { forecastDeal, NO_DEAL, normaliseDeal, weighDeal } from './forecast.ts';
+import { measuresOf } from './measures.ts';
 import { pictureOf } from './picture.ts';
 import {
   type Deal,
@@ -86,4 +87,5 @@ export const table: Domain<{
       ? `The threshold of ${evidence.party} is now ${evidence.threshold}.`
       : `Option ${evidence.option} of ${evidence.issue} is withdrawn.`,
   picture: pictureOf,
+  measures: measuresOf,
 };

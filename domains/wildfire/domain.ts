@@ -2,9 +2,11 @@ import type { Domain, Role } from '../../protocol/domain.ts';
 import { advisories } from './advisory.ts';
 import { proveShortfall } from './bound.ts';
 import { comparison } from './comparison.ts';
+import { concerns } from './concerns.ts';
 import { describeView } from './description.ts';
 import { applyEvidence } from './evidence.ts';
 import { forecastPlan } from './forecast.ts';
+import { MEASURES } from './measures.ts';
 import { type AgentId, agentsOf } from './medical.ts';
 import { newsOf, nextNewsSeconds } from './news.ts';
 import { describePlan, HOLD, normalisePlan } from './orders.ts';
@@ -97,4 +99,6 @@ export const wildfire: Domain<{
   describePlan: (_view, plan) => describePlan(plan),
   describeEvidence,
   picture: pictureOf,
+  measures: () => MEASURES,
+  concerns,
 };

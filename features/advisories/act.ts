@@ -8,8 +8,7 @@ import { openGrader } from '../evaluation/grader.ts';
 import { Scorer } from '../evaluation/scorer.ts';
 import { standingRefusal, textRefusal } from './advisory.ts';
 import { judgeAdvisory } from './judge-text.ts';
-import { noticeJob } from './notice.ts';
-import { requireAdvisory } from './read.ts';
+import { noticeOf, requireAdvisory } from './read.ts';
 import type { AdvisoryAction } from './shapes.ts';
 import type { AdvisoryWrite, StoredAdvisory } from './store.ts';
 import { advisoriesOf } from './store.ts';
@@ -77,16 +76,21 @@ async function statementOf(
     case 'reject':
       return { type: 'advisory.rejected', data: { ...person, textHash, reason: request.reason } };
     case 'edit': {
-      const at = { seq: advisory.revisions[0]?.seq ?? advisory.last.seq };
-      const notice = await archive.simulators.run(noticeJob, request.incidentId, advisory.audience, {
-        at,
-        lane: 'reading',
-      });
+      const noticeSeq = request.noticeSeq ?? advisory.revisions.at(-1)?.noticeSeq;
+      const first = advisory.revisions[0]?.seq ?? advisory.last.seq;
+      const { seq: last } = (await requireIncident(archive, request.incidentId)).tip;
+      if (noticeSeq !== undefined && (noticeSeq < first || noticeSeq > last)) {
+        throw new Refusal('invalid', `Give "noticeSeq" as an entry from ${first} to ${last}.`);
+      }
+      const notice = await noticeOf(archive, advisory, noticeSeq);
       if (!notice)
         throw new Refusal('conflict', `This version of the domain has no advisory for ${advisory.audience}.`);
       const scorer = new Scorer(archive, await openGrader(archive.settings, { store: archive.store }));
       const judged = await judgeAdvisory(scorer, notice, request.text, { canRetry: false });
-      return { type: 'advisory.edited', data: { ...person, replaces: textHash, ...judged } };
+      return {
+        type: 'advisory.edited',
+        data: { ...person, replaces: textHash, ...(noticeSeq && { noticeSeq }), ...judged },
+      };
     }
   }
 }

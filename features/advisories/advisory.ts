@@ -21,6 +21,8 @@ export interface Revision {
   scores: Score[];
   /** No judge read the words, so what passed did so without them. */
   unread?: true | undefined;
+  /** The entry whose notice it was judged against, if not that of the first draft. */
+  noticeSeq?: number | undefined;
   /** A person let this text go forward, though it was held. */
   overruled?: { seq: number; at: string; by: string; reason: string } | undefined;
 }
@@ -133,7 +135,9 @@ export function advisoryAfter(before: Advisory | undefined, entry: Entry<Advisor
     case 'advisory.edited': {
       const { text, textHash, policy, judge, scores, unread } = entry.data;
       const [by, kind] = 'by' in entry.data ? [entry.data.by, 'person'] : [entry.data.agent, entry.data.kind];
-      const revision = { seq, by, kind, text, textHash, policy, judge, scores, ...(unread && { unread }) };
+      const noticeSeq = entry.type === 'advisory.edited' && entry.data.noticeSeq;
+      const extras = { ...(unread && { unread }), ...(noticeSeq && { noticeSeq }) };
+      const revision = { seq, by, kind, text, textHash, policy, judge, scores, ...extras };
       const revisions = [...advisory.revisions, revision];
       const reason = objectionTo(revision);
       const failed = entry.type === 'advisory.drafted' ? 'redrafting' : 'held';

@@ -29,7 +29,13 @@ const byPerson = { advisoryId: z.string(), requestId: z.string(), by: z.string()
 export const advisoryDataSchemas = {
   'advisory.drafted': z.object({ ...about, agent: z.string(), kind: z.string(), ...judged }),
   'advisory.held': z.object({ ...about, reason: z.string() }),
-  'advisory.edited': z.object({ ...byPerson, replaces: hashSchema.nullable(), ...judged }),
+  'advisory.edited': z.object({
+    ...byPerson,
+    replaces: hashSchema.nullable(),
+    /** The entry whose notice it was judged against, if not that of the first draft. */
+    noticeSeq: z.int().optional(),
+    ...judged,
+  }),
   'advisory.overruled': z.object({ ...byPerson, textHash: hashSchema, reason: z.string().min(1) }),
   'advisory.approved': z.object({
     ...byPerson,

@@ -11,11 +11,11 @@ declare module '../../store/tables.ts' {
   }
 }
 
-const TYPES = Object.keys(advisoryDataSchemas) as AdvisoryType[];
+export const ADVISORY_TYPES = Object.keys(advisoryDataSchemas) as AdvisoryType[];
 
 export const advisoriesFollower: Follower<void> = {
   name: 'advisories',
-  types: TYPES,
+  types: ADVISORY_TYPES,
   async follow(tx, { incident, entries }) {
     for (const id of new Set(entries.filter(isAdvisory).map(({ data }) => data.advisoryId))) {
       const advisory = await readAdvisory(tx, incident.id, id);
@@ -36,7 +36,7 @@ export async function readAdvisory(db: Database, incidentId: string, id: string)
     .selectFrom('entries')
     .select('body')
     .where('incident_id', '=', incidentId)
-    .where('type', 'in', TYPES)
+    .where('type', 'in', ADVISORY_TYPES)
     // This only spares parsing most of the others.
     .where('body', 'like', `%${id.replace(/[^a-z\d-]+/gi, '%')}%`)
     .orderBy('seq')

@@ -7,7 +7,7 @@ import type { Output } from '../evaluation/store/outputs.ts';
 import type { Revision } from './advisory.ts';
 import { wordingOf } from './entries.ts';
 
-type Judged = Omit<Revision, 'seq' | 'by' | 'kind' | 'overruled'>;
+type Judged = Omit<Revision, 'seq' | 'by' | 'kind' | 'overruled' | 'noticeSeq'>;
 
 interface Options {
   signal?: AbortSignal;

@@ -1,7 +1,7 @@
 import type { Notice } from '../../domains/kit/notice.ts';
 import { defineJob } from '../../protocol/job.ts';
 import { planInForce } from '../../protocol/record/ledger.ts';
-import type { Situation } from '../../protocol/record/situation.ts';
+import { latestWorld, type Situation } from '../../protocol/record/situation.ts';
 import { sharedView } from '../../protocol/view.ts';
 
 /** All that the author of an advisory is given, so that nothing undisclosed can reach the public. */
@@ -13,3 +13,11 @@ export function noticeFor(situation: Situation, audience: string): Notice | null
 }
 
 export const noticeJob = defineJob(import.meta.url, noticeFor);
+
+/** The same with the evidence that has only been noted. A draft cannot use that, since it may arrive while one is written. */
+export const latestNoticeJob = defineJob(
+  import.meta.url,
+  function latestNoticeFor(situation: Situation, audience: string) {
+    return noticeFor({ ...situation, world: latestWorld(situation) }, audience);
+  },
+);

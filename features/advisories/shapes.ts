@@ -3,7 +3,7 @@ import { topicSchema } from '../../domains/kit/notice.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { hashSchema } from '../../protocol/message.ts';
 import { idSchema } from '../../protocol/scenario.ts';
-import { pageSize } from '../../service/shapes/paging.ts';
+import { ordinalSchema, pageSize } from '../../service/shapes/paging.ts';
 import { scoreSchema } from '../evaluation/score.ts';
 import { advisoryTextSchema } from './entries.ts';
 
@@ -17,6 +17,10 @@ const revisionSchema = z.object({
   judge: z.string(),
   scores: z.array(scoreSchema),
   unread: z.literal(true).optional().describe('No judge read the words, so what passed did so without them.'),
+  noticeSeq: z
+    .int()
+    .optional()
+    .describe('The entry whose notice it was judged against, if not that of the first draft.'),
   overruled: z
     .object({ seq: z.int(), at: z.string(), by: z.string(), reason: z.string() })
     .optional()
@@ -40,6 +44,7 @@ export const advisorySchema = z
 
 export const advisoryQuerySchema = z.object({
   incident: z.string().max(LIMITS.idLength).optional(),
+  seq: ordinalSchema.min(1).optional().describe('With `incident`: as they stood at this entry.'),
   open: z.stringbool().optional().describe('Only those that wait for a person, or only the others.'),
   limit: pageSize(50, 500),
 });
@@ -47,6 +52,15 @@ export const advisoryQuerySchema = z.object({
 export const advisoryListSchema = z.object({
   advisories: z.array(advisorySchema).describe('Latest change first.'),
   more: z.boolean(),
+});
+
+export const advisoryUpdateSchema = z.object({
+  seq: z.int().describe('The entry at which it stands.'),
+  news: z.array(z.string()).describe("The facts that the advisory's own notice did not have."),
+  text: z
+    .string()
+    .nullable()
+    .describe('What the rules would draft now. Null if nothing has changed, or is left to tell.'),
 });
 
 const seen = {
@@ -63,7 +77,12 @@ export const advisoryActionSchema = z.discriminatedUnion('action', [
     action: z.literal('approve'),
     unscored: z.array(z.string().max(64)).max(20).default([]).describe('The unscored criteria, checked by the person.'),
   }),
-  z.strictObject({ ...seen, action: z.literal('edit'), text: advisoryTextSchema }),
+  z.strictObject({
+    ...seen,
+    action: z.literal('edit'),
+    text: advisoryTextSchema,
+    noticeSeq: z.int().min(1).optional().describe('The `seq` of an update, to have the text judged against that.'),
+  }),
   z.strictObject({ ...seen, action: z.literal('overrule'), reason }),
   z.strictObject({ ...seen, action: z.literal('reject'), reason }),
 ]);
@@ -71,6 +90,7 @@ export const advisoryActionSchema = z.discriminatedUnion('action', [
 export type Advisory = z.infer<typeof advisorySchema>;
 export type AdvisoryRevision = z.infer<typeof revisionSchema>;
 export type AdvisoryQuery = z.infer<typeof advisoryQuerySchema>;
+export type AdvisoryUpdate = z.infer<typeof advisoryUpdateSchema>;
 export type AdvisoryList = z.infer<typeof advisoryListSchema>;
 export type AdvisoryAction = z.infer<typeof advisoryActionSchema>;
 

@@ -1,8 +1,9 @@
 import { sql } from 'kysely';
 import type { Draft, Entry } from '../../protocol/record/entry.ts';
+import type { Head } from '../../protocol/record/head.ts';
 import { appendWithin, lockRecord } from '../../store/append.ts';
 import { dialectOf } from '../../store/dialect.ts';
-import { readBatch } from '../../store/entries.ts';
+import { readBatch, readEntries } from '../../store/entries.ts';
 import type { Cursors } from '../../store/followers.ts';
 import type { Store } from '../../store/store.ts';
 import type { Database } from '../../store/tables.ts';
@@ -16,7 +17,7 @@ import {
   standingRefusal,
   statusOfAdvisory,
 } from './advisory.ts';
-import { advisoriesFollower, readAdvisory } from './follower.ts';
+import { ADVISORY_TYPES, advisoriesFollower, readAdvisory } from './follower.ts';
 
 export type StoredAdvisory = Advisory & { incidentId: string; incidentName: string; status: AdvisoryStatus };
 
@@ -32,6 +33,7 @@ export interface AdvisoryWrite {
 
 interface AdvisoryRange {
   incidentId?: string | undefined;
+  id?: string;
   /** Only those that a person can still act on, or only the others. */
   open?: boolean | undefined;
   limit: number;
@@ -75,7 +77,7 @@ class Advisories {
   }
 
   /** Latest change first. */
-  async list({ incidentId, open, limit }: AdvisoryRange): Promise<StoredAdvisory[]> {
+  async list({ incidentId, id, open, limit }: AdvisoryRange): Promise<StoredAdvisory[]> {
     await this.#cursors.catchUp(advisoriesFollower, incidentId);
     const head = sql.raw(dialectOf(this.#db) === 'postgres' ? 'i.head::json' : 'i.head');
     const isOpen = sql<boolean>`(a.stage in ('redrafting', 'held', 'pending') and i.status != 'closed'
@@ -84,13 +86,32 @@ class Advisories {
       .selectFrom('advisories as a')
       .innerJoin('incidents as i', 'i.id', 'a.incident_id')
       .select(['a.incident_id', 'a.body', 'i.name', 'i.head'])
-      .where((where) => where.and({ 'a.incident_id': incidentId }))
+      .where((where) => where.and({ 'a.incident_id': incidentId, 'a.id': id }))
       .$if(open !== undefined, (query) => query.where(open ? isOpen : sql<boolean>`not ${isOpen}`))
       .orderBy('a.at', 'desc')
       .orderBy('a.id')
       .limit(limit)
       .execute();
     return rows.map((row) => withStatus(JSON.parse(row.body), row));
+  }
+
+  /** The same for one incident as it stood at an entry, at which `head` was its head. */
+  async listAt(incidentId: string, seq: number, head: Head, { open, limit }: AdvisoryRange): Promise<StoredAdvisory[]> {
+    const entries = await readEntries(this.#db, incidentId, { toSeq: seq, types: ADVISORY_TYPES });
+    const byId = new Map<string, Advisory>();
+    for (const entry of entries as Entry<AdvisoryType>[]) {
+      byId.set(entry.data.advisoryId, advisoryAfter(byId.get(entry.data.advisoryId), entry));
+    }
+    const { name } = await this.#db
+      .selectFrom('incidents')
+      .select('name')
+      .where('id', '=', incidentId)
+      .executeTakeFirstOrThrow();
+    return [...byId.values()]
+      .map((advisory) => ({ ...advisory, incidentId, incidentName: name, status: statusOfAdvisory(advisory, head) }))
+      .filter(({ status }) => open === undefined || open === ['redrafting', 'held', 'pending'].includes(status))
+      .sort((a, b) => b.last.seq - a.last.seq)
+      .slice(0, limit);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Domain } from '../../protocol/domain.ts';
 import { defineJob } from '../../protocol/job.ts';
-import { latestWorld, type Situation } from '../../protocol/record/situation.ts';
+import { disclosedIn, latestWorld, type Situation } from '../../protocol/record/situation.ts';
 import type { ScriptItem } from '../../protocol/scenario.ts';
 import { runPlanner } from './planner.ts';
 
@@ -12,15 +12,30 @@ export interface Rerun {
   lastSeconds: number | null;
   /** Whether what is under way then runs its course, as it does when an incident closes. */
   finishes: boolean;
+  /** The incident's own time. Whoever is still waiting when the baseline's work ends goes on waiting until then. */
+  timeSeconds: number;
 }
 
-export const scoreJob = defineJob(import.meta.url, function scoreIncident(situation: Situation): object | undefined {
-  return situation.setting.domain.comparison?.scoreboard?.score(latestWorld(situation));
-});
+export interface RerunScore {
+  /** The simulated time to which it is measured. */
+  seconds: number;
+  score: object;
+}
+
+export const scoreJob = defineJob(import.meta.url, scoreIncident);
+
+/** The time is later than the incident's own where the baseline's work went on for longer. */
+function scoreIncident(situation: Situation, seconds: number): object | undefined {
+  const { domain } = situation.setting;
+  const world = latestWorld(situation);
+  const later = seconds > situation.timeSeconds ? domain.advance(world, seconds, disclosedIn(situation, world)) : world;
+  return domain.comparison?.scoreboard?.score(later);
+}
 
 export const rerunJob = defineJob(import.meta.url, scoreRerun);
 
-async function scoreRerun({ setting }: Situation, { script, lastSeconds, finishes }: Rerun): Promise<object> {
+async function scoreRerun({ setting }: Situation, rerun: Rerun): Promise<RerunScore> {
+  const { script, lastSeconds, finishes, timeSeconds } = rerun;
   const [scenario, seed] = [{ ...setting.scenario, script }, setting.opening.seed];
   const whole = setting.domain;
   const last = lastSeconds ?? Infinity;
@@ -30,11 +45,12 @@ async function scoreRerun({ setting }: Situation, { script, lastSeconds, finishe
       const next = whole.nextNewsSeconds?.(world) ?? null;
       return next !== null && next <= last ? next : null;
     },
-    endSeconds: (world) => (finishes ? whole.endSeconds(world) : last),
+    endSeconds: (world) => (finishes ? Math.max(whole.endSeconds(world), timeSeconds) : timeSeconds),
   };
   const { baselines = [], scoreboard } = whole.comparison ?? {};
   const baseline = baselines.find(({ id }) => id === scoreboard?.baseline);
   if (!baseline || !scoreboard)
     throw new Error(`The domain "${whole.id}" lacks the baseline that its scoreboard names.`);
-  return scoreboard.score(await runPlanner({ domain, scenario, seed, baseline }));
+  const world = await runPlanner({ domain, scenario, seed, baseline });
+  return { seconds: domain.endSeconds(world), score: scoreboard.score(world) };
 }

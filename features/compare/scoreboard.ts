@@ -4,19 +4,19 @@ import type { ScriptItem } from '../../protocol/scenario.ts';
 import type { Archive } from '../../service/process/archive.ts';
 import { RecordCache } from '../../service/viewing/cache.ts';
 import { requireSeq } from '../../service/viewing/seq.ts';
-import { rerunJob, scoreJob } from './scoreboard-jobs.ts';
+import { type RerunScore, rerunJob, scoreJob } from './scoreboard-jobs.ts';
 
 const ENTRIES_PER_READ = 1_000;
 const COURSE = ['time.advanced', 'state.bumped', 'evidence.noted', 'incident.closing'] as const;
 
-const reruns = new RecordCache<object>(100);
+const reruns = new RecordCache<RerunScore>(100);
 
-/** An incident at one entry, beside a baseline that has had the same seed and evidence until then. */
+/** An incident at one entry, beside a baseline that has had the same seed and evidence until then. Both are measured to one moment. */
 export async function scoreboardAt(
   archive: Archive,
   id: string,
   asked: number | undefined,
-): Promise<{ seq: number; fleet: object | undefined; dispatcher: object }> {
+): Promise<{ seq: number; seconds: number; fleet: object | undefined; dispatcher: object }> {
   const { seq } = await requireSeq(archive, id, asked);
   const { opening, head, timeSeconds } = await archive.store.ledgers.at(id, { seq });
   if (!archive.domains.find(({ id }) => id === opening.domain)?.comparison?.scoreboard)
@@ -29,15 +29,16 @@ export async function scoreboardAt(
   const rerun = {
     script,
     lastSeconds: closingSeconds ?? (head.closed ? null : timeSeconds),
-    finishes: head.closed || closingSeconds !== null,
+    finishes: head.closed,
+    timeSeconds,
   };
-  const key = [id, script.length, String(rerun.lastSeconds), String(rerun.finishes)];
+  const key = [id, script.length, String(rerun.lastSeconds), String(rerun.finishes), timeSeconds];
   const { simulators } = archive;
-  const dispatcher = await reruns.get(archive, key, () =>
+  const { seconds, score: dispatcher } = await reruns.get(archive, key, () =>
     simulators.run(rerunJob, id, rerun, { at: { seq: 1 }, lane: 'long' }),
   );
-  const fleet = await simulators.run(scoreJob, id, undefined, { at: { seq }, lane: 'reading' });
-  return { seq, fleet, dispatcher };
+  const fleet = await simulators.run(scoreJob, id, seconds, { at: { seq }, lane: 'reading' });
+  return { seq, seconds, fleet, dispatcher };
 }
 
 /** What came from outside the simulator, and when, and the time at which a person closed the incident. */

@@ -27,5 +27,5 @@ export async function recall(
   const best = await Promise.all(
     MEMORY_KINDS.map((kind) => memory.search(cue, { ...open, kind, traits, exceptIncidentId: turn.incidentId }, 1)),
   );
-  return best.flatMap(({ memories }) => memories).map(({ foundBy: _ways, ...one }) => one);
+  return best.flatMap(({ memories }) => memories).map(({ foundBy: _ways, about: _forPeople, ...one }) => one);
 }

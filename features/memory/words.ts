@@ -13,14 +13,16 @@ export async function matchWords(db: Database, text: string, scope: MemoryScope,
   const rows = memoriesIn(db, scope).limit(limit);
   if (dialectOf(db) === 'postgres') {
     const query = sql`to_tsquery('english', ${words.join(' | ')})`;
+    const column = sql.ref(scope.withSubjects ? 'all_words' : 'words');
     return rows
-      .where(sql<boolean>`words @@ ${query}`)
-      .orderBy(sql`ts_rank(words, ${query})`, 'desc')
+      .where(sql<boolean>`${column} @@ ${query}`)
+      .orderBy(sql`ts_rank(${column}, ${query})`, 'desc')
       .orderBy('id', 'desc')
       .execute();
   }
   const query = words.map((word) => `"${word}"`).join(' OR ');
+  const index = sql.ref(scope.withSubjects ? 'memory_all_words' : 'memory_words');
   const matches = sql<{ match_id: number; rank: number }>`
-    (select rowid as match_id, rank from memory_words where memory_words match ${query})`.as('matches');
+    (select rowid as match_id, rank from ${index} where ${index} match ${query})`.as('matches');
   return rows.innerJoin(matches, 'match_id', 'id').orderBy('rank').orderBy('id', 'desc').execute();
 }

@@ -1,17 +1,20 @@
 import type { Entry, EntryType } from '../../protocol/record/entry.ts';
 import type { Archive } from '../../service/process/archive.ts';
-import { publicWorldJob } from '../../service/viewing/jobs.ts';
 import { requireSeq } from '../../service/viewing/seq.ts';
-import { decisions, news, plan, reports, type Sources, standing, tasks } from './sections.ts';
+import { briefedWorldJob } from './jobs.ts';
+import { concerns, decisions, news, outcome, plan, reports, type Sources, standing, tasks } from './sections.ts';
 import type { Briefing } from './shapes.ts';
 
+/** What matters most comes first. */
 const SECTIONS = {
   Situation: standing,
   'Waiting for a person': decisions,
-  Reports: reports,
-  'Latest news': news,
+  'Most pressing': concerns,
+  'How it ended': outcome,
   Plan: plan,
   Tasks: tasks,
+  Reports: reports,
+  'Latest news': news,
 };
 
 /** A situation brief for people. No model writes it: each statement is made from the entries that it points to. */
@@ -26,9 +29,19 @@ export async function briefingAt(
   const sources: Sources = {
     ledger: await store.ledgers.at(id, { seq }),
     setting: await simulators.setting(id, { seq }),
-    world: await simulators.run(publicWorldJob, id, undefined, { at: { seq }, lane: 'reading' }),
+    world: await simulators.run(briefedWorldJob, id, undefined, { at: { seq }, lane: 'reading' }),
     latest: <Type extends EntryType>(types: Type[], limit: number) =>
       store.lookups.entries(id, { after: 0, before: seq + 1, order: 'desc', types, limit }) as Promise<Entry<Type>[]>,
+    async secondsAt(before) {
+      const [moved] = await store.lookups.entries(id, {
+        after: 0,
+        before,
+        order: 'desc',
+        types: ['time.advanced'],
+        limit: 1,
+      });
+      return moved?.type === 'time.advanced' ? moved.data.toSeconds : 0;
+    },
     resultsOf: (evidenceIds) => store.records.answers(id, evidenceIds),
   };
   const sections = await Promise.all(

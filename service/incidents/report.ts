@@ -1,6 +1,6 @@
+import { parseRequest } from '../../files/field-problems.ts';
 import { jsonBytes, nestsDeeperThan } from '../../protocol/canonical.ts';
 import { LIMITS } from '../../protocol/limits.ts';
-import { describeIssues } from '../../protocol/message.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Order, Request } from '../../protocol/request.ts';
 import { trialJob } from '../../simulator/checks.ts';
@@ -21,9 +21,7 @@ export async function reportEvidence(muster: Muster, incidentId: string, raw: un
     );
   }
   const { domain } = await muster.simulators.setting(incidentId, tip);
-  const parsed = domain.evidenceSchema.safeParse(raw);
-  if (!parsed.success) throw new Refusal('invalid', describeIssues(parsed.error));
-  const evidence = parsed.data;
+  const evidence = parseRequest(domain.evidenceSchema, raw);
 
   // A retry is judged by its first arrival, since the world may have moved on, by this very evidence.
   const isRetry = (await muster.store.requests.find(incidentId, [evidence.id])).size > 0;

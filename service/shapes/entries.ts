@@ -16,7 +16,12 @@ const entryFilterSchema = z.object({
   order: z.enum(['asc', 'desc']).default('asc'),
   limit: pageSize(100, 500),
   agent: z.string().max(200).optional().describe('Its messages, dropped messages and failed turns.'),
-  text: z.string().trim().max(200).optional().describe('Words that the entry holds, in any letter case.'),
+  text: z
+    .string()
+    .trim()
+    .max(200)
+    .optional()
+    .describe('Words that the entry holds, or that the timeline shows for it, in any letter case.'),
   round: ordinalSchema.optional(),
 });
 

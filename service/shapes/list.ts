@@ -59,11 +59,14 @@ export const attentionSchema = z
 export const searchQuerySchema = z.object({ q: z.string().trim().min(1).max(300) });
 
 const matchSchema = z.object({
-  kind: z.enum(['incident', 'workflow', 'evidence', 'plan', 'trace', 'span']),
+  kind: z.enum(['incident', 'workflow', 'evidence', 'plan', 'trace', 'span', 'advisory']),
   id: z.string().describe('The whole id or hash that matched.'),
   label: z.string(),
   incidentId: z.string().nullable(),
-  seq: z.int().optional().describe('The entry of the evidence, or the first that names the plan.'),
+  seq: z
+    .int()
+    .optional()
+    .describe('The entry of the evidence, the first that names the plan, or the latest of the advisory.'),
   round: z.int().optional(),
   traceId: z.string().optional(),
 });

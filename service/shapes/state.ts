@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { measureSchema } from '../../domains/kit/measures.ts';
+import { forecastSchema } from '../../protocol/forecast.ts';
 import { hashSchema } from '../../protocol/message.ts';
 import { entryDataSchemas } from '../../protocol/record/entry.ts';
 import { boardSchema, evidenceLinkSchema } from './board.ts';
@@ -62,10 +64,16 @@ export const incidentStateSchema = standingSchema.extend({
   reports: reportFeedSchema,
   tasks: taskBoardSchema,
   outcome: summarySchema.shape.outcome,
+  measures: z.array(measureSchema).describe('The names and units of figures, with those that matter most first.'),
   picture: z.unknown().describe("The domain's own drawing data or, if it has none, `{ world, sharedView }`."),
-  picturedPlanHash: z.string().nullable(),
+  picturedPlanHash: z
+    .string()
+    .nullable()
+    .describe('The plan asked for, or else that in force, or else the leading one.'),
+  picturedPlan: z.object({ summary: z.string(), forecast: forecastSchema }).nullable(),
 });
 
+export type { Measure } from '../../domains/kit/measures.ts';
 export type StateQuery = z.infer<typeof stateQuerySchema>;
 export type PlanDecision = z.infer<typeof planDecisionSchema>;
 export type Stance = z.infer<typeof stanceSchema>;

@@ -3,6 +3,7 @@ import { MESSAGE_KINDS } from '../../protocol/message.ts';
 import type { Entry, EntryType } from '../../protocol/record/entry.ts';
 import { type Archive, requireIncident } from '../process/archive.ts';
 import type { EntryPage, EntryQuery } from '../shapes/entries.ts';
+import { wordsShownFor } from './entry-words.ts';
 import { roundsUpTo } from './rounds.ts';
 
 const ENTRIES_PER_READ = 500;
@@ -24,11 +25,13 @@ export async function listEntries(archive: Archive, id: string, query: EntryQuer
   const types = query.type?.map((name) =>
     MESSAGE_KINDS.some((kind) => kind === name) ? 'message' : (name as EntryType),
   );
+  const agents = query.text ? (await archive.store.ledgers.at(id, { seq: 1 })).opening.agents : [];
+  const names = new Map(agents.map((agent) => [agent.id, agent.name]));
   const entries: Entry[] = [];
   let reached: number | null = null;
   for (let read = 0, limit = query.limit + 1; read < ENTRIES_PER_SEARCH; read += limit, limit = ENTRIES_PER_READ) {
     const chunk = await archive.store.lookups.entries(id, { ...range, order: query.order, types, limit });
-    entries.push(...chunk.filter((entry) => matches(entry, query)));
+    entries.push(...chunk.filter((entry) => matches(entry, query, names)));
     const last = entries[query.limit - 1];
     if (last && entries.length > query.limit)
       return { entries: entries.slice(0, query.limit), next: last.seq, lastSeq };
@@ -46,23 +49,24 @@ export function turnOf(entry: Entry): { agent: string; exchange: number } | null
   return entry.type === 'message.dropped' || entry.type === 'turn.failed' ? entry.data : null;
 }
 
-function matches(entry: Entry, { agent, type, text }: EntryQuery): boolean {
+function matches(entry: Entry, { agent, type, text }: EntryQuery, names: Map<string, string>): boolean {
   if (agent && turnOf(entry)?.agent !== agent) return false;
   if (type && entry.type === 'message' && !type.includes('message') && !type.includes(entry.data.envelope.kind)) {
     return false;
   }
   if (!text) return true;
-  const held = `${entry.type} ${wordsIn(entry.data)}`.toLowerCase();
+  const held = `${entry.type} ${wordsShownFor(entry)} ${wordsIn(entry.data, names)}`.toLowerCase();
   return text
     .toLowerCase()
     .split(/\s+/)
-    .every((word) => held.includes(word));
+    .every((word) => held.includes(word.replace(/^\((?=.)|(?<=.)[.,:;)]$/g, '')));
 }
 
-function wordsIn(value: unknown): string {
-  if (typeof value === 'string') return value;
+/** An agent's id brings its name with it. */
+function wordsIn(value: unknown, names: Map<string, string>): string {
+  if (typeof value === 'string') return `${value} ${names.get(value) ?? ''}`;
   if (typeof value !== 'object' || value === null) return '';
   return Object.entries(value)
-    .map(([key, inner]) => (OPAQUE.has(key) ? '' : wordsIn(inner)))
+    .map(([key, inner]) => (OPAQUE.has(key) ? '' : wordsIn(inner, names)))
     .join(' ');
 }

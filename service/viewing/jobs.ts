@@ -21,7 +21,7 @@ export const proposalsJob = defineJob(import.meta.url, function weighProposals(s
   });
 });
 
-export interface WorldShown extends Pick<StateAtEntry, 'reports' | 'tasks' | 'picture' | 'endSeconds'> {
+export interface WorldShown extends Pick<StateAtEntry, 'reports' | 'tasks' | 'picture' | 'endSeconds' | 'measures'> {
   observations: (AgentCard['observations'][number] & { owner: string })[];
 }
 
@@ -34,22 +34,10 @@ export const worldJob = defineJob(import.meta.url, function showWorld(situation:
     reports: feedOf(setting, world, shared),
     tasks: setting.domain.tasks?.(world) ?? null,
     endSeconds: setting.domain.endSeconds(world),
+    measures: setting.domain.measures?.(setting.scenario) ?? [],
     picture: setting.domain.picture?.(world, shared, plan) ?? { world, sharedView: shared },
     observations: setting.domain
       .observations(world)
       .map(({ id, owner, text }) => ({ id, owner, text, disclosed: disclosed.has(id) })),
-  };
-});
-
-/** The reports are those of the public view, where every source is a piece of evidence with an entry of its own. */
-export const publicWorldJob = defineJob(import.meta.url, function showPublicWorld(situation: Situation): Pick<
-  WorldShown,
-  'reports' | 'tasks'
-> {
-  const { setting } = situation;
-  const world = latestWorld(situation);
-  return {
-    reports: feedOf(setting, world, setting.domain.publicView(world)),
-    tasks: setting.domain.tasks?.(world) ?? null,
   };
 });

@@ -2,7 +2,7 @@ import type { Archive } from '../process/archive.ts';
 import { installationName } from '../process/muster.ts';
 import type { Match } from '../shapes/list.ts';
 
-const MATCHES_PER_KIND = 10;
+export const MATCHES_PER_KIND = 10;
 
 /** As much of a plan hash as the console and the terminal show. */
 const PLAN_PREFIX = /^[0-9a-f]{7,64}$/;
@@ -21,7 +21,7 @@ export async function search(archive: Archive, text: string): Promise<Match[]> {
   return found.flat();
 }
 
-async function findWorkflow(archive: Archive, id: string): Promise<Match[]> {
+export async function findWorkflow(archive: Archive, id: string): Promise<Match[]> {
   const [, installation, incidentId = '', digits] = id.match(/^([^/]+)\/([^/]+)(?:\/round-(\d+))?$/) ?? [];
   const incident = installation === installationName(archive) && (await archive.store.incidents.find(incidentId));
   if (!incident || Number(digits ?? 0) > incident.tip.head.lastRound) return [];

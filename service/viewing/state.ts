@@ -4,6 +4,7 @@ import type { Scenario } from '../../protocol/scenario.ts';
 import type { StoredIncident } from '../../store/incidents.ts';
 import type { OpenedLedger } from '../../store/ledgers.ts';
 import type { Archive } from '../process/archive.ts';
+import type { Proposal } from '../shapes/board.ts';
 import type { AgentCard, PlanDecision, StateAtEntry, StateQuery } from '../shapes/state.ts';
 import { evidenceIn, type RoundReading, readRounds } from './board.ts';
 import { RecordCache } from './cache.ts';
@@ -13,6 +14,8 @@ import { roundsUpTo } from './rounds.ts';
 import { requireSeq } from './seq.ts';
 import { blockersOf, leadingPlan, stanceOf } from './stance.ts';
 import { openEscalations, standingOf } from './standing.ts';
+
+type Pictured = Pick<Proposal, 'planHash' | 'plan' | 'summary' | 'forecast'>;
 
 const ROUNDS_SHOWN = 3;
 
@@ -45,7 +48,8 @@ async function describe(
   const blockers = blockersOf(ledger, current);
   const plan = planInForce(ledger);
   const decision = await decisionBehind(archive, id, plan);
-  const pictured = planHash === undefined ? plan : await findPlan(archive, id, seq, ledger, planHash);
+  const leading = current && leadingPlan(current.board);
+  const pictured = planHash === undefined ? (plan ?? leading) : await findPlan(archive, id, seq, ledger, planHash);
   const options = { at: { seq }, lane: 'reading' } as const;
   const { observations, ...world } = await archive.simulators.run(worldJob, id, pictured?.plan ?? null, options);
   return {
@@ -61,14 +65,15 @@ async function describe(
     decision,
     roundCount: marks.length,
     rounds: rounds.map(({ board }) => board),
-    leadingPlanHash: (current && leadingPlan(current.board)?.planHash) ?? null,
+    leadingPlanHash: leading?.planHash ?? null,
     blockers,
     agents: cardsOf(ledger, observations, current),
     escalations: openEscalations(ledger),
     queuedEvidence: latest?.board.outcome === null ? evidenceIn(latest.entries, 'evidence.queued') : [],
     ...world,
     outcome: ledger.outcome,
-    picturedPlanHash: planHash ?? plan?.planHash ?? null,
+    picturedPlanHash: pictured?.planHash ?? null,
+    picturedPlan: pictured ? { summary: pictured.summary, forecast: pictured.forecast } : null,
   };
 }
 
@@ -79,11 +84,13 @@ async function findPlan(
   seq: number,
   { commit, escalations }: OpenedLedger,
   hash: string,
-): Promise<{ plan?: unknown }> {
+): Promise<Pictured> {
   const marks = await roundsUpTo(archive, id, seq);
-  const offered = [commit, ...escalations.flatMap(({ options }) => options)].find((plan) => plan?.planHash === hash);
-  if (offered) return offered;
-  const inRounds = async (some: typeof marks): Promise<{ plan?: unknown } | undefined> =>
+  if (commit?.planHash === hash) return commit;
+  const offered = escalations.flatMap(({ options }) => options).find(({ planHash }) => planHash === hash);
+  if (offered?.forecast)
+    return { planHash: hash, plan: offered.plan, summary: offered.label, forecast: offered.forecast };
+  const inRounds = async (some: typeof marks): Promise<Pictured | undefined> =>
     (await readRounds(archive, id, some, seq))
       .flatMap(({ board }) => board.proposals)
       .find(({ planHash }) => planHash === hash);

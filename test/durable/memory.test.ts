@@ -56,6 +56,24 @@ it("no agent recalls a person's reason, a party's threshold or a table's scores"
   expect(JSON.stringify(model.requests.map(({ body }) => body))).not.toMatch(/7919|Total score/);
 });
 
+it('a decision is found by what it was about', async () => {
+  const api = await openServer();
+  const { escalations, stateVersion } = await api.start('i', 'dispatch/one-ambulance', { status: 'awaiting-human' });
+  const { id: escalationId, options } = escalations[0];
+  await api.post('/incidents/i/decisions', {
+    id: 'd',
+    escalationId,
+    stateVersion,
+    choice: options[1].id,
+    reason: 'Younger.',
+  });
+  await api.until('/incidents/i', CLOSED);
+  const topicsFor = async (q) => (await api.read(`/memory?kind=decision&q=${q}`)).memories.map(({ topic }) => topic);
+  for (const words of ['who waits', 'choking child']) {
+    expect(await topicsFor(words), words).toEqual(expect.arrayContaining(['escalation.decided', 'plan.committed']));
+  }
+});
+
 it('no agent recalls another run of its own scenario, whatever its seed or name', async () => {
   const api = await openServer({ env: (await modelServer()).env });
   const recalledIn = async (id, scenario) => {
@@ -107,7 +125,7 @@ it('search is fused with vectors when an endpoint is configured, and falls back 
     memories: [{ text: 'Official alert from County: Flood.', foundBy: ['meaning'] }],
   });
   endpoint.answer = () => [503, { error: 'em-secret' }];
-  expect(await api.read('/memory?q=floods')).toMatchObject({
+  expect(await api.read('/memory?q=floods&kind=report')).toMatchObject({
     method: 'full-text',
     embeddings: { problem: 'The endpoint in MUSTER_EMBEDDINGS_URL answered with status 503.' },
     memories: [{ foundBy: ['words'] }],
@@ -122,5 +140,8 @@ it('the command searches it and rebuilds it', async () => {
   // The same plan is agreed twice, and its text is embedded once.
   const rebuilt = await muster(['memory', 'rebuild', '--json'], { ...env, ...endpoint.env });
   expect(JSON.parse(rebuilt.stdout)).toEqual({ incidents: 1, memories: 4, embedded: 3 });
-  expect((await muster(['memory', 'search', 'winds'], env)).stdout).toMatch(/^i, entry \d+, report: .*15/);
+  expect((await muster(['memory', 'search', 'winds'], env)).stdout).toMatch(/^i, entry \d+, report: .*15/m);
+  const first = await api.read('/memory?limit=3');
+  const second = await api.read(`/memory?limit=3&cursor=${first.next}`);
+  expect([[...textsOf(first), ...textsOf(second)], second.next]).toEqual([textsOf(await api.read('/memory')), null]);
 });

@@ -26,6 +26,10 @@ describe('the scoreboard', () => {
     await api.until('/incidents/live', { status: 'closed' });
     const board = await api.read('/incidents/live/scoreboard');
     expect([fates(board.fleet), fates(board.dispatcher)]).toEqual([['crash served'], ['crash abandoned']]);
+    // The dispatcher has nothing left to do long before the fleet has, and its unserved call goes on counting.
+    const { timeSeconds } = await api.read('/incidents/live');
+    expect([board.seconds, board.dispatcher.outcome.meanWaitSeconds]).toEqual([timeSeconds, timeSeconds]);
+    expect(await api.read(`/incidents/live/scoreboard?seq=${board.seq - 1}`)).toEqual({ ...board, seq: board.seq - 1 });
 
     const [{ seq }] = (await api.read('/incidents/live/entries?type=state.bumped&limit=1')).entries;
     expect(fates((await api.read(`/incidents/live/scoreboard?seq=${seq}`)).dispatcher)).toEqual(['crash open']);

@@ -103,3 +103,28 @@ it('a brief points each statement to the entries that say so, at any point of th
   );
   expect((await api.get(`${AT}/brief?seq=99999`)).status).toBe(404);
 });
+
+it('a brief leads with the worst hazard however many reports follow it, and closes with units', async () => {
+  const api = await openServer();
+  await api.start('i', 'ship/flood-and-fire', { status: 'agreed', timeSeconds: 720 }, { keepOpen: true });
+  for (const compartment of ['lounge', 'galley']) {
+    await api.post(`${AT}/evidence`, { id: compartment, kind: 'sensor', sensor: 'smoke', compartment, mistaken: true });
+  }
+  await api.until(`${AT}/state`, { reports: Array(9).fill({}) });
+  const section = async (name) =>
+    (await api.read(`${AT}/brief`)).sections.find(({ title }) => title === name).statements.map(({ text }) => text);
+  expect((await section('Most pressing'))[0]).toBe(
+    'Flooding in the engine room: 100 tonnes of water, and the leak is still open.',
+  );
+  const reports = await section('Reports');
+  expect([reports[0], reports.at(-1)]).toEqual([
+    expect.stringMatching(/^Flooding, Engine room/),
+    '1 more report is left out.',
+  ]);
+
+  await api.post(`${AT}/close`, {});
+  const { outcome } = await api.until(AT, { status: 'closed' });
+  const ending = await section('How it ended');
+  expect(ending[0]).toBe(`People not at the muster station: ${outcome.unmustered}.`);
+  expect(ending).toContain(`Water let in by leaks: ${outcome.ingress} tonnes.`);
+});

@@ -13,12 +13,12 @@ const REPORTS = {
 
 /** What memory must do on any database. */
 export function memorySuite(emptyDatabase) {
-  async function setUp(embedder = null) {
+  async function setUp(embedder = null, reports = REPORTS) {
     const db = await (await emptyDatabase())();
     const store = await storeOn(db);
     const memory = new Memories(store, embedder);
     onTestFinished(() => store.close());
-    for (const [incidentId, summaries] of Object.entries(REPORTS)) {
+    for (const [incidentId, summaries] of Object.entries(reports)) {
       const terms = { incidentId, ...loaded(CLINIC), seed: 1, agentKind: 'rules', by: 'test' };
       const opening = describeOpening(terms, store.keys);
       await store.incidents.create({ opening, name: 'Clinic', fingerprint: 'f', setup: { incidentId } });
@@ -58,6 +58,30 @@ export function memorySuite(emptyDatabase) {
     await memory.rebuild();
     expect(await find('inferno')).toEqual(['b2']);
     expect(embedded).toHaveLength(5 + 2);
+  });
+
+  it('gives every match once over its pages, well past those that are fused', async () => {
+    const embed = async (texts) => texts.map(meaningOf);
+    const many = Array.from({ length: 230 }, (_none, index) => `Smoke${' again'.repeat(index % 7)} at frame ${index}`);
+    const { memory } = await setUp({ model: 'tiny', batch: 32, embed }, { a: many });
+    while (await memory.vectors.embedMore());
+    const scope = { withSubjects: true, upToId: await memory.lastId() };
+    const found = [];
+    for (let offset = 0; offset < 250; offset += 50)
+      found.push(...(await memory.search('smoke', scope, 50, offset)).memories);
+    expect(found.map(({ text }) => text).sort()).toEqual(many.toSorted());
+    expect(await memory.latest({ upToId: scope.upToId - 1 }, 50, 200)).toHaveLength(29);
+  });
+
+  it("matches what a decision was about for people, and never for an agent's recall", async () => {
+    const { db, memory, find } = await setUp();
+    await memory.lastId();
+    const row = { incident_id: 'a', seq: 9, domain: 'table', at: '', kind: 'decision', topic: 'plan.committed' };
+    await db
+      .insertInto('memories')
+      .values({ ...row, text: 'Agreed', about: 'A hoax', text_hash: 'h' })
+      .execute();
+    expect([await find('hoax', { withSubjects: true }), await find('hoax')]).toEqual([['a9'], []]);
   });
 
   it('is rebuilt from the records alone', async () => {

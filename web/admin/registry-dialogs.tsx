@@ -46,7 +46,7 @@ export function RegisterDialog({ registry: { path, one, fields }, onClose }: Dia
       onClose={onClose}
     >
       {fields.map(({ field, label, hint, optional }) => (
-        <Field key={field} label={label} hint={hint}>
+        <Field key={field} name={field} label={label} hint={hint}>
           {(control) => (
             <Input
               {...control}

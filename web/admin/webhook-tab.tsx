@@ -10,6 +10,7 @@ import { Button } from '../ui/button.tsx';
 import { Field, Input } from '../ui/field.tsx';
 import { capital, clock, moment } from '../ui/format.ts';
 import { Panel, Row, Stack } from '../ui/layout.tsx';
+import { Refusal, RefusalContext } from '../ui/refusal.tsx';
 import { Callout, Empty, Loaded } from '../ui/states.tsx';
 import { Head, Table } from '../ui/table.tsx';
 import { Muted, TextLink } from '../ui/text.tsx';
@@ -52,28 +53,31 @@ function Address({ webhook }: { webhook: Webhook }): ReactNode {
         }}
       >
         <Stack gap={3}>
-          <Field
-            label="Address"
-            hint="It gets a signed POST whenever a decision is needed, retried for about a day. Saving makes a new signing secret, and the old one signs too for a day."
-          >
-            {(control) => (
-              <Input
-                {...control}
-                type="url"
-                required
-                placeholder="https://"
-                value={url}
-                onChange={(event) => setTyped(event.target.value)}
-              />
-            )}
-          </Field>
+          <RefusalContext value={error}>
+            <Field
+              name="url"
+              label="Address"
+              hint="It gets a signed POST whenever a decision is needed, retried for about a day. Saving makes a new signing secret, and the old one signs too for a day."
+            >
+              {(control) => (
+                <Input
+                  {...control}
+                  type="url"
+                  required
+                  placeholder="https://"
+                  value={url}
+                  onChange={(event) => setTyped(event.target.value)}
+                />
+              )}
+            </Field>
+          </RefusalContext>
           {save.data?.url && <Secret of="The signing secret" secret={save.data.secret} onDismiss={save.reset} />}
           {webhook.goneAt && (
             <Callout tone="bad">
               The receiver answered 410 Gone on {moment(webhook.goneAt)}, so nothing is sent. Save an address to go on.
             </Callout>
           )}
-          {error && <Callout tone="bad">{error.message}</Callout>}
+          <Refusal error={error} />
           <Row>
             <Button type="submit" variant="primary" busy={save.isPending}>
               Save

@@ -15,9 +15,16 @@ import { Actions } from './actions.tsx';
 import { Revision } from './revision.tsx';
 import { isOpen, STATUS } from './status.ts';
 
-export function AdvisoryCard({ advisory, namesIncident }: { advisory: Advisory; namesIncident: boolean }): ReactNode {
+interface CardProps {
+  advisory: Advisory;
+  namesIncident: boolean;
+  /** It is shown as it stood at an earlier entry, so nothing can be done to it. */
+  past: boolean;
+}
+
+export function AdvisoryCard({ advisory, namesIncident, past }: CardProps): ReactNode {
   const { incidentId, incidentName, id, audience, stateVersion, status, revisions } = advisory;
-  const operates = useCan('operate');
+  const operates = useCan('operate') && !past;
   const path = incidentPath(incidentId, `/advisories/${encodeURIComponent(id)}`);
   const [latest, ...earlier] = revisions.toReversed();
   const text = latest && <Revision incidentId={incidentId} revision={latest} />;
@@ -46,7 +53,13 @@ export function AdvisoryCard({ advisory, namesIncident }: { advisory: Advisory; 
           </Disclosure>
         )}
         {operates && <Actions advisory={advisory} path={path} />}
-        {!operates && isOpen(advisory) && <Muted>Only an operator can approve, edit, overrule or reject it.</Muted>}
+        {!operates && isOpen(advisory) && (
+          <Muted>
+            {past
+              ? 'This is the past. Go back to now to act on it.'
+              : 'Only an operator can approve, edit, overrule or reject it.'}
+          </Muted>
+        )}
         {status === 'approved' && (
           <Row>
             <LinkButton icon={Download} href={apiUrl(`${path}/cap`)} download={`${incidentId}-${id}.cap`}>

@@ -1,7 +1,7 @@
 import { Megaphone } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Advisory, AdvisoryList } from '../../api/types.ts';
-import { POLL_MS, useRead } from '../data/read.ts';
+import { POLL_MS, SETTLED, useRead } from '../data/read.ts';
 import { Scroll } from '../ui/layout.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { Muted } from '../ui/text.tsx';
@@ -12,19 +12,27 @@ import { isOpen } from './status.ts';
 const POLLED = { refetchInterval: POLL_MS };
 const keyOf = ({ incidentId, id }: Advisory): string => `${incidentId}/${id}`;
 
-export function useOpenAdvisories(incident?: string, enabled = true): ReturnType<typeof useRead<AdvisoryList>> {
-  return useRead<AdvisoryList>('/advisories', { incident, open: true, limit: 200 }, { ...POLLED, enabled });
+/** With `seq`, an incident's advisories as they stood at that entry. */
+interface Scope {
+  incident?: string;
+  seq?: number;
+}
+
+const optionsFor = ({ seq }: Scope): object => (seq === undefined ? POLLED : SETTLED);
+
+export function useOpenAdvisories(scope: Scope, enabled = true): ReturnType<typeof useRead<AdvisoryList>> {
+  return useRead<AdvisoryList>('/advisories', { ...scope, open: true, limit: 200 }, { ...optionsFor(scope), enabled });
 }
 
 /** All that wait, and then the latest of the rest. They share one list, so a card that goes stale keeps its edit. */
-export function useAdvisories(incident?: string): {
+export function useAdvisories(scope: Scope = {}): {
   advisories: Advisory[] | undefined;
   more: boolean;
   error: Error | null;
   refetch(): unknown;
 } {
-  const open = useOpenAdvisories(incident).data?.advisories ?? [];
-  const { data, error, refetch } = useRead<AdvisoryList>('/advisories', { incident }, POLLED);
+  const open = useOpenAdvisories(scope).data?.advisories ?? [];
+  const { data, error, refetch } = useRead<AdvisoryList>('/advisories', { ...scope }, optionsFor(scope));
   const byKey = new Map([...open, ...(data?.advisories ?? [])].map((advisory) => [keyOf(advisory), advisory]));
   const advisories = [...byKey.values()].sort(
     (a, b) =>
@@ -35,13 +43,13 @@ export function useAdvisories(incident?: string): {
   return { advisories: data && advisories, more: data?.more ?? false, error, refetch };
 }
 
-export function Queue({ incident }: { incident?: string }): ReactNode {
-  const { advisories, more, ...query } = useAdvisories(incident);
+export function Queue({ incident, seq }: Scope): ReactNode {
+  const { advisories, more, ...query } = useAdvisories({ incident, seq });
   return (
     <Loaded query={{ data: advisories, ...query }}>
       {(all) =>
         all.length === 0 ? (
-          <Empty icon={Megaphone} title="No advisories yet">
+          <Empty icon={Megaphone} title={seq === undefined ? 'No advisories yet' : 'No advisory had been drafted then'}>
             They are drafted when a plan takes effect. To have time to approve one, keep its incident open.
           </Empty>
         ) : (
@@ -49,7 +57,12 @@ export function Queue({ incident }: { incident?: string }): ReactNode {
             <div className={styles.queue}>
               <Muted>Advisories are drafts for an exercise. Muster has no way to send one.</Muted>
               {all.map((advisory) => (
-                <AdvisoryCard key={keyOf(advisory)} advisory={advisory} namesIncident={incident === undefined} />
+                <AdvisoryCard
+                  key={keyOf(advisory)}
+                  advisory={advisory}
+                  namesIncident={incident === undefined}
+                  past={seq !== undefined}
+                />
               ))}
               {more && <Muted>Older advisories are in their incidents’ timelines.</Muted>}
             </div>

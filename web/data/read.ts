@@ -27,6 +27,8 @@ interface Paging<Page> {
   /** The parameter that takes the cursor. */
   by?: string;
   pollMs?: number;
+  /** The last pages stay on the screen while those of another query load. */
+  keep?: boolean;
   /** Polling stops once the first page says that nothing more will change. */
   isFinal?(first: Page): boolean;
 }
@@ -35,13 +37,14 @@ interface Paging<Page> {
 export function usePages<Page extends { next: string | number | null }>(
   path: string,
   query: Query,
-  { by = 'cursor', pollMs, isFinal }: Paging<Page> = {},
+  { by = 'cursor', pollMs, keep, isFinal }: Paging<Page> = {},
 ): UseInfiniteQueryResult<Page[]> {
   return useInfiniteQuery({
     queryKey: [path, query, 'pages'],
     queryFn: ({ pageParam }) => request<Page>(path, { query: { ...query, [by]: pageParam } }),
     initialPageParam: null as string | number | null,
     getNextPageParam: ({ next }): string | number | null => next,
+    placeholderData: keep ? keepPreviousData : undefined,
     select: ({ pages }) => pages,
     refetchInterval: ({ state }) => {
       const first = state.data?.pages[0];

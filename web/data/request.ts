@@ -5,10 +5,13 @@ export type Query = Record<string, string | number | boolean | null | undefined>
 export class RequestError extends Error {
   /** 0 when the server did not answer. */
   readonly status: number;
+  /** The fields at fault, if the server named any. */
+  readonly problems: NonNullable<Problem['errors']>;
 
-  constructor(status: number, message: string) {
+  constructor(status: number, message: string, problems: Problem['errors'] = []) {
     super(message);
     this.status = status;
+    this.problems = problems;
   }
 }
 
@@ -54,5 +57,9 @@ export async function request<Answer>(path: string, sending: Sending = {}): Prom
   });
   if (response.ok) return (response.status === 204 ? null : await response.json()) as Answer;
   const problem: Partial<Problem> = await response.json().catch(() => ({}));
-  throw new RequestError(response.status, problem.detail ?? `The server answered with status ${response.status}.`);
+  throw new RequestError(
+    response.status,
+    problem.detail ?? `The server answered with status ${response.status}.`,
+    problem.errors,
+  );
 }

@@ -32,7 +32,7 @@ export function CaseDialog({ output, onClose }: { output: JudgedOutput; onClose(
       {output.labels.length === 0 && !write.error && (
         <Callout tone="warn">Confirm or overrule a verdict first, so that the case has a right answer.</Callout>
       )}
-      <Field label="Case set" hint="Letters, digits and dashes. A new name makes a new set.">
+      <Field label="Case set" name="name" hint="Letters, digits and dashes. A new name makes a new set.">
         {(control) => (
           <Input
             {...control}

@@ -15,7 +15,10 @@ export function Standing(): ReactNode {
     <dl className={styles.standing}>
       <div>
         <dt>State version</dt>
-        <dd className={styles.version}>{state.stateVersion}</dd>
+        <dd className={styles.counter}>
+          <span className={styles.version}>{state.stateVersion}</span>
+          <small>rises when evidence changes the world</small>
+        </dd>
         <dd className={styles.note}>{state.roundCount > 0 ? `Round ${state.roundCount}` : 'No round yet'}</dd>
       </div>
       <div>

@@ -36,10 +36,11 @@ const TRAILING: IncidentTab[] = [
 ];
 
 export const IncidentTabs = memo(function IncidentTabs(): ReactNode {
-  const { state } = useIncident();
+  const { state, live } = useIncident();
   const [view, setView] = useView();
   const advises = state.audiences.length > 0;
-  const drafts = useOpenAdvisories(state.id, advises).data?.advisories.length;
+  const drafts = useOpenAdvisories({ incident: state.id, seq: live ? undefined : state.seq }, advises).data?.advisories
+    .length;
   const tabs = [
     ...LEADING,
     ...(state.reports ? [REPORTS] : []),

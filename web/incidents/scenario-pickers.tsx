@@ -1,6 +1,7 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Catalogue, StartBody } from '../../api/types.ts';
 import { Field, Input } from '../ui/field.tsx';
+import { clock, list } from '../ui/format.ts';
 import styles from './scenario-pickers.module.css';
 
 const MAX_BYTES = 10 * 1024 * 1024;
@@ -32,8 +33,10 @@ export function PresetPicker({ presets, value, onChange }: PresetProps): ReactNo
 export type Upload = Pick<StartBody, 'file' | 'attachments'>;
 
 export function FilePicker({ onChange }: { onChange(upload: Upload): void }): ReactNode {
+  const [chosen, setChosen] = useState('');
   async function read(input: HTMLInputElement): Promise<void> {
     const picked = [...(input.files ?? [])];
+    if (picked.length === 0) return;
     const fits = picked.reduce((sum, { size }) => sum + size, 0) <= MAX_BYTES;
     const files = await Promise.all(
       (fits ? picked : []).map(async (one) => ({ name: one.name, text: await one.text() })),
@@ -43,15 +46,22 @@ export function FilePicker({ onChange }: { onChange(upload: Upload): void }): Re
     const unclear = files.length > 0 && scenarios.length !== 1;
     const problem = unclear ? 'Choose exactly one scenario, which has a “domain”, and the files that it names.' : '';
     input.setCustomValidity(fits ? problem : 'That is over 10 MB. Choose smaller files.');
+    // A browser says nothing when the file that an input holds is picked again, so the input is left holding none.
+    input.value = '';
+    setChosen(`${list(picked.map(({ name }) => name))}, as read at ${clock(Date.now())}. Choose again after a change.`);
     onChange({ file, attachments: files.filter((other) => other !== file) });
   }
   return (
-    <Field label="Scenario file" hint="YAML or JSON, up to 2 MB. If it names other files, choose those with it.">
+    <Field
+      label="Scenario file"
+      hint={chosen || 'YAML or JSON, up to 2 MB. If it names other files, choose those with it.'}
+    >
       {(control) => (
         <Input
           {...control}
           type="file"
-          required
+          required={!chosen}
+          style={chosen ? { color: 'transparent' } : undefined}
           multiple
           accept=".yaml,.yml,.json,.geojson"
           onChange={(event) => read(event.target)}

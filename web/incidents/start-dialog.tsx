@@ -102,10 +102,10 @@ export function StartDialog({ onClose }: { onClose(): void }): ReactNode {
             />
           )}
         </Field>
-        <Field label="Pace">
+        <Field label="Pace" hint="How long agents take to speak.">
           {(control) => <Select {...control} choices={PACES} value={pace} onChange={(pace) => set({ pace })} />}
         </Field>
-        <Field label="Seed">
+        <Field label="Seed" hint="The same seed gives the same luck.">
           {(control) => (
             <Input
               {...control}
@@ -130,7 +130,10 @@ export function StartDialog({ onClose }: { onClose(): void }): ReactNode {
             />
           )}
         </Field>
-        <Field label="If nobody answers an escalation">
+        <Field
+          label="If nobody answers an escalation"
+          hint="An escalation is a choice that the agents put to a person."
+        >
           {(control) => (
             <Select
               {...control}

@@ -1,18 +1,18 @@
 'use client';
 
-import { keepPreviousData } from '@tanstack/react-query';
 import { Library, Lock } from 'lucide-react';
 import { parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useDebounce } from 'use-debounce';
 import type { Memory, MemoryResults } from '../../api/types.ts';
 import { entryLink } from '../data/links.ts';
-import { useRead } from '../data/read.ts';
+import { usePages } from '../data/read.ts';
 import { Page } from '../shell/page.tsx';
 import { Badge } from '../ui/badge.tsx';
 import { FilterInput, Select } from '../ui/field.tsx';
 import { ago, capital, count, list, moment } from '../ui/format.ts';
 import { Scroll, Spacer, Toolbar } from '../ui/layout.tsx';
+import { More } from '../ui/more.tsx';
 import { Callout, Empty, Loaded } from '../ui/states.tsx';
 import { Muted, TextLink } from '../ui/text.tsx';
 import styles from './memory.module.css';
@@ -29,10 +29,16 @@ const KINDS: { value: Memory['kind']; label: string }[] = [
 export function MemoryPage(): ReactNode {
   const [typed, set] = useQueryStates(FILTER);
   const [filter] = useDebounce(typed, TYPING_PAUSE_MS);
-  const results = useRead<MemoryResults>('/memory', filter, { placeholderData: keepPreviousData });
-  const problem = results.data?.embeddings?.problem;
+  const results = usePages<MemoryResults>('/memory', filter, { keep: true });
+  const first = results.data?.[0];
+  // A memory that is made between two pages can move an older one across their border.
+  const keyed = results.data
+    ?.flatMap((page) => page.memories)
+    .map((one) => [`${one.incidentId}/${one.seq}`, one] as const);
+  const memories = [...new Map(keyed)];
+  const problem = first?.embeddings?.problem;
   return (
-    <Page title="Memory" agentKinds={results.data?.memories.flatMap(({ agentKinds }) => agentKinds) ?? []}>
+    <Page title="Memory" agentKinds={memories.flatMap(([, { agentKinds }]) => agentKinds)}>
       <Toolbar>
         <FilterInput label="Search all incidents" value={typed.q} onChange={(q) => set({ q })} />
         <Select
@@ -43,11 +49,11 @@ export function MemoryPage(): ReactNode {
           onChange={(kind) => set({ kind })}
         />
         <Spacer />
-        {results.data && <Method {...results.data} />}
+        {first && <Method {...first} />}
       </Toolbar>
       {problem && <Callout tone="warn">{problem} These results are from full-text search alone.</Callout>}
       <Loaded query={results}>
-        {({ memories }) =>
+        {() =>
           memories.length === 0 ? (
             <Empty icon={Library} title={filter.q ? 'Nothing matches' : 'Nothing to remember yet'}>
               Reports, decisions and outcomes are kept here as each incident records them.
@@ -55,10 +61,11 @@ export function MemoryPage(): ReactNode {
           ) : (
             <Scroll flush>
               <ul className={styles.results} aria-label="Memories">
-                {memories.map((memory) => (
-                  <Result key={`${memory.incidentId}/${memory.seq}`} memory={memory} />
+                {memories.map(([key, memory]) => (
+                  <Result key={key} memory={memory} />
                 ))}
               </ul>
+              <More query={results} />
             </Scroll>
           )
         }
@@ -80,13 +87,16 @@ function Method({ method, embeddings }: MemoryResults): ReactNode {
 }
 
 function Result({ memory }: { memory: MemoryResults['memories'][number] }): ReactNode {
-  const { incidentId, incidentName, seq, at, kind, text, foundBy, recallable } = memory;
+  const { incidentId, incidentName, seq, at, kind, text, about, foundBy, recallable } = memory;
   return (
     <li>
       <span>
         <Badge tone={kind === 'report' ? 'neutral' : kind === 'decision' ? 'accent' : 'good'}>{capital(kind)}</Badge>
       </span>
-      <p>{text}</p>
+      <div>
+        <p>{text}</p>
+        {about !== incidentName && <Muted>{about}</Muted>}
+      </div>
       <footer>
         <TextLink href={entryLink(incidentId, seq)} data-row>
           {incidentName} · {incidentId} · entry {seq}

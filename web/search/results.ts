@@ -1,4 +1,4 @@
-import { ClipboardList, ListTree, type LucideIcon, Radio, Siren, Workflow } from 'lucide-react';
+import { ClipboardList, ListTree, type LucideIcon, Megaphone, Radio, Siren, Workflow } from 'lucide-react';
 import type { Match } from '../../api/types.ts';
 import { incidentLink, traceLink } from '../data/links.ts';
 import { capital } from '../ui/format.ts';
@@ -20,6 +20,8 @@ function placeOf({ kind, id, incidentId, seq, round, traceId }: Match): [LucideI
       return [Workflow, incidentLink(incident, { tab: 'workflow', round })];
     case 'evidence':
       return [Radio, incidentLink(incident, { tab: 'timeline', entry: seq })];
+    case 'advisory':
+      return [Megaphone, incidentLink(incident, { tab: 'advisories' })];
     case 'plan':
       return [ClipboardList, incidentLink(incident, { tab: 'timeline', entry: seq })];
     case 'trace':

@@ -41,7 +41,7 @@ export function SearchDialog({ onClose }: { onClose(): void }): ReactNode {
           <Autocomplete.Input
             aria-label="Search"
             maxLength={300}
-            placeholder="An incident, or a trace, span, workflow or evidence id, or a plan hash"
+            placeholder="An incident’s name, or the id of a plan, advisory, evidence, workflow, run, trace or span"
           />
         </div>
         <Autocomplete.List className={styles.list} aria-label="Results">

@@ -34,6 +34,11 @@ export function useNotificationSwitch(): [on: boolean, toggle: () => Promise<voi
   return [on, toggle];
 }
 
+function isLookingAtDecision(incidentId: string): boolean {
+  const address = new URLSearchParams(location.search);
+  return address.get('id') === incidentId && address.get('tab') === 'decision' && !address.has('seq');
+}
+
 /** Tells an operator of each escalation that is raised while the console is open. */
 export function useCalls(): void {
   const calls = useAttention().data?.calls;
@@ -47,7 +52,8 @@ export function useCalls(): void {
     known.current = new Set([...(known.current ?? []), ...tagged.map(({ tag }) => tag)]);
     for (const { incidentId, name, reason, tag } of fresh.slice(0, TOLD_AT_ONCE)) {
       const link = incidentLink(incidentId, { tab: 'decision' });
-      toast('warn', 'A decision is needed', <TextLink href={link}>{name}</TextLink>);
+      if (!isLookingAtDecision(incidentId))
+        toast('warn', 'A decision is needed', <TextLink href={link}>{name}</TextLink>);
       if (!notifies()) continue;
       // With the same tag, several tabs show one notification.
       new Notification(`Simulation: ${name} needs a decision`, { body: reason, tag }).onclick = () => {

@@ -48,6 +48,7 @@ export function SignIn(): ReactNode {
               type="password"
               required
               pattern="\s*[!-~]+\s*"
+              title="A token has only plain letters, digits and signs, with no space inside."
               autoFocus
               value={token}
               onChange={(event) => setToken(event.target.value)}

@@ -3,7 +3,7 @@ import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button, IconButton } from './button.tsx';
 import styles from './dialog.module.css';
-import { Callout } from './states.tsx';
+import { Refusal, RefusalContext } from './refusal.tsx';
 
 /** Open for as long as it is rendered. */
 export function Modal(props: { label: string; onClose(): void; children: ReactNode }): ReactNode {
@@ -54,8 +54,8 @@ export function FormDialog({
           {description && <Base.Description>{description}</Base.Description>}
         </div>
         <div className={styles.body}>
-          {children}
-          {request.error && <Callout tone="bad">{request.error.message}</Callout>}
+          <RefusalContext value={request.error}>{children}</RefusalContext>
+          <Refusal error={request.error} />
         </div>
         <div className={styles.buttons}>
           <Button onClick={onClose}>Cancel</Button>

@@ -1,23 +1,57 @@
 import clsx from 'clsx';
 import { ChevronDown, Search } from 'lucide-react';
-import { type ComponentProps, type ReactNode, useId } from 'react';
+import { type ComponentProps, type ReactNode, type SyntheticEvent, use, useEffect, useId, useState } from 'react';
 import styles from './field.module.css';
+import { problemsIn, RefusalContext } from './refusal.tsx';
+import { type Control, problemWith, refuseBlank } from './validity.ts';
 
 interface FieldProps {
   label: string;
+  /** What the request calls it, if that is not its label. */
+  name?: string;
   hint?: ReactNode;
-  /** Spread the argument on the control, which ties it to the label and the hint. */
-  children: (control: { id: string; 'aria-describedby': string | undefined }) => ReactNode;
+  /** Spread the argument on the control, which ties it to the label, the hint and any problem. */
+  children: (control: { id: string; 'aria-describedby': string | undefined; 'aria-invalid': boolean }) => ReactNode;
 }
 
-export function Field({ label, hint, children }: FieldProps): ReactNode {
+/** What is wrong with it is said beside it, whether the browser found that or the server did. */
+export function Field({ label, name = label.toLowerCase(), hint, children }: FieldProps): ReactNode {
   const id = useId();
-  const hintId = hint ? `${id}-hint` : undefined;
+  const error = use(RefusalContext);
+  const [own, setOwn] = useState<string | null>(null);
+  const [mended, setMended] = useState<Error | null>(null);
+  const refused =
+    mended === error ? undefined : problemsIn(error).find(({ field }) => field.split('.').at(-1) === name);
+  const problem = own ?? refused?.message;
+  useEffect(() => {
+    const control = document.getElementById(id) as Control | null;
+    if (!control?.validity) return;
+    refuseBlank(control);
+    if (control.validity.valid) setOwn(null);
+  });
+  const onInvalid = (event: SyntheticEvent): void => {
+    const control = event.target as Control;
+    // This takes the place of the browser's bubble, which would also have moved the focus.
+    event.preventDefault();
+    setOwn(problemWith(control));
+    if (control.form?.querySelector(':is(input, textarea, select):invalid') === control) control.focus();
+  };
+  const onChange = (event: SyntheticEvent): void => {
+    refuseBlank(event.target as Control);
+    setOwn(null);
+    setMended(error);
+  };
+  const described = [problem && `${id}-problem`, hint && `${id}-hint`].filter(Boolean).join(' ') || undefined;
   return (
-    <div className={styles.field}>
+    <div className={styles.field} data-refused={refused && ''} onInvalid={onInvalid} onChange={onChange}>
       <label htmlFor={id}>{label}</label>
-      {children({ id, 'aria-describedby': hintId })}
-      {hint && <small id={hintId}>{hint}</small>}
+      {children({ id, 'aria-describedby': described, 'aria-invalid': Boolean(problem) })}
+      {problem && (
+        <p id={`${id}-problem`} role="alert">
+          {problem}
+        </p>
+      )}
+      {hint && <small id={`${id}-hint`}>{hint}</small>}
     </div>
   );
 }

@@ -2,8 +2,10 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { ship } from '../../../domains/ship/domain.ts';
 import { generateScenario } from '../../../domains/ship/generate.ts';
 import { wordingOf } from '../../../features/advisories/entries.ts';
+import { noticeFor } from '../../../features/advisories/notice.ts';
+import { InProcessIncident } from '../../../service/in-process/incident.ts';
 import { dataOf, messagesOf, preset, run, viewOf } from '../incidents.ts';
-import { BARGE, breach, report, Voyage } from './barge.ts';
+import { BARGE, breach, flareUp, report, sensor, Voyage } from './barge.ts';
 
 const VOTERS = ['flood-analyst', 'fire-analyst', 'response-planner', 'commander'];
 
@@ -65,6 +67,31 @@ describe('a notice', () => {
     );
     expect(wordingOf(notice)).toMatch(/^Flooding on board.*flooding in the hold\. .*unverified report of smoke/s);
     expect(notice.unverified).toEqual(['smoke in the engine room']);
+  });
+
+  it('has every hazard of the preset in the state that Reports gives it, and says where the water is going', async () => {
+    const incident = new InProcessIncident({ domain: ship, scenario: preset(ship, 'flood-and-fire') });
+    await incident.run(() => dataOf(incident, 'plan.committed').length === 2);
+    expect(noticeFor(incident.situation, 'passengers')).toMatchObject({
+      facts: [
+        'There is flooding in the engine room.',
+        'There is an unverified report of flooding in the generator room.',
+        'There is an unverified report of smoke in the generator room.',
+        'There is an unverified report of flooding in the forward hold.',
+        'Flooding may spread to the laundry within 10 minutes.',
+        'The fire reported in the generator room is out.',
+      ],
+      unverified: ['flooding in the generator room', 'smoke in the generator room', 'flooding in the forward hold'],
+    });
+  });
+
+  it('says that a report has been denied, and does not play down a fire that only a sensor has reported', () => {
+    const denied = new Voyage().hear(report('Cook', 'Smoke in the hold'), report('Mate', 'No smoke in the hold'));
+    expect(noticeOn(denied, 'crew').facts[0]).toBe(
+      'There is an unverified report of smoke in the hold, which has been denied.',
+    );
+    const { topic } = noticeOn(new Voyage().hear(flareUp('hold'), sensor('thermal', 'hold')), 'passengers');
+    expect(topic).toMatchObject({ event: 'Fire reported on board', severity: 'Severe', certainty: 'Likely' });
   });
 
   it('is not made when nothing is wrong', () => {

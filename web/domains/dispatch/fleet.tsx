@@ -24,7 +24,12 @@ export function Fleet({ picture: { units, disputes, callers } }: { picture: Disp
     .sort((a, b) => rank(a) - rank(b));
   const trusted = units.filter(({ removed }) => !removed).length;
   return (
-    <Panel flush title="Fleet" hint={`${trusted} of ${units.length} trusted`} actions={<Muted>Trust</Muted>}>
+    <Panel
+      flush
+      title="Fleet"
+      hint={`${trusted} of ${units.length} trusted`}
+      actions={<Muted>Trust, out of 100</Muted>}
+    >
       {many && (
         <div className={styles.filter}>
           <FilterInput label="Find a unit" value={text} onChange={setText} />

@@ -37,7 +37,8 @@ export function activityOf({ doing, call, removed }: UnitPicture): string {
   return { driving: `Driving to ${call}`, working: `At ${call}`, carrying: 'Taking a patient in' }[doing];
 }
 
-/** Minutes and seconds, as in 4:05. */
+/** Minutes and seconds, as in “4 min 05 s”. */
 export function stopwatch(seconds: number): string {
-  return `${Math.floor(seconds / 60)}:${String(Math.round(seconds) % 60).padStart(2, '0')}`;
+  const whole = Math.round(seconds);
+  return `${Math.floor(whole / 60)}\u00a0min\u00a0${String(whole % 60).padStart(2, '0')}\u00a0s`;
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Proposal, Target } from '../../../api/types.ts';
 import { useIncident } from '../../incident/context.ts';
-import { meets, TargetName, TargetValue, targetTitle, withUnit } from '../../incident/plans/targets.tsx';
+import { meets, TargetName, TargetValue, useMeasures, withUnit } from '../../incident/plans/targets.tsx';
 import { compact, count, shortHash } from '../../ui/format.ts';
 import { Panel } from '../../ui/layout.tsx';
 import { Muted } from '../../ui/text.tsx';
@@ -52,6 +52,7 @@ export function Course(): ReactNode {
 function Plot({ points }: { points: Point[] }): ReactNode {
   const { nameOf } = useIncident();
   const { target } = (points.findLast(({ proposal }) => proposal.committed) ?? points.at(-1)) as Point;
+  const measure = useMeasures()(target);
   const figures = [target.aspiration, target.floor, ...points.map((point) => point.target.value)];
   const [least, most] = [Math.min(...figures), Math.max(...figures)];
   const { width, height, left, right, top, bottom } = PLOT;
@@ -61,14 +62,14 @@ function Plot({ points }: { points: Point[] }): ReactNode {
     top + (height - top - bottom) * (most > least ? (most - value) / (most - least) : 0.5);
   const hasRoom = Math.abs(y(target.aspiration) - y(target.floor)) > 10;
   const rounds = [...new Set(points.map(({ round }) => round))];
-  const told = points.map((point) => withUnit(point.target.value, target)).join(', ');
+  const told = points.map((point) => withUnit(point.target.value, measure)).join(', ');
   return (
     <figure className={styles.plot}>
       <figcaption>
         <TargetName target={target} />
         <TargetValue target={target} />
       </figcaption>
-      <svg viewBox={`0 0 ${width} ${height}`} role="img" aria-label={`${targetTitle(target)}, by proposal: ${told}`}>
+      <svg viewBox={`0 0 ${width} ${height}`} role="img" aria-label={`${measure.label}, by proposal: ${told}`}>
         {(['aspiration', 'floor'] as const).map((bound) => (
           <g key={bound} className={styles.bound} data-bound={bound} transform={`translate(0 ${y(target[bound])})`}>
             <line x1={left} x2={width - right} />

@@ -14,7 +14,7 @@ const PUMPS = {
 } as const;
 
 const KEYS: [label: string, mark: ReactNode][] = [
-  ['Water', <i key="water" style={{ background: 'var(--water)' }} />],
+  ['Water, in tonnes (t)', <i key="water" style={{ background: 'var(--water)' }} />],
   ['Leak', <Droplets key="leak" className={styles.leak} />],
   ['Fire', <Flame key="fire" className={styles.flame} />],
   ['Smoke', <i key="smoke" style={{ background: 'var(--smoke)' }} />],

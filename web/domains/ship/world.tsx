@@ -27,7 +27,11 @@ export function ShipWorld(props: WorldProps): ReactNode {
     </label>
   );
   const hint =
-    ahead > 0 ? <Badge tone="accent">Forecast for minute {moment.minute}</Badge> : `realised at minute ${now.minute}`;
+    ahead > 0 ? (
+      <Badge tone="accent">Forecast for minute {moment.minute}</Badge>
+    ) : (
+      `as it really is at minute ${now.minute}`
+    );
   return (
     <Panel flush title="Deck plan" hint={hint} actions={slider}>
       <div className={styles.palette}>

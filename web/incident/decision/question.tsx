@@ -1,13 +1,15 @@
 import { type ReactNode, useState } from 'react';
 import type { DecisionBody, OpenEscalation, Option } from '../../../api/types.ts';
+import { useDraft } from '../../data/draft.ts';
 import { incidentPath } from '../../data/request.ts';
 import { useWrite } from '../../data/write.ts';
 import { TimeLeft } from '../../incidents/deadline.tsx';
 import { Badge } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
-import { capital, moment, words } from '../../ui/format.ts';
+import { moment, words } from '../../ui/format.ts';
 import { Panel } from '../../ui/layout.tsx';
 import { ReasonField } from '../../ui/reason-field.tsx';
+import { Refusal, RefusalContext } from '../../ui/refusal.tsx';
 import { Callout } from '../../ui/states.tsx';
 import { Muted } from '../../ui/text.tsx';
 import { toast } from '../../ui/toast.tsx';
@@ -26,13 +28,25 @@ interface QuestionProps {
   onDone(): void;
 }
 
+const PROOFS = { enumeration: 'Proved by trying every plan', bound: 'Proved by a limit that no plan can beat' };
+
+interface Draft {
+  escalationId: string;
+  choice: string;
+  reason: string;
+}
+
 export function Question({ escalation, readAtSeq, successor, onReplace, onDone }: QuestionProps): ReactNode {
   const { state, operates, live } = useIncident();
-  const [picked, setPicked] = useState({ escalationId: '', choice: '' });
-  const [reason, setReason] = useState('');
+  // The reason carries over to a question that replaces this one, and the choice does not.
+  const [draft, setDraft] = useDraft<Draft>(JSON.stringify([state.id, 'decision', escalation.subject]));
+  const picked = draft ?? { escalationId: '', choice: '', reason: '' };
+  const { reason } = picked;
+  const [unchosen, setUnchosen] = useState(false);
   const decide = useWrite<DecisionBody>(incidentPath(state.id, '/decisions'), {
     onSuccess() {
       toast('good', 'Your decision is in the record');
+      setDraft(null);
       onDone();
     },
   });
@@ -48,8 +62,12 @@ export function Question({ escalation, readAtSeq, successor, onReplace, onDone }
         name={escalation.id}
         required
         disabled={!answers}
-        checked={option === choice}
-        onChange={() => setPicked({ escalationId: escalation.id, choice: option.id })}
+        checked={live && option === choice}
+        onChange={() => setDraft({ reason, escalationId: escalation.id, choice: option.id })}
+        onInvalid={(event) => {
+          event.preventDefault();
+          setUnchosen(true);
+        }}
       />
       {label}
     </label>
@@ -63,7 +81,10 @@ export function Question({ escalation, readAtSeq, successor, onReplace, onDone }
   const moveOn = (): void => {
     decide.reset();
     if (successor) onReplace(successor);
-    else onDone();
+    else {
+      setDraft(null);
+      onDone();
+    }
   };
 
   return (
@@ -81,7 +102,7 @@ export function Question({ escalation, readAtSeq, successor, onReplace, onDone }
     >
       <Panel
         flush
-        title={escalation.subject ? capital(escalation.subject) : 'The agents need a person to choose'}
+        title={escalation.subject ? words(escalation.subject.replace(/:.*/, '')) : 'The agents need a person to choose'}
         hint={`at state version ${escalation.stateVersion}`}
         actions={candidates.length > 0 && <TargetKey />}
       >
@@ -96,7 +117,7 @@ export function Question({ escalation, readAtSeq, successor, onReplace, onDone }
           )}
           {escalation.proof && (
             <p>
-              <Badge tone="accent">Proved by {escalation.proof.method}</Badge>{' '}
+              <Badge tone="accent">{PROOFS[escalation.proof.method]}</Badge>{' '}
               {!escalation.reason.includes(escalation.proof.statement) && escalation.proof.statement}
             </p>
           )}
@@ -106,7 +127,7 @@ export function Question({ escalation, readAtSeq, successor, onReplace, onDone }
             label="Trade-off"
             voters={state.rounds.at(-1)?.voters ?? []}
             candidates={candidates}
-            chosen={choice?.id}
+            chosen={live ? choice?.id : undefined}
           />
         )}
         <div className={styles.answer}>
@@ -124,14 +145,17 @@ export function Question({ escalation, readAtSeq, successor, onReplace, onDone }
             ))}
           {choice?.missed && choice.missed.length > 0 && answers && (
             <Callout tone="warn">
-              <strong>{words(choice.id)} goes below a floor, which only a person may allow:</strong>{' '}
+              <strong>{words(choice.id)} is worse than an agent may accept, which only a person may allow:</strong>{' '}
               {choice.missed.map(({ message }) => message).join('. ')}.
             </Callout>
           )}
-          {decide.error && !gone && <Callout tone="bad">{decide.error.message}</Callout>}
+          {unchosen && !choice && answers && <Callout tone="bad">Choose one of the options first.</Callout>}
+          <Refusal error={gone ? null : decide.error} />
           {operates ? (
             <div className={styles.send}>
-              <ReasonField value={reason} onChange={setReason} />
+              <RefusalContext value={decide.error}>
+                <ReasonField value={reason} onChange={(reason) => setDraft({ ...picked, reason })} />
+              </RefusalContext>
               <Button type="submit" variant="primary" disabled={gone} busy={decide.isPending}>
                 {choice ? `Decide: ${words(choice.id)}` : 'Decide'}
               </Button>

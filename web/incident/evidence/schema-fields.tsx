@@ -151,7 +151,7 @@ function Scalar({ name, schema: union, value, required, choicesFor, onChange }: 
     ? { type: 'number', min: schema.minimum, max: schema.maximum, step: type === 'integer' ? 1 : 'any' }
     : { maxLength: schema.maxLength };
   return (
-    <Field label={label} hint={offered ? undefined : (union.description ?? schema.description)}>
+    <Field label={label} name={name} hint={offered ? undefined : (union.description ?? schema.description)}>
       {(control) =>
         choices ? (
           <Select {...control} required={required} blank="Choose…" choices={choices} value={shown} onChange={set} />

@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react';
 import type { Forecast, Target } from '../../../api/types.ts';
-import { capital, number, words } from '../../ui/format.ts';
+import { capital } from '../../ui/format.ts';
 import { Table } from '../../ui/table.tsx';
 import { Muted, Toned } from '../../ui/text.tsx';
+import { useWidth } from '../../ui/width.ts';
 import { AgentName } from '../agent.tsx';
 import styles from './comparison.module.css';
 import { PlanSummary } from './plan.tsx';
-import { metricOf, TargetName, TargetValue } from './targets.tsx';
+import { FigureName, metricOf, TargetName, TargetValue, useMeasures, withUnit } from './targets.tsx';
 
 export interface Candidate {
   id: string;
@@ -14,21 +15,46 @@ export interface Candidate {
   summary: string;
   forecast: Forecast;
   acceptedBy: string[];
+  /** The acceptances that were given and no longer count, each with the reason. */
+  lost?: { agent: string; text: string }[];
   objections: { agent: string; text: string }[];
 }
 
-/** Plans as columns, on the simulator's numbers. It marks the best figure in each row and ranks nothing. */
-export function Comparison({
-  label,
-  voters,
-  candidates,
-  chosen,
-}: {
+interface ComparisonProps {
   label: string;
   voters: string[];
   candidates: Candidate[];
   chosen?: string;
-}): ReactNode {
+}
+
+/** The least room in which the names of the rows, and one plan, can be read. */
+const PIXELS = { names: 200, plan: 124 };
+
+/**
+ * Plans as columns, on the simulator's numbers. It marks the best figure in each row and ranks nothing. Plans that do not
+ * fit go in further tables below, so that none is out of sight to the side.
+ */
+export function Comparison({ label, ...props }: ComparisonProps): ReactNode {
+  const [frame, width] = useWidth();
+  const { length } = props.candidates;
+  const tables = Math.ceil(length / Math.min(length, Math.max(1, Math.floor((width - PIXELS.names) / PIXELS.plan))));
+  const columns = Math.ceil(length / tables);
+  return (
+    <div ref={frame} className={styles.comparison} data-crowded={width / columns < 2 * PIXELS.plan}>
+      {Array.from({ length: tables }, (_none, part) => part * columns).map((first) => (
+        <Part
+          key={first}
+          {...props}
+          label={first === 0 ? label : `Further plans, from number ${first + 1}`}
+          columns={props.candidates.slice(first, first + columns)}
+        />
+      ))}
+    </div>
+  );
+}
+
+function Part({ label, voters, candidates, columns, chosen }: ComparisonProps & { columns: Candidate[] }): ReactNode {
+  const measureOf = useMeasures();
   const targets = new Map(candidates.flatMap(({ forecast }) => forecast.targets.map((target) => [target.id, target])));
   const shown = new Set([...targets.values()].map(metricOf));
   const metrics = new Set(
@@ -37,7 +63,7 @@ export function Comparison({
   const row = (key: string, name: ReactNode, cell: (candidate: Candidate) => ReactNode): ReactNode => (
     <tr key={key}>
       <th scope="row">{name}</th>
-      {candidates.map((candidate) => (
+      {columns.map((candidate) => (
         <td key={candidate.id} data-chosen={candidate.id === chosen}>
           {cell(candidate) || <Muted>–</Muted>}
         </td>
@@ -49,57 +75,61 @@ export function Comparison({
     return own && <TargetValue target={own} best={isBest(own, candidates)} />;
   };
   // A voter that has not answered, and has disclosed no target, might accept the plan or might not.
-  const unknownOn = ({ forecast, acceptedBy, objections }: Candidate): Candidate['objections'] => {
-    const known = [...acceptedBy, ...[...objections, ...forecast.targets].map(({ agent }) => agent)];
+  const unknownOn = ({ forecast, acceptedBy, lost = [], objections }: Candidate): Candidate['objections'] => {
+    const known = [...acceptedBy, ...[...lost, ...objections, ...forecast.targets].map(({ agent }) => agent)];
     return forecast.violations.length > 0
       ? []
       : voters.filter((agent) => !known.includes(agent)).map((agent) => ({ agent, text: '' }));
   };
   return (
-    <div className={styles.comparison}>
-      <Table label={label}>
-        <thead>
-          <tr>
-            <th scope="col">Plan</th>
-            {candidates.map(({ id, heading }) => (
-              <th key={id} scope="col" data-chosen={id === chosen}>
-                {heading}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {row('summary', 'What it does', ({ summary }) => (
-            <PlanSummary summary={summary} />
+    <Table label={label}>
+      <thead>
+        <tr>
+          <th scope="col">Plan</th>
+          {columns.map(({ id, heading }) => (
+            <th key={id} scope="col" data-chosen={id === chosen}>
+              {heading}
+            </th>
           ))}
-          {candidates.some(({ forecast }) => forecast.violations.length > 0) &&
-            row('feasible', 'Feasible', ({ forecast }) => <Feasibility forecast={forecast} />)}
-          {[...targets.values()].map((target) =>
-            row(`target ${target.id}`, <TargetName target={target} />, (candidate) => figure(target, candidate)),
+        </tr>
+      </thead>
+      <tbody>
+        {row('summary', 'What it does', ({ summary }) => (
+          <PlanSummary summary={summary} />
+        ))}
+        {candidates.some(({ forecast }) => forecast.violations.length > 0) &&
+          row('feasible', 'Can be carried out', ({ forecast }) => <Feasibility forecast={forecast} />)}
+        {[...targets.values()].map((target) =>
+          row(`target ${target.id}`, <TargetName target={target} />, (candidate) => figure(target, candidate)),
+        )}
+        {[...metrics].map((id) =>
+          row(
+            `metric ${id}`,
+            <FigureName id={id} />,
+            ({ forecast: { metrics } }) => id in metrics && withUnit(metrics[id] ?? 0, measureOf(id)),
+          ),
+        )}
+        {row(
+          'accepted',
+          'Accepted by',
+          ({ acceptedBy, lost = [] }) =>
+            acceptedBy.length + lost.length > 0 && (
+              <Voices voices={acceptedBy.map((agent) => ({ agent, text: '' }))} struck={lost} />
+            ),
+        )}
+        {row(
+          'objections',
+          'Who objects, and why',
+          ({ objections }) => objections.length > 0 && <Voices voices={objections} />,
+        )}
+        {candidates.some((candidate) => unknownOn(candidate).length > 0) &&
+          row(
+            'unknown',
+            'Not known to accept or object',
+            (candidate) => unknownOn(candidate).length > 0 && <Voices voices={unknownOn(candidate)} />,
           )}
-          {[...metrics].map((id) =>
-            row(`metric ${id}`, words(id), ({ forecast: { metrics } }) => id in metrics && number(metrics[id] ?? 0)),
-          )}
-          {row(
-            'accepted',
-            'Accepted by',
-            ({ acceptedBy }) =>
-              acceptedBy.length > 0 && <Voices voices={acceptedBy.map((agent) => ({ agent, text: '' }))} />,
-          )}
-          {row(
-            'objections',
-            'Who objects, and why',
-            ({ objections }) => objections.length > 0 && <Voices voices={objections} />,
-          )}
-          {candidates.some((candidate) => unknownOn(candidate).length > 0) &&
-            row(
-              'unknown',
-              'Not known',
-              (candidate) => unknownOn(candidate).length > 0 && <Voices voices={unknownOn(candidate)} />,
-            )}
-        </tbody>
-      </Table>
-    </div>
+      </tbody>
+    </Table>
   );
 }
 
@@ -115,7 +145,7 @@ function Feasibility({ forecast }: { forecast: Forecast }): ReactNode {
   return <Toned tone="bad">No: {[...new Set(forecast.violations.map(({ message }) => message))].join('; ')}</Toned>;
 }
 
-function Voices({ voices }: { voices: Candidate['objections'] }): ReactNode {
+function Voices({ voices, struck = [] }: { voices: Candidate['objections']; struck?: Candidate['lost'] }): ReactNode {
   return (
     <ul className={styles.voices}>
       {[...new Set(voices.map(({ agent }) => agent))].map((agent) => (
@@ -126,6 +156,14 @@ function Voices({ voices }: { voices: Candidate['objections'] }): ReactNode {
               <p key={text}>{capital(text)}</p>
             ),
           )}
+        </li>
+      ))}
+      {struck.map(({ agent, text }) => (
+        <li key={agent}>
+          <s>
+            <AgentName agent={agent} />
+          </s>{' '}
+          <Muted>{text}</Muted>
         </li>
       ))}
     </ul>

@@ -1,12 +1,12 @@
 import { ClipboardList } from 'lucide-react';
 import { parseAsArrayOf, parseAsString, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
-import type { Board, Proposal } from '../../../api/types.ts';
+import type { Board, Cell, Proposal } from '../../../api/types.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Checkbox } from '../../ui/field.tsx';
 import { shortHash } from '../../ui/format.ts';
 import { Row, Scroll, Spacer, Stack, Toolbar } from '../../ui/layout.tsx';
-import { Empty, Loading } from '../../ui/states.tsx';
+import { Callout, Empty, Loading } from '../../ui/states.tsx';
 import { Muted } from '../../ui/text.tsx';
 import { useIncident } from '../context.ts';
 import { useBoard } from '../state.ts';
@@ -31,7 +31,7 @@ export function ProposalsTab(): ReactNode {
       <Toolbar>
         <RoundSelect label="Round" blank="Latest round" value={view.round} onChange={(round) => setView({ round })} />
         {board && <OutcomeBadge outcome={board.outcome} />}
-        {board && <Muted>Forecast on the shared view at state version {board.stateVersion}</Muted>}
+        {board && <Muted>Forecast from what all agents knew at state version {board.stateVersion}</Muted>}
         <Spacer />
         <TargetKey />
       </Toolbar>
@@ -47,6 +47,12 @@ export function ProposalsTab(): ReactNode {
             />
           ))}
         </Toolbar>
+      )}
+      {board?.voidedBy && (
+        <Callout banner>
+          New evidence voided this round’s acceptances, which are struck through:{' '}
+          <ViewLink to={toEntry(board.voidedBy.seq)}>{board.voidedBy.summary}</ViewLink>
+        </Callout>
       )}
       {!board && <Loading />}
       {board && shown.length === 0 && (
@@ -69,6 +75,12 @@ export function ProposalsTab(): ReactNode {
   );
 }
 
+const LOST: Partial<Record<Cell['stance'], string>> = {
+  voided: 'voided',
+  lapsed: 'lapsed when its turn failed',
+  withdrawn: 'withdrawn',
+};
+
 function candidateOf(proposal: Proposal, board: Board): Candidate {
   const { planHash, summary, forecast, cells } = proposal;
   return {
@@ -77,6 +89,7 @@ function candidateOf(proposal: Proposal, board: Board): Candidate {
     summary,
     forecast,
     acceptedBy: cells.filter(({ stance }) => stance === 'accepted').map(({ agent }) => agent),
+    lost: cells.flatMap(({ agent, stance }) => (LOST[stance] ? { agent, text: LOST[stance] } : [])),
     objections: cells.filter(({ stance }) => stance === 'challenged'),
   };
 }

@@ -8,7 +8,7 @@ import { describeKinds } from '../../shell/page.tsx';
 import { Button, LinkButton } from '../../ui/button.tsx';
 import { Copyable } from '../../ui/copy.tsx';
 import { Facts } from '../../ui/facts.tsx';
-import { count, tokens } from '../../ui/format.ts';
+import { count, number, tokens } from '../../ui/format.ts';
 import { Columns, Panel, Row, Scroll, Stack } from '../../ui/layout.tsx';
 import { Callout, Loaded } from '../../ui/states.tsx';
 import { Muted, TextLink } from '../../ui/text.tsx';
@@ -16,7 +16,7 @@ import { useIncident } from '../context.ts';
 import { toEntry, ViewLink } from '../view.tsx';
 
 export function RecordTab(): ReactNode {
-  const { state } = useIncident();
+  const { state, live, lastSeq } = useIncident();
   // Verifying runs the simulator again, so it is done when the tab opens and when asked.
   const check = useRead<Verification>(
     incidentPath(state.id, '/verification'),
@@ -28,8 +28,14 @@ export function RecordTab(): ReactNode {
   return (
     <Scroll>
       <Columns>
-        <Panel title="The record" hint="signed and hash-chained">
+        <Panel title="The record" hint="signed, and chained so that any change to it shows">
           <Stack>
+            {!live && (
+              <Callout>
+                At this moment the record had {count(state.seq, 'entry', 'entries')}. They are the start of the{' '}
+                {number(lastSeq)} that are checked and downloaded here.
+              </Callout>
+            )}
             <Loaded query={check}>{(result) => <VerificationResult result={result} />}</Loaded>
             <Row>
               <LinkButton
@@ -56,10 +62,10 @@ export function RecordTab(): ReactNode {
               ['Id', <Copyable key="id" value={state.id} />],
               ['Scenario', state.description ?? state.name],
               ['Domain', state.domain],
-              ['Seed', state.seed],
+              ['Seed', `${state.seed}, which fixes the run’s luck`],
               ['Agents', describeKinds(state.agents.map(({ kind }) => kind))],
               ['After its script', state.keepOpen ? 'Stays open for evidence' : 'Closes'],
-              ['Model use', usage && `${count(usage.modelCalls, 'call')}, ${tokens(usage)}`],
+              ['Model use', live ? usage && `${count(usage.modelCalls, 'call')}, ${tokens(usage)}` : null],
               [
                 'Spans',
                 <TextLink key="spans" href={spansLink({ incidentId: state.id })}>

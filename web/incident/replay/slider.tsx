@@ -54,6 +54,7 @@ export function Slider({ followed }: { followed: Followed }): ReactNode {
         <input
           type="range"
           aria-label="Entry of the record"
+          title="Drag to see an earlier entry of the record. Amber marks new evidence, green a plan, and red a question to a person."
           min={1}
           max={lastSeq}
           value={seq}
@@ -61,7 +62,8 @@ export function Slider({ followed }: { followed: Followed }): ReactNode {
         />
       </div>
       <span className={styles.place} title={moment(state.at)}>
-        Entry {number(state.seq)} of {number(lastSeq)} · {clock(state.at)}
+        Entry {number(state.seq)} of {number(lastSeq)}
+        <span> · {clock(state.at)}</span>
       </span>
       <span className={styles.end}>
         {live ? <Liveness connected={followed.connected} /> : <Button onClick={() => go(lastSeq)}>Back to now</Button>}

@@ -42,23 +42,31 @@ interface CardProps {
 export function TaskCard({ task, board, onSent }: CardProps): ReactNode {
   const { state, operates } = useIncident();
   const [note, setNote] = useState<string | null>(null);
+  const [early, setEarly] = useState<TaskUpdate['status'] | null>(null);
   const [afterSeq, setAfterSeq] = useState(state.seq);
   const update = useWrite<TaskUpdate, Receipt>(incidentPath(state.id, '/evidence'), {
     prefix: 'task',
     onSuccess({ id }) {
       onSent({ id, afterSeq });
       setNote(null);
+      setEarly(null);
     },
-    onError: ({ message }, { status }) => status === 'blocked' || toast('bad', 'Could not update the task', message),
+    onError: ({ message }, { status }) =>
+      status === 'blocked' || early || toast('bad', 'Could not update the task', message),
   });
   const send = (status: TaskUpdate['status']): void => {
     setAfterSeq(state.seq);
     update.mutate({ kind: 'task-status', task: task.id, status, note: note ?? undefined });
   };
   const moves = MOVES[task.status];
-  const awaited = board.flatMap(({ id, status }, index) =>
-    task.after.includes(id) && status !== 'done' ? String(index + 1) : [],
-  );
+  const awaited = board.filter(({ id, status }) => task.after.includes(id) && status !== 'done');
+  const numberOf = (other: Task): string => String(board.indexOf(other) + 1);
+  const move = (status: TaskUpdate['status']): void => {
+    update.reset();
+    if (status === 'blocked') setNote('');
+    else if (status !== 'pending' && awaited.length > 0) setEarly(status);
+    else send(status);
+  };
   return (
     <article className={styles.card} aria-label={`${task.title}, ${task.assignee}`}>
       <h3>
@@ -68,7 +76,7 @@ export function TaskCard({ task, board, onSent }: CardProps): ReactNode {
       <Row>
         {moves && <Badge tone={TONES[task.priority]}>{capital(task.priority)}</Badge>}
         <span>{capital(task.assignee)}</span>
-        {moves && awaited.length > 0 && <Muted>after {list(awaited)}</Muted>}
+        {moves && awaited.length > 0 && <Muted>waits for task {list(awaited.map(numberOf))}</Muted>}
       </Row>
       {task.note && <p>{task.note}</p>}
       {operates && moves && (
@@ -77,12 +85,37 @@ export function TaskCard({ task, board, onSent }: CardProps): ReactNode {
             <Button
               key={label}
               busy={update.isPending && update.variables.status === status}
-              onClick={() => (status === 'blocked' ? setNote('') : send(status))}
+              onClick={() => move(status)}
             >
               {label}
             </Button>
           ))}
         </Row>
+      )}
+      {early && (
+        <FormDialog
+          title={early === 'done' ? 'Is this done already?' : 'Has this started already?'}
+          description={
+            early === 'done'
+              ? `“${task.title}” still waits for other work. Marking it done takes its whole effect at once, and cannot be undone.`
+              : `“${task.title}” still waits for other work.`
+          }
+          action={early === 'done' ? 'Mark as done anyway' : 'Start it anyway'}
+          request={update}
+          onSubmit={() => send(early)}
+          onClose={() => setEarly(null)}
+        >
+          <ul aria-label="It waits for">
+            {awaited.map((other) => (
+              <li key={other.id}>
+                Task {numberOf(other)}: {other.title}{' '}
+                <Muted>
+                  ({other.assignee}, {other.status === 'pending' ? 'not started' : other.status.replace('-', ' ')})
+                </Muted>
+              </li>
+            ))}
+          </ul>
+        </FormDialog>
       )}
       {note !== null && (
         <FormDialog
@@ -93,9 +126,15 @@ export function TaskCard({ task, board, onSent }: CardProps): ReactNode {
           onSubmit={() => send('blocked')}
           onClose={() => setNote(null)}
         >
-          <Field label="What blocks it">
+          <Field label="What blocks it" name="note">
             {(control) => (
-              <TextArea {...control} required value={note} onChange={({ target }) => setNote(target.value)} />
+              <TextArea
+                {...control}
+                required
+                maxLength={500}
+                value={note}
+                onChange={({ target }) => setNote(target.value)}
+              />
             )}
           </Field>
         </FormDialog>

@@ -21,8 +21,8 @@ const TYPES = [
   { value: 'REQUEST_EVIDENCE,SHARE_EVIDENCE', label: 'Asking and sharing' },
   { value: 'state.bumped,evidence.noted,evidence.rejected,evidence.queued', label: 'Evidence' },
   { value: 'round.started,round.ended,round.skipped', label: 'Rounds' },
-  { value: 'plan.committed,plan.rejected', label: 'Commits' },
-  { value: 'ESCALATE,escalation.raised,escalation.decided,escalation.withdrawn', label: 'Escalations' },
+  { value: 'plan.committed,plan.rejected', label: 'Plans committed or rejected' },
+  { value: 'ESCALATE,escalation.raised,escalation.decided,escalation.withdrawn', label: 'Questions to a person' },
   { value: 'message.dropped,turn.failed', label: 'Failures' },
 ];
 

@@ -98,7 +98,8 @@ function Attempts({ attempts }: { attempts: HistoryAttempt[] }): ReactNode {
 
 function Raw({ event: { runId, eventId } }: { event: HistoryEvent }): ReactNode {
   const { state } = useIncident();
-  const [{ round }] = useView();
+  const [{ round: asked }] = useView();
+  const round = asked !== null && asked <= state.roundCount ? asked : null;
   const raw = useRead<RawEvent>(incidentPath(state.id, '/history/event'), { round, runId, eventId }, SETTLED);
   return (
     <div className={styles.raw}>

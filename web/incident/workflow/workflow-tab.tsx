@@ -7,7 +7,7 @@ import { incidentPath } from '../../data/request.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Copyable } from '../../ui/copy.tsx';
 import { Checkbox } from '../../ui/field.tsx';
-import { words } from '../../ui/format.ts';
+import { clock, words } from '../../ui/format.ts';
 import { Panel, Scroll, Spacer, Stack, Toolbar } from '../../ui/layout.tsx';
 import { More } from '../../ui/more.tsx';
 import { Callout, Empty, Loaded } from '../../ui/states.tsx';
@@ -18,8 +18,10 @@ import { EventRow, PendingRow } from './event-row.tsx';
 
 export function WorkflowTab(): ReactNode {
   const { state, live } = useIncident();
-  const [{ round }, setView] = useView();
+  const [{ round: asked }, setView] = useView();
   const [tasks, setTasks] = useQueryState('tasks', parseAsBoolean.withDefault(false));
+  // A round that had not begun at the slider's entry has no history there.
+  const round = asked !== null && asked <= state.roundCount ? asked : null;
   const query = { round, tasks: tasks ? 'show' : 'hide', limit: 200 };
   const history = usePages<HistoryPage>(incidentPath(state.id, '/history'), query, {
     pollMs: POLL_MS,
@@ -27,6 +29,7 @@ export function WorkflowTab(): ReactNode {
     isFinal: ({ retained, status }) => state.status === 'closed' && (!retained || (status ?? 'running') !== 'running'),
   });
   const first = history.data?.[0];
+  const until = live ? null : state.at;
   return (
     <>
       <Toolbar>
@@ -36,7 +39,9 @@ export function WorkflowTab(): ReactNode {
           value={round}
           onChange={(round) => setView({ round }, { history: 'push' })}
         />
-        {first?.status && <Badge tone={first.status === 'running' ? 'accent' : 'neutral'}>{words(first.status)}</Badge>}
+        {live && first?.status && (
+          <Badge tone={first.status === 'running' ? 'accent' : 'neutral'}>{words(first.status)}</Badge>
+        )}
         {first && <Copyable value={first.workflowId} />}
         <Spacer />
         <Checkbox label="Show Temporal’s workflow tasks" checked={tasks} onChange={setTasks} />
@@ -46,11 +51,17 @@ export function WorkflowTab(): ReactNode {
           first?.retained ? (
             <Scroll>
               <Stack>
-                {!live && <Callout>This is Temporal’s history up to now. The slider does not apply to it.</Callout>}
+                {!live && (
+                  <Callout>
+                    This is Temporal’s history up to {clock(state.at)}, when entry {state.seq} was written.
+                  </Callout>
+                )}
                 {first.notice && <Callout tone="warn">{first.notice}</Callout>}
-                <History pages={pages} />
+                <History pages={pages} until={until} />
               </Stack>
-              <More query={history} label="Show later events" />
+              {!pages.at(-1)?.events.some(({ at }) => until !== null && at > until) && (
+                <More query={history} label="Show later events" />
+              )}
             </Scroll>
           ) : (
             <Empty
@@ -67,13 +78,14 @@ export function WorkflowTab(): ReactNode {
   );
 }
 
-function History({ pages }: { pages: HistoryPage[] }): ReactNode {
-  const events = pages.flatMap((page) => page.events);
+/** With `until`, only what had happened by that time. */
+function History({ pages, until }: { pages: HistoryPage[]; until: string | null }): ReactNode {
+  const events = pages.flatMap((page) => page.events).filter(({ at }) => until === null || at <= until);
   const runs = [...new Set(events.map(({ runId }) => runId))];
   const pending = pages[0]?.pending ?? [];
   return (
     <>
-      {pages[0]?.status === 'running' && (
+      {until === null && pages[0]?.status === 'running' && (
         <Panel flush={pending.length > 0} title="Pending now">
           {pending.length === 0 ? (
             'Nothing. The workflow waits for a signal or an update.'

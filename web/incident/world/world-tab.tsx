@@ -22,9 +22,13 @@ export function WorldTab(): ReactNode {
     { seq: state.seq, plan },
     { ...SETTLED, enabled: plan !== null },
   );
-  const { picture, picturedPlanHash } = (plan && other.data) || state;
+  // The picture, the plan and its figures all come from one answer, so that they are never of different plans.
+  const shown = (plan && !other.isError && other.data) || state;
+  const { picture, picturedPlanHash } = shown;
   const { World = GenericWorld, Aside } = domainView(state.domain);
-  const lost = other.isError || (other.data && !other.isPlaceholderData && picturedPlanHash !== plan);
+  const lost = plan !== null && other.isError;
+  const isProposal = picturedPlanHash !== null && picturedPlanHash !== shown.plan?.planHash;
+  const back = state.plan ? 'Show the plan in force' : 'Stop showing it';
   return (
     <Scroll>
       <div className={styles.world}>
@@ -32,17 +36,17 @@ export function WorldTab(): ReactNode {
           {plan && (
             <Callout
               tone={lost ? 'warn' : 'accent'}
-              action={<Button onClick={() => setView({ plan: null })}>Show the plan in force</Button>}
+              action={<Button onClick={() => setView({ plan: null })}>{back}</Button>}
             >
-              {lost
-                ? `Plan ${shortHash(plan)} is not on the table at this entry.`
-                : `The forecast is of proposal ${shortHash(plan)}.`}
+              {lost && `Plan ${shortHash(plan)} is not on the table at this entry. `}
+              {picturedPlanHash &&
+                `The forecast is of ${isProposal ? 'proposal' : 'the plan in force,'} ${shortHash(picturedPlanHash)}.`}
             </Callout>
           )}
           <World picture={picture} />
           <div className={styles.late}>
             <Stack>
-              <PlanPanel />
+              <PlanPanel state={shown} />
             </Stack>
           </div>
         </Stack>

@@ -22,11 +22,19 @@ export function CallByCall({ board: { fleet, dispatcher } }: { board: Scoreboard
     <Panel
       flush
       title="Call by call"
-      hint={`until every unit needed had come${cut ? `; the ${SHOWN} that differ most` : ''}`}
+      hint={`the wait until every unit needed had come${cut ? `; the ${SHOWN} that differ most` : ''}`}
       actions={cut && <Button onClick={() => setAll(true)}>Show all {pairs.length}</Button>}
     >
       <Table label="Call by call">
-        <Head columns={['Call', '#Minute', 'Fleet', 'Dispatcher', ...(real ? ['#First unit', '#In the file'] : [])]} />
+        <Head
+          columns={[
+            'Call',
+            '#Came at minute',
+            'Fleet',
+            'Dispatcher',
+            ...(real ? ['#First unit', '#First unit in the imported file'] : []),
+          ]}
+        />
         <tbody>
           {rows.map(({ call, other }) => (
             <tr key={call.evidenceId}>

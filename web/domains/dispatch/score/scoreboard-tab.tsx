@@ -18,13 +18,16 @@ export function ScoreboardTab(): ReactNode {
       <Loaded query={useScoreboard()}>
         {(board) => (
           <Stack>
-            <Panel title="The fleet against a single dispatcher" hint={`at entry ${board.seq}`}>
+            <Panel
+              title="The fleet against a single dispatcher"
+              hint={`at entry ${board.seq}; both are measured to minute ${Math.floor(board.seconds / 60)}`}
+            >
               <Stack gap={3}>
                 <Headlines board={board} />
                 <Muted>
                   The dispatcher gets the same seed, calls and attacks, and assigns units by the same method, but
-                  believes every report. A need that no unit has reached counts as waiting until now. This is one seed;{' '}
-                  <code>muster compare</code> runs many.
+                  believes every report. A need that no unit has reached counts as waiting until that minute. This is
+                  one run, with one draw of luck (its seed); <code>muster compare</code> runs many.
                 </Muted>
               </Stack>
             </Panel>
@@ -44,7 +47,7 @@ export function ScoreboardTab(): ReactNode {
 
 function Details({ board }: { board: Scoreboard }): ReactNode {
   return (
-    <Panel flush title="More figures" hint="times in minutes and seconds">
+    <Panel flush title="More figures">
       <Table label="More figures">
         <Head columns={['Figure', '#Fleet', '#Dispatcher']} />
         <tbody>

@@ -43,7 +43,7 @@ const fated =
     calls.filter((call) => call.fate === fate).length;
 
 export const HEADLINES: Measure[] = [
-  { label: 'Closed unserved', better: 'lower', of: fated('abandoned') },
+  { label: 'Calls closed unserved', better: 'lower', of: fated('abandoned') },
   { label: 'Mean wait', better: 'lower', of: ({ outcome }) => outcome.meanWaitSeconds, show: stopwatch },
   {
     label: 'Hacks caught',
@@ -51,7 +51,7 @@ export const HEADLINES: Measure[] = [
     of: ({ outcome }) => outcome.hacksDetected,
     show: (caught, { outcome }) => `${caught} of ${outcome.hacks}`,
   },
-  { label: 'Honest units penalised', better: 'lower', of: ({ outcome }) => outcome.honestPenalised },
+  { label: 'Honest units that lost trust', better: 'lower', of: ({ outcome }) => outcome.honestPenalised },
 ];
 
 export const DETAILS: Measure[] = [
@@ -70,8 +70,8 @@ export const DETAILS: Measure[] = [
     of: ({ outcome }) => outcome.meanDetectionSeconds,
     show: stopwatch,
   },
-  { label: 'Units removed', better: null, of: ({ outcome }) => outcome.unitsRemoved },
-  { label: 'Fixed-sensor checks', better: 'lower', of: ({ outcome }) => outcome.sensorChecks },
+  { label: 'Units removed from duty', better: null, of: ({ outcome }) => outcome.unitsRemoved },
+  { label: 'Claims checked by a fixed sensor', better: 'lower', of: ({ outcome }) => outcome.sensorChecks },
 ];
 
 export function shown({ of, show = number }: Measure, score: FleetScore): string {

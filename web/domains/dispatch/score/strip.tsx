@@ -11,7 +11,7 @@ export function ScoreStrip(): ReactNode {
   return (
     <Panel
       title="Against a single dispatcher"
-      hint="same seed, same evidence"
+      hint="who has the same calls and luck, and believes every report"
       actions={<ViewLink to={{ tab: 'scoreboard' }}>Call by call</ViewLink>}
     >
       <Loaded query={useScoreboard()}>{(board) => <Headlines board={board} />}</Loaded>
