@@ -2,10 +2,10 @@ import type { ReportedEvent } from '../kit/reports/events.ts';
 import { type Conditions, conditionsOf } from './conditions.ts';
 import { HOLD, ordersOf } from './orders.ts';
 import { DEPTH, depthOf, THICK_SMOKE } from './physics.ts';
-import { reportDesk } from './reports.ts';
+import { eventsOn } from './reports.ts';
 import type { Hazard } from './schema.ts';
 import { Simulation } from './simulation.ts';
-import { type Aboard, at, type Room, type ShipView, type ShipWorld } from './state.ts';
+import { type Aboard, at, type Room, type ShipView } from './state.ts';
 import { nameOf } from './vocabulary.ts';
 
 /** The quickest to kill comes first. */
@@ -40,8 +40,7 @@ function isIn(conditions: Conditions, aboard: Aboard, hazard: Hazard, index: num
 export function dangersOn(view: ShipView): Danger[] {
   const conditions = conditionsOf(view);
   const { start, doubts } = conditions;
-  // It reads only what a view and a world have in common.
-  const events = reportDesk.events(view as ShipView & ShipWorld, view);
+  const events = eventsOn(view, view);
   const dangers = BY_GRAVITY.flatMap((hazard) =>
     view.site.compartments.flatMap(({ id }, index): Danger[] => {
       const doubted = doubts.some((doubt) => doubt.hazard === hazard && doubt.compartment === id);

@@ -178,10 +178,13 @@ export const reportDesk: ReportReader<{
     present,
     ...(hurt !== undefined && { hurt }),
   }),
-  // Footage counts from the moment at which it is disclosed, though it enters the world only after the round.
-  events: ({ events, doubts, aboard }, shared) =>
-    doubts.reduce((merged, doubt) => {
-      const footage = footageOf(shared, doubt);
-      return footage ? mergeReport(merged, checkOf(footage, null, doubt.reportId, 60 * aboard.minute)).events : merged;
-    }, events),
+  events: eventsOn,
 };
+
+/** Footage counts from the moment at which it is disclosed, though it enters the world only after the round. */
+export function eventsOn({ events, doubts, aboard }: Omit<ShipView, 'facts'>, shared: ShipView): ReportedEvent[] {
+  return doubts.reduce((merged, doubt) => {
+    const footage = footageOf(shared, doubt);
+    return footage ? mergeReport(merged, checkOf(footage, null, doubt.reportId, 60 * aboard.minute)).events : merged;
+  }, events);
+}
