@@ -18,17 +18,24 @@ const DROP =
 const UNKNOWN =
   /(?:^| )(?:do not know|no idea|not sure|not certain|unsure|unknown|can not (?:tell|say|see)|maybe|possibly|perhaps|hard to say)(?: |$)/;
 
+const LONGEST_ANSWER = 12;
+
 const bare = (text: string): string =>
   plainOf(text)
     .replace(/ ?[.,]/g, '')
     .trim();
-const only = (words: string, beside = FILLER): RegExp =>
-  new RegExp(`^(?:(?:${beside}) )*(?:${words})(?: (?:${words}|${beside}))*$`);
+
+/** Whether a short answer holds these words and nothing else. The pattern would be slow on a long one. */
+function isOnly(text: string, words: string, beside = FILLER): boolean {
+  const answer = bare(text);
+  const pattern = new RegExp(`^(?:(?:${beside}) )*(?:${words})(?: (?:${words}|${beside}))*$`);
+  return answer.split(' ').length <= LONGEST_ANSWER && pattern.test(answer);
+}
 
 /** Agreement and nothing else. "Yes, but…" and "Yes?" are none. */
-export const agrees = (text: string): boolean => only(YES).test(bare(text));
-export const refuses = (text: string): boolean => only(NO).test(bare(text));
-export const withdraws = (text: string): boolean => only(DROP, `${FILLER}|no|actually|just|sorry`).test(bare(text));
+export const agrees = (text: string): boolean => isOnly(text, YES);
+export const refuses = (text: string): boolean => isOnly(text, NO);
+export const withdraws = (text: string): boolean => isOnly(text, DROP, `${FILLER}|no|actually|just|sorry`);
 export const doesNotKnow = (text: string): boolean => UNKNOWN.test(bare(text));
 
 /** The yes or no with which an answer starts, if any. */

@@ -55,6 +55,14 @@ it('takes a report that interrupts a command, and commands where there are no re
   expect((await call(['Fire!'], { vocabulary: null })).last.say).toContain('takes no reports');
 });
 
+it('lets a model pick out a command, but not from a cry for help', async () => {
+  const weigh = async (_words, statements) =>
+    statements.map(({ id }) => ({ affirms: Number(id === 'faster'), denies: 0 }));
+  const requestIn = async (text) => (await call([text], { readers: [{ kind: 'local', weigh }] })).last.draft.request;
+  expect(await requestIn('This is dragging')).toEqual(clock(20));
+  expect(await requestIn('Help, hurry!')).toMatchObject({ kind: 'report' });
+});
+
 describe('a decision', () => {
   const [arrest, child] = ['C3 (Cardiac arrest)', 'C4 (Choking child)'];
   const options = [

@@ -58,6 +58,7 @@ describe('by rule alone', () => {
     'Put out the fire in the galley',
     'The sprinklers killed the fire in the galley',
     'The fire that started in the galley fizzled',
+    'Smoke in the galley is a thing of the past',
     'Reports of a fire in the galley are overblown',
     "I can't say there is no fire in the galley",
     'No fire anywhere except the galley',

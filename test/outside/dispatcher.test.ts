@@ -12,11 +12,13 @@ test.skipIf(lacksModel)('the local model reads what the rules cannot, and a retr
   const api = await openServer({ env: WITH_MODEL });
   await api.start('i', BARGE, {}, { keepOpen: true });
   const hear = async (text) => (await api.post('/incidents/i/conversation', { id: 'c', text })).body;
-  const text = 'The hold is like a swimming pool';
+  const text = "It's wet in the engine room and getting deeper";
   // The first conversation fetches the model if need be, and goes on without it.
   await eventually(async () => expect((await hear(text)).readBy).toBe('local'));
-  expect((await hear(text)).say).toBe('Flooding, Hold. Is anyone hurt?');
-  expect((await hear('My ears are burning, they are talking about me in the hold')).draft.awaits).toBe('present');
+  expect((await hear(text)).say).toBe('Flooding, Engine room. Is anyone hurt?');
+  expect((await hear('My ears are burning, they are talking about me in the engine room')).draft.awaits).toBe(
+    'present',
+  );
   expect((await hear('Put it on ice for a minute')).draft.request).toEqual({ kind: 'pause' });
 
   expect((await api.post('/incidents/i/reports', { id: 'r', text })).status).toBe(202);

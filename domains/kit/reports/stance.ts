@@ -35,7 +35,7 @@ const AUXILIARY = run(
   'is are was were has have had been got now all just already finally fully completely totally definitely successfully since seems appears looks to be turned_out_to a an itself',
 );
 const UNTRUE = any(
-  'false_alarm false hoax prank joke mistake error misunderstanding unfounded untrue wrong ruled_out cancelled canceled negative none nil',
+  'false_alarm false hoax prank joke mistake error misunderstanding unfounded untrue incorrect wrong ruled_out cancelled canceled negative none nil',
 );
 const DENIED_AFTER = new RegExp(
   `${SUBJECT}${AUXILIARY} (?:${UNTRUE}|free|no more|not${run('been')} ${any('there real true found seen present detected happening')}|(?:just |only )?(?:steam|dust|condensation))(?: |$)`,
@@ -171,7 +171,7 @@ export function stanceIn({ text, asked }: Clause, token: string, ends: RegExp | 
  * holds for a topic that is the subject of a verb. The rules must know such a verb.
  */
 function isPlain(before: string, after: string): boolean {
-  const verb = after.replace(new RegExp(SUBJECT), '').replace(/ X/g, '');
+  const verb = after.replace(new RegExp(`${SUBJECT}(?= |$)`), '').replace(/ X/g, '');
   const hasOtherVerb = /(?:^| )(?:that|which|what|was|were|turned|proved)(?: |$)/.test(after);
   if (WORSENS.test(verb.split(' ').slice(0, 5).join(' ')) && !/(?:^| )(?:that|which)(?: |$)/.test(after)) return true;
   if (KNOWN_THING.test(before)) return verb === '' && BARE_LEAD.test(before);

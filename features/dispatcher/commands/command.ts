@@ -32,7 +32,7 @@ const CONTROLS: Record<Control, RegExp> = {
     'time ?out',
     'take a break',
   ),
-  resume: whole(`(?:resume|continue|unpause|unfreeze|proceed|carry on|go on)(?: with)?${IT}`, 'keep going'),
+  resume: whole(`(?:resume|continue|unpause|unfreeze|proceed|carry on|go on)(?: with)?${IT}`, '(?:keep|get) going'),
   step: whole(
     `(?:step|single step|(?:take |do )?(?:1|a|a single) (?:more )?step)(?: forward)?`,
     'next (?:step|exchange)',
@@ -59,6 +59,9 @@ const ADVANCES = whole(
 /** A model is not asked whether words with these are an order. */
 const NO_ORDER =
   /\b(?:not|never|if|when|why|whether|back(?:wards?)? \d|rewind|ago|door|doors|vent|vents|valve|hatch|road|window)\b/;
+
+/** To a model, a cry for help sounds much like an order to hurry. */
+const DISTRESS = /\b(?:help|hurry|quick|quickly|come|send|emergency|mayday|urgent|hurt|trapped|ambulance|police)\b/;
 
 const orderOf = (text: string): string =>
   inFigures(plainOf(splitReason(text)[0]))
@@ -97,7 +100,7 @@ export function commandIn(text: string, { speed, escalations, tasks }: Board): D
 /** The command that a model finds in words that the rules do not know. Amounts are still read by rule. */
 export async function commandLike(text: string, { speed }: Board, panel: Panel): Promise<DraftCommand | null> {
   const order = orderOf(text);
-  if (NO_ORDER.test(order)) return null;
+  if (NO_ORDER.test(order) || DISTRESS.test(order) || !order.includes(' ')) return null;
   const statements = Object.entries(ORDERS).map(([id, said]) => ({ id, text: said }));
   const [kind, another] = (await panel.pick(text, statements)) as (keyof typeof ORDERS)[];
   if (!kind || another) return null;
