@@ -151,7 +151,7 @@ groups:
           runbook: docs/runbook.md#musterjudgebehind
 
       - alert: MusterModelRefusing
-        # Another application's text can make a request of the judge a bad one, and no sender may raise this.
+        # An outsider's text can make a request for the judge or the dispatcher a bad one, and that must page nobody.
         expr: |
           sum(max by (purpose, model, error_class) (
             muster_model_calls_failing{purpose!="rerun", error_class=~"bad-key|spend-cap"}

@@ -7,7 +7,7 @@ import { RateLimit } from '../rate.ts';
 import { incidentParams as params, type Router } from '../router.ts';
 
 export function addDispatcherRoutes(router: Router, { archive, temporal }: Services): void {
-  const readers = openReaders(archive.settings);
+  const readers = openReaders(archive.settings, archive.store);
   const turns = new RateLimit(HTTP_LIMITS.conversationTurnsPerMinute, 'turns of conversation');
 
   router.add(

@@ -28,7 +28,7 @@ import { incidentParams as params, type Router } from '../router.ts';
 export function addReportRoutes(router: Router, { archive, temporal }: Services): void {
   const needs = 'operate';
   const transcripts = new RateLimit(HTTP_LIMITS.transcriptsPerMinute, 'recordings');
-  const readers = openReaders(archive.settings);
+  const readers = openReaders(archive.settings, archive.store);
   const listen: Listen = (vocabulary, text) => listenWith(readers.onThisMachine())(vocabulary, text);
 
   router.add(

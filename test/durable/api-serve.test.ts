@@ -3,7 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { expect, test } from 'vitest';
+import { expect, inject, test } from 'vitest';
 import { muster } from '../harness/command.ts';
 import { scratch } from '../harness/files.ts';
 import { eventually } from '../harness/muster.ts';

@@ -13,6 +13,9 @@ describe.skipIf(lacksPostgres)('telemetry on PostgreSQL', () => {
     const { store, telemetry } = rig.muster;
     await rig.begin();
     await incidentWorkflow(rig.muster, 'i').result();
+    // Spans that came after they were listed would be pruned too.
+    await rig.judged('i');
+    await rig.stopWorker();
     await telemetry.flush();
     await store.counters.failExport('sentry', 'Down.');
     await store.counters.failExport('sentry', 'Still down.');

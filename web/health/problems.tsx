@@ -9,6 +9,7 @@ const PURPOSES: Record<string, string> = {
   turn: "agents' turns",
   advisory: 'advisories',
   judge: 'the judge',
+  dispatcher: 'the dispatcher',
   rerun: 'reruns',
 };
 

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { packagePath } from '../../../files/package-path.ts';
-import { connectModel } from '../../../models/call.ts';
+import type { CallModel } from '../../../models/call.ts';
 import { findJson, isCopiedFrom } from '../../../models/json.ts';
 import type { ModelSettings } from '../../../models/settings.ts';
 import type { Reader } from './reader.ts';
@@ -11,8 +11,7 @@ const PROMPT_FILE = packagePath('features', 'dispatcher', 'readers', 'prompt.md'
 const PATIENCE_MS = 15_000;
 const ANSWERS = ['affirms', 'denies', 'neither'] as const;
 
-export function chatReader(settings: ModelSettings): Reader {
-  const callModel = connectModel(settings);
+export function chatReader(settings: ModelSettings, callModel: CallModel): Reader {
   return {
     kind: settings.kind,
     async weigh(words, statements) {

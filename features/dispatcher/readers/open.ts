@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { connectModel } from '../../../models/call.ts';
 import { MODEL_KINDS } from '../../../models/settings.ts';
 import { Refusal } from '../../../protocol/refusal.ts';
 import { readVariables, type Settings } from '../../../service/process/settings.ts';
+import type { Store } from '../../../store/store.ts';
 import { evaluationSettings } from '../../evaluation/settings.ts';
 import { chatReader } from './chat.ts';
 import { hasLocalModel, localReader, warmUp } from './local.ts';
@@ -16,7 +18,7 @@ export interface Readers {
   onThisMachine(): Reader[];
 }
 
-export function openReaders(settings: Settings): Readers {
+export function openReaders(settings: Settings, store?: Store): Readers {
   const { models, env } = settings;
   const configured = MODEL_KINDS.find((kind) => models[kind].missing === null);
   const kind = readVariables(variables, env).MUSTER_DISPATCHER ?? configured ?? 'local';
@@ -32,6 +34,7 @@ export function openReaders(settings: Settings): Readers {
     return { forConversation, onThisMachine };
   }
   if (models[kind].missing) throw new Refusal('invalid', `MUSTER_DISPATCHER is ${kind}, but ${models[kind].missing}`);
-  const chat = chatReader(models[kind]);
+  const callModel = connectModel(models[kind]);
+  const chat = chatReader(models[kind], store?.modelCalls.counting('dispatcher', callModel) ?? callModel);
   return { forConversation: () => [chat, ...onThisMachine()], onThisMachine };
 }
