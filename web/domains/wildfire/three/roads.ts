@@ -47,7 +47,7 @@ export class Roads implements Layer {
     for (const road of shut) {
       const label = new Label(road.state);
       label.say(`${road.name}: ${road.state}`);
-      label.center.set(0.1, -0.5);
+      label.center.set(0.35, -0.5);
       label.position.lerpVectors(...endsOf(road), 0.5);
       this.#labels.add(label);
     }
