@@ -79,4 +79,7 @@ it('reads with the configured model, and without it when it fails', async () => 
   expect((await post('out', 'The fire in the hold is out')).status).toBe(202);
   await api.until(`${AT}/entries?type=evidence.noted`, { entries: [{ data: { evidence: { present: false } } }] });
   expect(model.requests).toHaveLength(3);
+  expect((await api.read('/health')).failures.byModel).toMatchObject([
+    { key: expect.stringContaining('(dispatcher)'), total: 3, failed: 1 },
+  ]);
 });
