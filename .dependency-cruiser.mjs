@@ -15,6 +15,7 @@ const BUILT_ON = {
   dispatcher: ['evaluation'],
   health: ['history'],
   redteam: ['compare', 'evaluation'],
+  review: ['compare', 'evaluation'],
 };
 
 const any = (folders) => `^(${folders.join('|')})/`;

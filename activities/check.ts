@@ -1,5 +1,6 @@
 import { Context } from '@temporalio/activity';
 import { meetsRule } from '../protocol/agreement.ts';
+import { requestFor } from '../protocol/checks/arrival.ts';
 import type { Check, Finding } from '../protocol/checks/findings.ts';
 import { takeInWithoutSimulator } from '../protocol/checks/intake.ts';
 import { type Checked, keeping, requestIdsOf } from '../protocol/checks/run.ts';
@@ -37,6 +38,8 @@ export async function check(
   if (asked.type === 'decision' && finding.type === 'decision' && finding.result === 'refused') {
     await store.requests.refuse(incidentId, asked.decision.id, finding.detail);
   }
+  const request = finding.type === 'arrival' && requestFor((await store.ledgers.at(incidentId, tip)).opening, finding);
+  if (request) await store.requests.claim(incidentId, ...request);
   await store.records.keep(incidentId, content);
   return finding.type === 'intake' && unread.length > 0 ? { ...finding, unread } : finding;
 }

@@ -23,6 +23,7 @@ export interface Activities {
   weighDecision: CheckActivity;
   frameEscalation: CheckActivity;
   advanceTime: CheckActivity;
+  findArrival: CheckActivity;
   concludeIncident: CheckActivity;
   takeStep(request: StepRequest): Promise<StepFact>;
   awaitPerson(request: PersonRequest): Promise<StepFact | { waitMs: number }>;
@@ -42,6 +43,7 @@ export function createActivities(dependencies: Dependencies, ofFeatures: object 
     weighDecision: runCheck,
     frameEscalation: runCheck,
     advanceTime: runCheck,
+    findArrival: runCheck,
     concludeIncident: runCheck,
     takeStep: (request) => withHeartbeat(STEP_HEARTBEAT_MS, () => takeStep(dependencies, request)),
     awaitPerson: (request) => withHeartbeat(HEARTBEAT_MS, () => awaitPerson(dependencies, request)),

@@ -15,6 +15,7 @@ import { addBriefingRoutes } from './routes/briefing.ts';
 import { addDispatcherRoutes } from './routes/dispatcher.ts';
 import { addEvaluationRoutes } from './routes/evaluation.ts';
 import { addEventRoutes } from './routes/events.ts';
+import { addForkRoutes } from './routes/forks.ts';
 import { addHealthRoutes } from './routes/health.ts';
 import { addHistoryRoutes } from './routes/history.ts';
 import { addIncidentRoutes } from './routes/incidents.ts';
@@ -23,6 +24,7 @@ import { addOtlpRoutes } from './routes/otlp.ts';
 import { addProbeRoutes } from './routes/probes.ts';
 import { addRecordRoutes } from './routes/record.ts';
 import { addReportRoutes } from './routes/reports.ts';
+import { addReviewRoutes } from './routes/review.ts';
 import { addScoreboardRoutes } from './routes/scoreboard.ts';
 import { addSearchRoutes } from './routes/search.ts';
 import { addSeatRoutes } from './routes/seats.ts';
@@ -42,6 +44,8 @@ const ROUTE_GROUPS: ((router: Router, services: Services) => void)[] = [
   addSimulatorRoutes,
   addIncidentRoutes,
   addActionRoutes,
+  addForkRoutes,
+  addReviewRoutes,
   addSeatRoutes,
   addReportRoutes,
   addDispatcherRoutes,

@@ -36,7 +36,10 @@ export class Guard {
     (isRead ? this.#reads : this.#writes).spend(c, session.tokenId);
     const anyOf = [needs].flat();
     if (anyOf.some((permission) => session.permissions.includes(permission))) return session;
-    throw refuse(403, `The role "${session.role}" may not ${anyOf[0]}. Ask an admin for a token that may.`);
+    throw refuse(
+      403,
+      `The role "${session.role}" may not ${anyOf[0]?.replace('-', ' ')}. Ask an admin for a token that may.`,
+    );
   }
 
   /** For a response that lasts, and must end when its token is revoked. */

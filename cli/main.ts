@@ -7,8 +7,11 @@ import { addAnalyze } from './commands/analyze.ts';
 import { addAudit } from './commands/audit.ts';
 import { addCompare } from './commands/compare.ts';
 import { addDecide } from './commands/decide.ts';
+import { addDiff } from './commands/diff.ts';
 import { addDoctor } from './commands/doctor.ts';
+import { addErase } from './commands/erase.ts';
 import { addEval } from './commands/eval.ts';
+import { addFork } from './commands/fork.ts';
 import { addImport } from './commands/import.ts';
 import { addInit } from './commands/init.ts';
 import { addKeys } from './commands/keys.ts';
@@ -16,6 +19,7 @@ import { addMemory } from './commands/memory.ts';
 import { addPrune } from './commands/prune.ts';
 import { addRebuild } from './commands/rebuild.ts';
 import { addRedteam } from './commands/redteam.ts';
+import { addReport } from './commands/report.ts';
 import { addRun } from './commands/run.ts';
 import { addServe } from './commands/serve.ts';
 import { addSimulator } from './commands/simulator.ts';
@@ -43,6 +47,9 @@ const program = new Command('muster')
 for (const add of [
   addRun,
   addDecide,
+  addFork,
+  addDiff,
+  addReport,
   addVerify,
   addAnalyze,
   addCompare,
@@ -59,6 +66,7 @@ for (const add of [
   addInit,
   addWorker,
   addPrune,
+  addErase,
   addRebuild,
   addDoctor,
 ])

@@ -1,3 +1,4 @@
+import { clockTime } from '../features/review/clock-time.ts';
 import { describeRule } from '../protocol/agreement.ts';
 import { missesFloor } from '../protocol/forecast.ts';
 import type { MessageKind } from '../protocol/message.ts';
@@ -89,11 +90,11 @@ function eventLines(entry: Entry): string[] {
         ),
       ];
     case 'time.advanced':
-      return ['', colour.dim(`Simulated time is now ${clock(entry.data.toSeconds)}.`)];
+      return ['', colour.dim(`Simulated time is now ${clockTime(entry.data.toSeconds)}.`)];
     case 'clock.set':
       return event('Clock', colour.dim, `${entry.data.by} set its speed to ${entry.data.speed}.`);
     case 'clock.advanced':
-      return event('Clock', colour.dim, `${entry.data.by} moved it on by ${clock(entry.data.seconds)}.`);
+      return event('Clock', colour.dim, `${entry.data.by} moved it on by ${clockTime(entry.data.seconds)}.`);
     case 'state.bumped':
       return event('Evidence', colour.yellow, `${entry.data.summary} The state version is now ${entry.stateVersion}.`);
     case 'evidence.noted':
@@ -144,9 +145,4 @@ function eventLines(entry: Entry): string[] {
     default:
       return [];
   }
-}
-
-function clock(seconds: number): string {
-  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
-  return `${hours}:${[minutes, Math.floor(seconds % 60)].map((part) => String(part).padStart(2, '0')).join(':')}`;
 }

@@ -32,6 +32,11 @@ export async function watch(
     print(
       colour.dim(`A simulation. Incident ${id}, seed ${opening.seed}, ${opening.agents.length} agents (${kinds}).`),
     );
+    const { forkedFrom: from } = opening;
+    if (from)
+      print(
+        colour.yellow(`A fork of ${from.incidentId} after its entry ${from.seq}: a what-if, which did not happen.`),
+      );
   }
   let waitingFor = '';
   const onWait = (reason: string): void => {

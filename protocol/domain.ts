@@ -146,6 +146,8 @@ export interface Simulator<T extends DomainTypes = DomainTypes> {
  */
 export interface Capabilities<T extends DomainTypes> {
   recallable?: Recallable;
+  /** More kinds of evidence that hold no agent's secret, beside those that are recallable. Any other is withheld from viewers. */
+  openEvidence?: readonly string[];
   /** The reports that are still in doubt on this view, which an agent may mention only as such. */
   unverified?(view: T['view']): string[];
   /** For people only: what a console needs to draw the realised world beside a plan's forecast on the shared view. */

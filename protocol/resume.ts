@@ -1,5 +1,5 @@
 import { type DataOf, type Entry, requestAnsweredBy } from './record/entry.ts';
-import { domainVersionOf, FIRST_LEDGER, type Ledger, ledgerAfter, scriptedRound } from './record/ledger.ts';
+import { domainVersionOf, type Ledger, ledgerAfter, openLedger, scriptedRound } from './record/ledger.ts';
 import { carryOnUnattended, withdraw } from './reducers/incident/escalations.ts';
 import { stateAfter } from './reducers/incident/rebuild.ts';
 import { endRound, escalate, INTERRUPTED, voidRound } from './reducers/incident/rounds.ts';
@@ -34,7 +34,7 @@ export function resume(
   const [first, ...rest] = record;
   if (first?.type !== 'incident.opened') throw new Error('A record starts with incident.opened.');
   const { setup, epoch, domainVersion, spend = new Map() } = terms;
-  const ledger = rest.reduce(ledgerAfter, FIRST_LEDGER);
+  const ledger = rest.reduce(ledgerAfter, openLedger(first.data));
   const start: ReducerState = { ...startIncident(setup), writer: { epoch, after: null } };
   const t = new Transition(rest.reduce((state, entry) => stateAfter(state, entry, spend), start));
 
@@ -43,7 +43,7 @@ export function resume(
   const was = domainVersionOf(ledger, first.data);
   if (was !== domainVersion && t.state.phase !== 'closed') changeSimulator(t, was, domainVersion);
 
-  const answered = new Set(record.map(requestAnsweredBy));
+  const answered = new Set([...record.map(requestAnsweredBy), ...(first.data.fork?.offScript ?? [])]);
   const waiting = [...requests].filter(([id]) => !answered.has(id));
   const inbox = [
     ...t.state.inbox,

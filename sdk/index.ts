@@ -7,6 +7,7 @@ export type { Speaking } from '../agents/rules/capability.ts';
 export type { Measure } from '../domains/kit/measures.ts';
 export { mergeReport } from '../domains/kit/reports/events.ts';
 export type { ReportReader } from '../domains/kit/reports/reader.ts';
+export type { Sketch } from '../domains/kit/sketch.ts';
 export { replan, type Task, taskUpdateSchema, updateTask } from '../domains/kit/tasks.ts';
 export type { Tamper } from '../domains/kit/wire.ts';
 export type { Advising } from '../features/advisories/capability.ts';

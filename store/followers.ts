@@ -29,6 +29,8 @@ export interface Follower<Memo = unknown> {
   name: string;
   /** The entries that it wants, if not all. */
   types?: readonly EntryType[];
+  /** Nothing in a fork has happened, so a follower is given none unless it asks. */
+  followsForks?: true;
   /** Runs in the transaction that moves the cursor, so if it throws, nothing of the page counts. */
   follow(tx: Database, page: Page<Memo>): Promise<Memo>;
   /** Removes all that `follow` has made. */
@@ -84,7 +86,7 @@ export class Cursors {
       await tx.deleteFrom('cursors').where('follower', '=', follower.name).where('incident_id', '!=', LOCK).execute();
       await follower.forget(tx);
     });
-    const incidents = await this.#db.selectFrom('incidents').select(['id', 'name', 'domain', 'head', 'seq']).execute();
+    const incidents = await this.#behind(follower, { incidentId: undefined, changedSince: undefined });
     for (const incident of incidents) await this.#follow(follower, incident);
     return incidents.length;
   }
@@ -99,7 +101,7 @@ export class Cursors {
   }
 
   #behind(
-    { name }: Follower,
+    { name, followsForks }: Follower,
     { incidentId, changedSince }: { incidentId: string | undefined; changedSince: string | undefined },
   ): Promise<(Page<unknown>['incident'] & { seq: number })[]> {
     return this.#db
@@ -108,6 +110,7 @@ export class Cursors {
       .select(['i.id', 'i.name', 'i.domain', 'i.head', 'i.seq'])
       .where((where) => where('c.seq', 'is', null).or('c.seq', '<', where.ref('i.seq')))
       .where((where) => where.and({ 'i.id': incidentId }))
+      .$if(!followsForks, (query) => query.where('i.forked_from', 'is', null))
       .$if(changedSince !== undefined, (query) => query.where('i.updated_at', '>=', changedSince ?? ''))
       .execute();
   }

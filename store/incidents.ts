@@ -57,6 +57,7 @@ export class Incidents {
           name,
           status: statusOf(head),
           agent_kinds: JSON.stringify([...new Set(opening.agents.map(({ kind }) => kind))]),
+          forked_from: opening.forkedFrom?.incidentId ?? null,
           fingerprint,
           setup: JSON.stringify(setup),
           seq,
@@ -89,12 +90,24 @@ export class Incidents {
     return rows.map(storedIncident);
   }
 
-  /** Those that wait for a person, latest change first. */
+  /** Oldest first. */
+  async forksOf(id: string): Promise<StoredIncident[]> {
+    const rows = await this.#db
+      .selectFrom('incidents')
+      .selectAll()
+      .where('forked_from', '=', id)
+      .orderBy('opened_at')
+      .execute();
+    return rows.map(storedIncident);
+  }
+
+  /** Those that wait for a person, latest change first. A fork calls for nobody. */
   async waiting({ limit }: { limit?: number }): Promise<StoredIncident[]> {
     const rows = await this.#db
       .selectFrom('incidents')
       .selectAll()
       .where('status', '=', 'awaiting-human')
+      .where('forked_from', 'is', null)
       .orderBy('updated_at', 'desc')
       .$if(limit !== undefined, (query) => query.limit(limit ?? 0))
       .execute();
@@ -117,10 +130,11 @@ export class Incidents {
     return rows.map(storedIncident);
   }
 
-  async counts(): Promise<Record<Status, number>> {
+  async counts({ withForks = true } = {}): Promise<Record<Status, number>> {
     const rows = await this.#db
       .selectFrom('incidents')
       .select(({ fn }) => ['status', fn.countAll().as('count')])
+      .$if(!withForks, (query) => query.where('forked_from', 'is', null))
       .groupBy('status')
       .execute();
     const none = { negotiating: 0, agreed: 0, 'awaiting-human': 0, closed: 0 };

@@ -1,7 +1,7 @@
 import { OutOfStep } from '../protocol/record/append-errors.ts';
 import type { DataOf } from '../protocol/record/entry.ts';
 import { ENTRIES_PER_SNAPSHOT, Fold, type Place } from '../protocol/record/fold.ts';
-import { FIRST_LEDGER, type Ledger, ledgerAfter } from '../protocol/record/ledger.ts';
+import { type Ledger, ledgerAfter, openLedger } from '../protocol/record/ledger.ts';
 import type { Records } from './records.ts';
 import type { Snapshots } from './snapshots.ts';
 
@@ -19,7 +19,7 @@ export class Ledgers {
       restore: async (incidentId, toSeq, known) => {
         const opening = known?.opening ?? (await this.#opening(incidentId));
         const snapshot = await snapshots.find(incidentId, toSeq);
-        if (!snapshot) return { seq: 1, state: { ...FIRST_LEDGER, opening } };
+        if (!snapshot) return { seq: 1, state: { ...openLedger(opening), opening } };
         const { world: _world, noted: _noted, ...ledger } = JSON.parse(snapshot.body);
         return { seq: snapshot.seq, state: { ...ledger, opening } };
       },

@@ -16,6 +16,8 @@ import { up as simulators } from './migrations/014-simulators.ts';
 import { up as health } from './migrations/015-health.ts';
 import { up as access } from './migrations/016-access.ts';
 import { up as memorySubjects } from './migrations/017-memory-subjects.ts';
+import { up as forks } from './migrations/018-forks.ts';
+import { up as erasures } from './migrations/019-erasures.ts';
 import type { Database } from './tables.ts';
 
 /** Add to the end. A released migration never changes. */
@@ -37,6 +39,8 @@ const MIGRATIONS: Record<string, Migration> = {
   '015-health': { up: health },
   '016-access': { up: access },
   '017-memory-subjects': { up: memorySubjects },
+  '018-forks': { up: forks },
+  '019-erasures': { up: erasures },
 };
 
 /** The caller holds a lock, and has begun a transaction. */

@@ -5,6 +5,7 @@ import type { Database } from './tables.ts';
 export const planMentionsFollower: Follower<void> = {
   name: 'plan-mentions',
   types: ['message', 'escalation.raised', 'plan.committed'],
+  followsForks: true,
   async follow(tx, { incident, entries }) {
     const rows = entries.flatMap((entry) =>
       hashesIn(entry).map((hash) => ({ plan_hash: hash, incident_id: incident.id, seq: entry.seq })),

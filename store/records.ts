@@ -5,6 +5,8 @@ import { appendWithin } from './append.ts';
 import { type EntryRange, readAnswers, readBatch, readEntries, TIP_COLUMNS, tipOf } from './entries.ts';
 import type { Database } from './tables.ts';
 
+const ENTRIES_PER_READ = 1_000;
+
 /** The incidents' records, and the content that waits to enter them. */
 export class Records {
   readonly #db: Database;
@@ -32,6 +34,16 @@ export class Records {
       .executeTakeFirst();
     if (!row) throw new OutOfStep(`The store has no incident "${incidentId}".`);
     return tipOf(row);
+  }
+
+  /** In pieces, so that a long record holds nothing else up. */
+  async readWhole(incidentId: string): Promise<Entry[]> {
+    const entries: Entry[] = [];
+    for (;;) {
+      const more = await this.read(incidentId, { afterSeq: entries.length, limit: ENTRIES_PER_READ });
+      entries.push(...more);
+      if (more.length < ENTRIES_PER_READ) return entries;
+    }
   }
 
   read(incidentId: string, range: EntryRange = {}): Promise<Entry[]> {

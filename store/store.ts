@@ -3,6 +3,7 @@ import { deriveKeyring, type Keyring } from '../protocol/signature.ts';
 import { Attempts } from './attempts.ts';
 import { Counters } from './counters.ts';
 import { Epochs } from './epochs.ts';
+import { Erasures } from './erasures.ts';
 import { Cursors } from './followers.ts';
 import { Forecasts } from './forecasts.ts';
 import { Incidents } from './incidents.ts';
@@ -47,6 +48,7 @@ export interface Store {
   spans: Spans;
   counters: Counters;
   pruning: Pruning;
+  erasures: Erasures;
   spanFigures: SpanFigures;
   remoteAgents: RemoteAgents;
   simulators: OutsideSimulators;
@@ -82,6 +84,7 @@ export async function storeOn(db: Database): Promise<Store> {
     spans: new Spans(db),
     counters: new Counters(db),
     pruning: new Pruning(db),
+    erasures: new Erasures(db),
     spanFigures: new SpanFigures(db),
     remoteAgents: new RemoteAgents(db),
     simulators: new OutsideSimulators(db),

@@ -21,6 +21,8 @@ interface UsageColumns {
 /** A feature declares its own tables into this. */
 export interface Tables extends AuditTables, ServiceTables, TelemetryTables {
   secrets: { name: string; value: string };
+  /** By the id of the incident. */
+  erasures: { id: string; at: string; erased_by: string };
   incidents: {
     id: string;
     domain: string;
@@ -35,6 +37,8 @@ export interface Tables extends AuditTables, ServiceTables, TelemetryTables {
     opened_at: string;
     updated_at: string;
     agent_kinds: string;
+    /** The id of its parent, if it is a fork. */
+    forked_from: string | null;
     /** These two are the writer's position. The epoch is null until the first resume. */
     epoch: string | null;
     writer_after: string | null;

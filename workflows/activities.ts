@@ -76,6 +76,7 @@ const CHECKS = {
   decision: 'weighDecision',
   escalation: 'frameEscalation',
   advance: 'advanceTime',
+  arrival: 'findArrival',
   conclusion: 'concludeIncident',
 } as const;
 

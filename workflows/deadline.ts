@@ -4,9 +4,13 @@ import type { Decision } from '../protocol/request.ts';
 import { activities } from './activities.ts';
 
 /** The open escalation that a standing instruction may answer, once it is in the record. */
-export function instructedEscalation({ setup, escalations, outbox, action }: ReducerState): string | undefined {
+export function instructedEscalation(state: ReducerState): string | undefined {
+  const { setup, escalations, outbox, action, mayHaveArrival } = state;
   const isWritten = outbox.length === 0 && action?.type !== 'write';
-  return setup.instructed && isWritten ? escalations.find(({ subject }) => subject === null)?.id : undefined;
+  // A fork's own choice is stored first, and so wins even against a deadline of no time.
+  return setup.instructed && isWritten && !mayHaveArrival
+    ? escalations.find(({ subject }) => subject === null)?.id
+    : undefined;
 }
 
 /** Waits on a durable timer, and then gives the decisions that are due. There are none if the escalation ends first. */

@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { CONTROLS, type Control } from '../../protocol/request.ts';
 import { decide } from '../../service/incidents/decide.ts';
+import { eraseIncident } from '../../service/incidents/erase.ts';
 import { renegotiate } from '../../service/incidents/renegotiate.ts';
 import { controlIncident, reportEvidence } from '../../service/incidents/report.ts';
 import { startIncident } from '../../service/incidents/start.ts';
 import { summarise } from '../../service/incidents/summary.ts';
 import { receiveScenario } from '../../service/scenario/catalogue.ts';
+import { erasureSchema } from '../../service/shapes/erasure.ts';
 import { summarySchema } from '../../service/shapes/summary.ts';
 import {
   advanceBodySchema,
@@ -105,6 +107,19 @@ export function addActionRoutes(router: Router, { archive, temporal }: Services)
       await temporal.use((muster) => controlIncident(muster, id, { ...body, control: 'advance', by: session.name }));
       return { id: body.id };
     },
+  );
+
+  router.add(
+    'DELETE /incidents/{id}',
+    {
+      name: 'eraseIncident',
+      summary: 'Remove all of its content, for good.',
+      needs: 'administer',
+      params,
+      result: erasureSchema,
+    },
+    async ({ params: { id }, session }) =>
+      eraseIncident(await temporal.use(async (muster) => muster), id, session.name),
   );
 
   router.add(

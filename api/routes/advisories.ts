@@ -76,7 +76,7 @@ export function addAdvisoryRoutes(router: Router, { archive, temporal }: Service
     {
       name: 'getAdvisorySteps',
       summary: "The model calls behind an advisory's drafts.",
-      needs,
+      needs: 'read-secrets',
       params,
       result: z.object({ steps: z.array(turnStepSchema) }),
     },

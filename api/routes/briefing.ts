@@ -1,5 +1,7 @@
+import { readsSecrets } from '../../features/access/withhold.ts';
 import { advisoriesSection } from '../../features/advisories/briefing.ts';
 import { briefingAt } from '../../features/review/briefing.ts';
+import { openBriefing } from '../../features/review/open-briefing.ts';
 import { briefingQuerySchema, briefingSchema } from '../../features/review/shapes.ts';
 import type { Services } from '../context.ts';
 import { incidentParams, type Router } from '../router.ts';
@@ -15,6 +17,9 @@ export function addBriefingRoutes(router: Router, { archive }: Services): void {
       query: briefingQuerySchema,
       result: briefingSchema,
     },
-    ({ params: { id }, query }) => briefingAt(archive, id, query.seq, { Advisories: advisoriesSection }),
+    async ({ params: { id }, query, session }) => {
+      const briefing = await briefingAt(archive, id, query.seq, { Advisories: advisoriesSection });
+      return readsSecrets(session) ? briefing : openBriefing(archive, id, briefing);
+    },
   );
 }

@@ -54,7 +54,7 @@ export function addEvaluationRoutes(router: Router, { archive }: Services): void
     {
       name: 'listScores',
       summary: "A run's scores, filtered and paged.",
-      needs,
+      needs: 'read-secrets',
       query: shapes.scoreQuerySchema,
       result: shapes.scorePageSchema,
     },
@@ -74,7 +74,7 @@ export function addEvaluationRoutes(router: Router, { archive }: Services): void
     {
       name: 'compareRuns',
       summary: 'Two runs, the verdicts on which they differ, and whether that is beyond chance.',
-      needs,
+      needs: 'read-secrets',
       query: shapes.comparisonQuerySchema,
       result: shapes.comparisonSchema,
     },
@@ -93,7 +93,7 @@ export function addEvaluationRoutes(router: Router, { archive }: Services): void
     {
       name: 'sampleOutputs',
       summary: "A random sample of a run's outputs that you have not yet labelled blind.",
-      needs,
+      needs: 'read-secrets',
       query: shapes.sampleQuerySchema,
       result: shapes.sampleSchema,
     },
@@ -105,7 +105,7 @@ export function addEvaluationRoutes(router: Router, { archive }: Services): void
     {
       name: 'getOutput',
       summary: 'An output, what its author could see, and every verdict on it.',
-      needs,
+      needs: 'read-secrets',
       params,
       query: z.object({ blind: z.stringbool().default(false) }),
       result: shapes.outputSchema,
@@ -158,7 +158,13 @@ export function addEvaluationRoutes(router: Router, { archive }: Services): void
 
   router.add(
     'GET /evaluation/sets/{id}',
-    { name: 'getCaseSet', summary: "A set's cases, with their labels.", needs, params, result: shapes.caseSetSchema },
+    {
+      name: 'getCaseSet',
+      summary: "A set's cases, with their labels.",
+      needs: 'read-secrets',
+      params,
+      result: shapes.caseSetSchema,
+    },
     async ({ params: { id } }) => ({
       cases: (await readCaseSet(store, id)).map(({ subject, ...kept }) => ({ ...kept, output: subject.output })),
     }),

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { streamSSE } from 'hono/streaming';
 import { z } from 'zod';
+import { type EntryFilter, entriesShownTo } from '../../features/access/withhold.ts';
 import { reportFault } from '../../otel/faults.ts';
 import type { Archive } from '../../service/process/archive.ts';
 import { ordinalSchema } from '../../service/shapes/paging.ts';
@@ -30,10 +31,12 @@ export function addEventRoutes(router: Router, { archive, draining }: Services):
       query,
       mediaType: 'text/event-stream',
     },
-    async ({ params: { id }, query: { after }, session: { tokenId }, c }) => {
+    async ({ params: { id }, query: { after }, session, c }) => {
+      const { tokenId } = session;
       const resumed = ordinalSchema.safeParse(c.req.header('Last-Event-ID') || after);
       if (!resumed.success) throw refuse(400, 'Last-Event-ID must be the seq of an entry.');
       const { seq } = await requireSeq(archive, id, resumed.data);
+      const shown = await entriesShownTo(archive, id, session);
       const own = [...open].filter((other) => other.tokenId === tokenId);
       if (own.length >= HTTP_LIMITS.streamsPerToken || open.size >= HTTP_LIMITS.streams) {
         const { streamsPerToken, streams } = HTTP_LIMITS;
@@ -50,7 +53,7 @@ export function addEventRoutes(router: Router, { archive, draining }: Services):
         const goesOn = async (poll: number): Promise<boolean> =>
           open.has(place) && !draining.aborted && (poll % POLLS_PER_ACCESS_CHECK > 0 || router.guard.isStillValid(c));
         try {
-          for await (const text of eventsAfter(archive, id, seq, goesOn)) await stream.write(text);
+          for await (const text of eventsAfter(archive, id, seq, goesOn, shown)) await stream.write(text);
         } catch (error) {
           reportFault(error, { incidentId: id });
         }
@@ -65,13 +68,14 @@ async function* eventsAfter(
   id: string,
   seq: number,
   goesOn: (poll: number) => Promise<boolean>,
+  shown: EntryFilter,
 ): AsyncGenerator<string> {
   yield 'retry: 1000\n\n';
   for (let poll = 1, afterSeq = seq; await goesOn(poll); poll += 1) {
     const entries = await store.records.read(id, { afterSeq, limit: ENTRIES_PER_READ });
     afterSeq = entries.at(-1)?.seq ?? afterSeq;
     if (entries.length > 0)
-      yield entries.map((entry) => `id: ${entry.seq}\ndata: ${JSON.stringify(entry)}\n\n`).join('');
+      yield entries.map((entry) => `id: ${entry.seq}\ndata: ${JSON.stringify(shown(entry))}\n\n`).join('');
     if (poll % POLLS_PER_KEEP_ALIVE === 0) yield ': still here\n\n';
     await sleep(entries.length === ENTRIES_PER_READ ? 0 : POLL_MS);
   }

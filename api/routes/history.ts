@@ -9,7 +9,7 @@ import type { Services } from '../context.ts';
 import { incidentParams as params, type Router } from '../router.ts';
 
 export function addHistoryRoutes(router: Router, { temporal }: Services): void {
-  const needs = 'read';
+  const needs = 'read-secrets';
 
   router.add(
     'GET /incidents/{id}/history',

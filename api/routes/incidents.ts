@@ -1,3 +1,4 @@
+import { openBoard, openEscalation, openState, openSummary, readsSecrets } from '../../features/access/withhold.ts';
 import { audiencesOf } from '../../features/advisories/read.ts';
 import { audiencesSchema } from '../../features/advisories/shapes.ts';
 import { summarise } from '../../service/incidents/summary.ts';
@@ -42,13 +43,19 @@ export function addIncidentRoutes(router: Router, { archive }: Services): void {
   router.add(
     'GET /attention',
     { name: 'getAttention', summary: 'Where a person is needed.', needs, result: attentionSchema },
-    () => needsAttention(archive),
+    async ({ session }) => {
+      const attention = await needsAttention(archive);
+      return readsSecrets(session) ? attention : { ...attention, calls: attention.calls.map(openEscalation) };
+    },
   );
 
   router.add(
     'GET /incidents/{id}',
     { name: 'getIncident', summary: "An incident's summary.", needs, params, result: summarySchema },
-    ({ params: { id } }) => summarise(archive, id),
+    async ({ params: { id }, session }) => {
+      const summary = await summarise(archive, id);
+      return readsSecrets(session) ? summary : openSummary(archive, summary);
+    },
   );
 
   router.add(
@@ -61,10 +68,13 @@ export function addIncidentRoutes(router: Router, { archive }: Services): void {
       query: stateQuerySchema,
       result: incidentStateSchema.extend(audiencesSchema.shape).meta({ id: 'IncidentState' }),
     },
-    async ({ params: { id }, query }) => ({
-      ...(await stateAt(archive, id, query)),
-      ...(await audiencesOf(archive, id)),
-    }),
+    async ({ params: { id }, query, session }) => {
+      const state = await stateAt(archive, id, query);
+      return {
+        ...(readsSecrets(session) ? state : await openState(archive, state)),
+        ...(await audiencesOf(archive, id)),
+      };
+    },
   );
 
   router.add(
@@ -77,6 +87,10 @@ export function addIncidentRoutes(router: Router, { archive }: Services): void {
       query: boardQuerySchema,
       result: boardPageSchema,
     },
-    ({ params: { id }, query }) => listBoards(archive, id, query),
+    async ({ params: { id }, query, session }) => {
+      const page = await listBoards(archive, id, query);
+      if (readsSecrets(session)) return page;
+      return { ...page, boards: await Promise.all(page.boards.map((board) => openBoard(archive, id, board))) };
+    },
   );
 }

@@ -12,7 +12,7 @@ export function addMemoryRoutes(router: Router, { archive }: Services): void {
     {
       name: 'searchMemory',
       summary: 'Search the reports, decisions and outcomes of all incidents.',
-      needs: 'read',
+      needs: 'read-secrets',
       query: memoryQuerySchema,
       result: memoryResultsSchema,
     },

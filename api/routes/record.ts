@@ -1,4 +1,5 @@
 import { Readable } from 'node:stream';
+import { entriesShownTo } from '../../features/access/withhold.ts';
 import { exportRecord } from '../../service/incidents/export.ts';
 import { requireIncident } from '../../service/process/archive.ts';
 import { verificationSchema } from '../../service/shapes/entries.ts';
@@ -25,12 +26,13 @@ export function addRecordRoutes(router: Router, { archive }: Services): void {
       query: entryQuerySchema,
       result: entryPageSchema,
     },
-    ({ params: { id }, query }) => listEntries(archive, id, query),
+    async ({ params: { id }, query, session }) =>
+      listEntries(archive, id, query, await entriesShownTo(archive, id, session)),
   );
 
   router.add(
     'GET /incidents/{id}/record',
-    { name: 'getRecord', summary: 'The sealed record.', needs, params, mediaType },
+    { name: 'getRecord', summary: 'The sealed record.', needs: 'read-secrets', params, mediaType },
     async ({ params: { id }, c }) => {
       await requireIncident(archive, id);
       return c.body(Readable.toWeb(Readable.from(exportRecord(archive, id), { objectMode: false })), 200, {

@@ -1,3 +1,4 @@
+import { openMatch, readsSecrets } from '../../features/access/withhold.ts';
 import { findAdvisories } from '../../features/advisories/read.ts';
 import { findRun } from '../../features/history/find-run.ts';
 import { matchesSchema, searchQuerySchema } from '../../service/shapes/list.ts';
@@ -15,13 +16,14 @@ export function addSearchRoutes(router: Router, { archive, temporal }: Services)
       query: searchQuerySchema,
       result: matchesSchema,
     },
-    async ({ query: { q } }) => {
+    async ({ query: { q }, session }) => {
       const searches = [
         findRun(archive, temporal, q),
         findAdvisories(archive, q, MATCHES_PER_KIND),
         search(archive, q),
       ];
-      return { matches: (await Promise.all(searches)).flat() };
+      const matches = (await Promise.all(searches)).flat();
+      return { matches: readsSecrets(session) ? matches : matches.map(openMatch) };
     },
   );
 }

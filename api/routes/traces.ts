@@ -1,13 +1,18 @@
 import { z } from 'zod';
+import type { Session } from '../../features/access/shapes.ts';
+import { openSpan, readsSecrets } from '../../features/access/withhold.ts';
 import { ReceivedSpans } from '../../features/evaluation/traces/store/spans.ts';
 import { readReceivedTrace, searchReceived } from '../../features/evaluation/traces/view.ts';
 import { readPrices, tokenPricesIn } from '../../features/health/prices.ts';
 import { Refusal } from '../../protocol/refusal.ts';
+import type { Archive } from '../../service/process/archive.ts';
 import { ordinalSchema } from '../../service/shapes/paging.ts';
 import {
+  type Span,
   serviceListSchema,
   spanPageSchema,
   spanQuerySchema,
+  type Trace,
   traceQuerySchema,
   traceSchema,
 } from '../../service/shapes/spans.ts';
@@ -27,7 +32,7 @@ export function addTraceRoutes(router: Router, { archive }: Services): void {
     {
       name: 'getTurn',
       summary: "A turn's steps, attempts, prompts and replies.",
-      needs,
+      needs: 'read-secrets',
       params: turnParams,
       result: turnSchema,
     },
@@ -44,14 +49,8 @@ export function addTraceRoutes(router: Router, { archive }: Services): void {
       query: traceQuerySchema,
       result: traceSchema,
     },
-    async ({ params: { traceId }, query: { own } }) => {
-      // A sender may use the id of one of Muster's traces, so the two are never mixed.
-      if (own === 'false') return readReceivedTrace(archive.store, traceId);
-      return readTrace(archive, traceId).catch((error: unknown) => {
-        if (own === 'true' || !(error instanceof Refusal)) throw error;
-        return readReceivedTrace(archive.store, traceId);
-      });
-    },
+    async ({ params: { traceId }, query: { own }, session }) =>
+      shownTo(session, await findTrace(archive, traceId, own)),
   );
 
   router.add(
@@ -63,11 +62,14 @@ export function addTraceRoutes(router: Router, { archive }: Services): void {
       query: spanQuerySchema,
       result: spanPageSchema,
     },
-    async ({ query }) =>
-      listSpans(archive, query, {
-        prices: tokenPricesIn(await readPrices(archive.settings)),
-        searchOthers: (...search) => searchReceived(archive.store, ...search),
-      }),
+    async ({ query, session }) =>
+      shownTo(
+        session,
+        await listSpans(archive, query, {
+          prices: tokenPricesIn(await readPrices(archive.settings)),
+          searchOthers: (...search) => searchReceived(archive.store, ...search),
+        }),
+      ),
   );
 
   router.add(
@@ -80,4 +82,17 @@ export function addTraceRoutes(router: Router, { archive }: Services): void {
     },
     async () => ({ services: await new ReceivedSpans(archive.store.db).services() }),
   );
+}
+
+/** A sender may use the id of one of Muster's traces, so the two are never mixed. */
+async function findTrace(archive: Archive, traceId: string, own: string | undefined): Promise<Trace> {
+  if (own === 'false') return readReceivedTrace(archive.store, traceId);
+  return readTrace(archive, traceId).catch((error: unknown) => {
+    if (own === 'true' || !(error instanceof Refusal)) throw error;
+    return readReceivedTrace(archive.store, traceId);
+  });
+}
+
+function shownTo<Page extends { spans: Span[] }>(session: Session, page: Page): Page {
+  return readsSecrets(session) ? page : { ...page, spans: page.spans.map(openSpan) };
 }

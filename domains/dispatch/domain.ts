@@ -19,6 +19,7 @@ import { whoWaits } from './questions.ts';
 import { type DispatchScenario, scenarioSchema } from './scenario.ts';
 import { type DispatchEvidence, evidenceSchema, type Plan, planSchema } from './schema.ts';
 import { routesOn, searchPlans } from './search.ts';
+import { sketchOf } from './sketch.ts';
 import type { DispatchWorld, Fact, Reading } from './state.ts';
 import { speak } from './strategy.ts';
 import type { DispatchView } from './view.ts';
@@ -106,5 +107,7 @@ export const dispatch: Domain<{
   picture: pictureOf,
   measures: measuresOf,
   concerns,
+  sketch: sketchOf,
+  openEvidence: ['call', 'update', 'claims-heard'],
   comparison,
 };

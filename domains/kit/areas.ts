@@ -35,7 +35,7 @@ export const areaFields = {
 
 export type Area = z.infer<z.ZodObject<typeof areaFields>>;
 
-export function placesIn(shape: string): Place[] {
+function placesIn(shape: string): Place[] {
   return shape.split(' ').flatMap((part) => {
     const [lat = 0, lon] = part.split(',').map(Number);
     return lon === undefined ? [] : { lat, lon };

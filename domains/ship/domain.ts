@@ -26,6 +26,7 @@ import {
   VOTERS,
 } from './schema.ts';
 import { nearestPlans, searchPlans } from './search.ts';
+import { sketchOf } from './sketch.ts';
 import type { ShipView, ShipWorld } from './state.ts';
 import { verify } from './verification.ts';
 import { observationsOf, publicViewOf } from './views.ts';
@@ -131,4 +132,6 @@ export const ship: Domain<{
   picture: pictureOf,
   measures: () => MEASURES,
   concerns,
+  sketch: sketchOf,
+  openEvidence: ['check'],
 };

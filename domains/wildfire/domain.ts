@@ -15,6 +15,7 @@ import { scenarioSchema } from './references.ts';
 import type { WildfireScenario } from './scenario.ts';
 import { evidenceSchema, type Fact, type Plan, planSchema, type WildfireEvidence } from './schema.ts';
 import { nearestPlans, routesOn, searchPlans } from './search.ts';
+import { sketchOf } from './sketch.ts';
 import type { WildfireView, WildfireWorld } from './state.ts';
 import { describeEvidence } from './wording.ts';
 import { advanceWorld, commitPlan, openWorld, outcomeOf } from './world.ts';
@@ -101,4 +102,5 @@ export const wildfire: Domain<{
   picture: pictureOf,
   measures: () => MEASURES,
   concerns,
+  sketch: sketchOf,
 };

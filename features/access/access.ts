@@ -17,13 +17,13 @@ export const PASS_SECONDS = { link: 3_600, cookie: 14 * 86_400 } as const;
 
 const PERMISSIONS: Record<Role, Permission[]> = {
   viewer: ['read'],
-  operator: ['read', 'operate', 'play'],
-  evaluator: ['read', 'evaluate', 'send'],
+  operator: ['read', 'read-secrets', 'operate', 'play'],
+  evaluator: ['read', 'read-secrets', 'evaluate', 'send'],
   // An application that sends its spans has no need to read the agents' secrets.
   sender: ['send'],
   // A person in a seat must know no more than the agent would.
   participant: ['play'],
-  admin: ['read', 'operate', 'evaluate', 'send', 'play', 'administer'],
+  admin: ['read', 'read-secrets', 'operate', 'evaluate', 'send', 'play', 'administer'],
 };
 
 export interface Credential {

@@ -6,7 +6,7 @@ import { AUDIT_ACTIONS } from '../../store/audit-tables.ts';
 export const ROLES = ['viewer', 'operator', 'evaluator', 'sender', 'participant', 'admin'] as const;
 
 const roleSchema = z.enum(ROLES);
-const permissionSchema = z.enum(['read', 'operate', 'evaluate', 'send', 'play', 'administer']);
+const permissionSchema = z.enum(['read', 'read-secrets', 'operate', 'evaluate', 'send', 'play', 'administer']);
 
 export const sessionSchema = z
   .object({ tokenId: z.string(), name: z.string(), role: roleSchema, permissions: z.array(permissionSchema) })

@@ -1,4 +1,4 @@
-import type { Entry } from '../../protocol/record/entry.ts';
+import type { DataOf, Entry } from '../../protocol/record/entry.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { ScriptItem } from '../../protocol/scenario.ts';
 import type { Archive } from '../../service/process/archive.ts';
@@ -25,7 +25,7 @@ export async function scoreboardAt(
       `The domain of "${id}" has no scoreboard. Of the built-in ones, only a dispatch incident has one.`,
     );
 
-  const { script, closingSeconds } = await courseOf(archive, id, seq);
+  const { script, closingSeconds } = await courseOf(archive, opening, seq);
   const rerun = {
     script,
     lastSeconds: closingSeconds ?? (head.closed ? null : timeSeconds),
@@ -44,12 +44,17 @@ export async function scoreboardAt(
 /** What came from outside the simulator, and when, and the time at which a person closed the incident. */
 async function courseOf(
   { store }: Archive,
-  id: string,
+  { incidentId: id, fork }: DataOf<'incident.opened'>,
   seq: number,
 ): Promise<{ script: ScriptItem[]; closingSeconds: number | null }> {
   const script: ScriptItem[] = [];
   let closingSeconds: number | null = null;
   let atSeconds = 0;
+  for (const happening of fork?.start.past ?? []) {
+    if ('toSeconds' in happening) atSeconds = happening.toSeconds;
+    if ('evidence' in happening && !happening.evidence.id.startsWith('system:'))
+      script.push({ atSeconds, evidence: happening.evidence });
+  }
   let entries: Entry[] = [];
   do {
     const scan = { after: entries.at(-1)?.seq ?? 0, before: seq + 1, types: COURSE, limit: ENTRIES_PER_READ };

@@ -1,6 +1,7 @@
 import { METRIC } from '../../otel/names.ts';
 import type { Feature } from '../../service/process/archive.ts';
 import { ageSample } from '../../service/process/metrics.ts';
+import { caseSetsHolding, eraseVerdicts } from './erase.ts';
 import { evaluationSettings } from './settings.ts';
 import { Backlog, backlogFollower } from './store/backlog.ts';
 
@@ -28,6 +29,8 @@ export const evaluation: Feature = {
     const { ReceivedSpans } = await import('./traces/store/spans.ts');
     return new ReceivedSpans(store.db).prune(cutoff, dryRun);
   },
+  erase: eraseVerdicts,
+  copiesOf: caseSetsHolding,
   async metrics({ store }, nowMs) {
     const { rounds, since } = await new Backlog(store.db, store.cursors).size();
     return [{ name: METRIC.unjudgedRounds, labels: {}, value: rounds }, ageSample(METRIC.unjudgedAge, since, nowMs)];

@@ -23,7 +23,9 @@ async function requireOutput(store: Store, id: string): Promise<Output> {
 async function originalOf(store: Store, output: Output): Promise<Output> {
   const set = setOfSource(output.source);
   const id = set === null ? null : await evaluationOf(store).caseSets.original(set, output.name);
-  return id === null ? output : requireOutput(store, id);
+  if (id === null) return output;
+  // Its incident may have been erased. The set's copy then stands for it, with the labels that it had.
+  return (await evaluationOf(store).outputs.find(id)) ?? { ...output, id };
 }
 
 /** Null for a turn whose record the simulator at hand cannot follow. */

@@ -116,6 +116,7 @@ class Waits {
       .selectFrom('incidents')
       .select((row) => ['status' as const, row.fn.countAll().as('count')])
       .where('status', '!=', 'closed')
+      .where('forked_from', 'is', null)
       .groupBy('status')
       .execute();
     return rows.map(({ status, count }) => ({ status, count: Number(count) }));

@@ -40,7 +40,9 @@ export async function briefingAt(
         types: ['time.advanced'],
         limit: 1,
       });
-      return moved?.type === 'time.advanced' ? moved.data.toSeconds : 0;
+      return moved?.type === 'time.advanced'
+        ? moved.data.toSeconds
+        : (sources.setting.opening.fork?.start.timeSeconds ?? 0);
     },
     resultsOf: (evidenceIds) => store.records.answers(id, evidenceIds),
   };

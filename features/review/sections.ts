@@ -2,7 +2,7 @@ import { amountOf, describeOutcome } from '../../domains/kit/measures.ts';
 import { isOpen, type Task } from '../../domains/kit/tasks.ts';
 import { missesFloor, shortfall, type Target } from '../../protocol/forecast.ts';
 import type { Entry, EntryType } from '../../protocol/record/entry.ts';
-import type { Ledger } from '../../protocol/record/ledger.ts';
+import { type Ledger, planInForce } from '../../protocol/record/ledger.ts';
 import type { Setting } from '../../protocol/record/situation.ts';
 import type { FeedEvent } from '../../service/shapes/reports.ts';
 import type { BriefedWorld } from './jobs.ts';
@@ -33,18 +33,20 @@ export function say(text: string, ...sources: (Entry | undefined)[]): Statement 
   return { text: sentence(text), entries };
 }
 
-export async function standing({ setting, ledger: { head }, latest }: Sources): Promise<Statement[]> {
+export async function standing({ setting, ledger: { head, timeSeconds }, latest }: Sources): Promise<Statement[]> {
   const [[opened], [time], [started], [closed]] = await Promise.all([
     latest(['incident.opened'], 1),
     latest(['time.advanced'], 1),
     latest(['round.started'], 1),
     latest(['incident.closed'], 1),
   ]);
-  const minutes = Math.floor((time?.data.toSeconds ?? 0) / 60);
+  const minutes = Math.floor(timeSeconds / 60);
+  const { forkedFrom } = setting.opening;
   const underWay = head.openRound === null ? undefined : started;
   return [
     say(`This is a simulation: ${setting.scenario.name}`, opened),
-    say(`It has run to minute ${minutes}`, time),
+    say(`It is a fork of ${forkedFrom?.incidentId}, and did not happen`, forkedFrom && opened),
+    say(`It has run to minute ${minutes}`, time ?? (forkedFrom && opened)),
     say(`The agents are negotiating in round ${head.openRound}, at state version ${head.stateVersion}`, underWay),
     say('The incident is closed', closed),
   ];
@@ -122,7 +124,17 @@ export async function plan({ ledger, setting, latest }: Sources): Promise<Statem
     latest(['state.bumped'], 1),
     latest(['escalation.decided'], 1),
   ]);
-  if (!commit) return [];
+  if (!commit) {
+    const inherited = planInForce(ledger);
+    return inherited
+      ? [
+          say(
+            `The plan in force, taken over from the parent, is: ${inherited.summary}`,
+            ...(await latest(['incident.opened'], 1)),
+          ),
+        ]
+      : [];
+  }
   const { summary, basis, acceptedBy, decisionId, forecast } = commit.data;
   if (commit.stateVersion !== ledger.head.stateVersion) {
     return [say(`New evidence has overtaken the last plan, which was: ${summary}`, commit, bump)];

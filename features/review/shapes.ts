@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ordinalSchema } from '../../service/shapes/paging.ts';
 
-const statementSchema = z.object({
+export const statementSchema = z.object({
   text: z.string(),
   entries: z.array(z.int()).min(1).describe('The seq of each entry that it rests on.'),
 });

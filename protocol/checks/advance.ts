@@ -2,6 +2,7 @@ import { sameJson } from '../canonical.ts';
 import { LIMITS } from '../limits.ts';
 import { disclosedIn, latestWorld, type Situation, situationAfter } from '../record/situation.ts';
 import type { ScriptItem } from '../scenario.ts';
+import { arrivalsLeft } from './arrival.ts';
 import { assessAll, questionsOf, type Report } from './evidence.ts';
 import type { AdvanceFinding, AdvanceTerms, Conclusion, Keep } from './findings.ts';
 
@@ -50,9 +51,10 @@ function nextMoment(situation: Situation, terms: AdvanceTerms): Moment | null {
 
   const script = scriptLeft(situation);
   const newsSeconds = situation.setting.domain.nextNewsSeconds?.(latestWorld(situation));
-  const times = [newsSeconds, ...script.map((item) => item.atSeconds)].filter(
-    (seconds): seconds is number => typeof seconds === 'number' && seconds > situation.timeSeconds,
-  );
+  const times = [
+    newsSeconds,
+    ...[...script, ...arrivalsLeft(situation).filter((one) => !('decision' in one))].map((item) => item.atSeconds),
+  ].filter((seconds): seconds is number => typeof seconds === 'number' && seconds > situation.timeSeconds);
   if (times.length > 0) {
     const { clockSeconds = Infinity, askedSeconds = 0 } = terms;
     const [nextSeconds, allowedSeconds] = [Math.min(...times), Math.max(clockSeconds, askedSeconds)];
@@ -80,6 +82,11 @@ function momentAt(from: Situation, toSeconds: number, isHeldBack: boolean): Mome
   const situation = toSeconds > from.timeSeconds ? movedTo(from, toSeconds) : from;
   const reports = dueReports(situation);
   return { situation, reports, ...(isHeldBack && reports.length === 0 && { caughtUp: true }) };
+}
+
+/** Under an escalation nothing is, since time does not move. */
+export function isAnythingDue(situation: Situation): boolean {
+  return situation.escalations.every(({ subject }) => subject !== null) && dueReports(situation).length > 0;
 }
 
 function dueReports(situation: Situation): Report[] {

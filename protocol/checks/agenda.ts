@@ -1,6 +1,7 @@
 import { LIMITS } from '../limits.ts';
 import { scriptedRound } from '../record/ledger.ts';
 import { type Situation, worldOfNextRound } from '../record/situation.ts';
+import { arrivalCues } from './arrival.ts';
 import type { Cue, RoundTerms } from './findings.ts';
 
 /** The terms of the next round, or null when the domain has nothing to decide. */
@@ -19,11 +20,14 @@ export function nextRoundTerms(situation: Situation): RoundTerms | null {
   return { voters, rule, advisers, speakers, maxExchanges, cues: cuesOf(situation, scriptedRound(situation) + 1) };
 }
 
-function cuesOf({ setting, scriptDone }: Situation, round: number): Cue[] {
+function cuesOf(situation: Situation, round: number): Cue[] {
+  const { setting, scriptDone } = situation;
   const byExchange = new Map<number, string[]>();
   for (const { after, evidence } of setting.scenario.script) {
     if (after?.round !== round || scriptDone.includes(evidence.id)) continue;
     byExchange.set(after.exchange, [...(byExchange.get(after.exchange) ?? []), evidence.id]);
   }
+  for (const { exchange, evidenceIds } of arrivalCues(situation))
+    byExchange.set(exchange, [...(byExchange.get(exchange) ?? []), ...evidenceIds]);
   return [...byExchange].sort(([a], [b]) => a - b).map(([exchange, evidenceIds]) => ({ exchange, evidenceIds }));
 }

@@ -11,6 +11,8 @@ export type Check =
   | { type: 'decision'; decision: Decision }
   | { type: 'escalation'; failure: RoundFailure }
   | ({ type: 'advance' } & AdvanceTerms)
+  /** Only in a fork. */
+  | { type: 'arrival'; wantsRound: boolean }
   | { type: 'conclusion' };
 
 export interface AdvanceTerms {
@@ -82,6 +84,13 @@ export type AdvanceFinding =
   | { result: 'waiting'; questions: QuestionFact[] }
   | { result: 'ended'; conclusion: Conclusion };
 
+/** At most one: the id of evidence or of a close to take in, a decision, or the questions that a decision needs raised first. */
+export interface ArrivalFinding {
+  id?: string;
+  decision?: Decision;
+  questions?: QuestionFact[];
+}
+
 /** The small facts with which each check answers. */
 export interface Findings {
   /** `unread` are requests that wait in the store, of which the incident may not have heard. */
@@ -91,6 +100,7 @@ export interface Findings {
   decision: DecisionFinding;
   escalation: { options: string[]; content: ContentRef };
   advance: AdvanceFinding;
+  arrival: ArrivalFinding;
   conclusion: Conclusion;
 }
 

@@ -3,13 +3,16 @@ import { assessAll, questionsOf, type Report } from './evidence.ts';
 import type { Changes, ControlFact, EvidenceFact, Keep } from './findings.ts';
 import type { CheckInputs } from './inputs.ts';
 
-/** The evidence behind these ids, from the script or from a person, that has had no result yet. */
+/** The evidence behind these ids, from the script, a person or a fork's opening, that has had no result yet. */
 export function unansweredReports({ situation, requests, answered }: CheckInputs, ids: string[]): Report[] {
   const scripted = new Map(situation.setting.scenario.script.map(({ evidence }) => [evidence.id, evidence]));
   return ids.flatMap((id): Report[] => {
     if (answered.has(id)) return [];
     const request = requests.get(id);
     if (request?.kind === 'evidence') return [{ evidence: request.evidence, source: 'person', by: request.by }];
+    const arrival = situation.setting.opening.fork?.arrivals.find((known) => known.id === id);
+    if (arrival && 'evidence' in arrival)
+      return [{ evidence: arrival.evidence, source: 'fork', ...(arrival.by !== undefined && { by: arrival.by }) }];
     const evidence = scripted.get(id);
     return evidence ? [{ evidence, source: 'script' }] : [];
   });

@@ -1,7 +1,8 @@
 import { hashOf } from '../canonical.ts';
 import type { ContentRef } from '../record/entry.ts';
-import { advance, conclude } from './advance.ts';
+import { advance, conclude, isAnythingDue } from './advance.ts';
 import { nextRoundTerms } from './agenda.ts';
+import { findArrival } from './arrival.ts';
 import { weighDecision } from './decision.ts';
 import type { Check, Finding, Keep } from './findings.ts';
 import { agreedPlan, gateAgreement } from './gate.ts';
@@ -56,6 +57,8 @@ function find(check: Check, inputs: CheckInputs, keep: Keep): Finding {
     }
     case 'advance':
       return { type, ...advance(situation, check, keep) };
+    case 'arrival':
+      return { type, ...findArrival(situation, !check.wantsRound && !isAnythingDue(situation), keep) };
     case 'conclusion':
       return { type, ...conclude(situation, keep) };
   }

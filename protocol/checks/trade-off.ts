@@ -1,6 +1,7 @@
 import { hashPlan } from '../canonical.ts';
 import type { Escalation, Option, RoundFailure } from '../escalation.ts';
 import { describeMiss, dominates, type Forecast, missesFloor } from '../forecast.ts';
+import type { ForkStart } from '../fork/shape.ts';
 import { leastBadFirst } from '../least-bad.ts';
 import { LIMITS } from '../limits.ts';
 import { byLot } from '../lot.ts';
@@ -22,6 +23,13 @@ export function frameTradeOff(situation: Situation, failure: RoundFailure): Omit
   const weigh = (plan: unknown): Candidate => candidateOf(situation, view, discussion, domain.normalise(view, plan));
 
   const hold = weigh(domain.hold(view));
+  const inherited = inheritedEscalation(situation);
+  if (inherited) {
+    const plans = inherited.options.filter(({ id }) => id !== HOLD.id).map(({ id, plan }) => ({ id, ...weigh(plan) }));
+    const { proof } = proofOn(situation);
+    const options = [...plans, { ...hold, ...HOLD }, RENEGOTIATE];
+    return { subject: null, cause: inherited.cause, reason: inherited.reason, proved: proof !== null, proof, options };
+  }
   const plans = [
     ...discussion.messages.filter(isProposal).map(({ plan }) => plan),
     ...(domain.nearestMisses?.(view) ?? []),
@@ -63,6 +71,11 @@ export function frameTradeOff(situation: Situation, failure: RoundFailure): Omit
       RENEGOTIATE,
     ],
   };
+}
+
+/** The escalation that was open where a fork began, until anything happens in the fork. */
+export function inheritedEscalation({ setting, head }: Situation): ForkStart['escalation'] {
+  return head.lastRound === 0 && head.stateVersion === 1 ? setting.opening.fork?.start.escalation : undefined;
 }
 
 /** The proof that no plan exists, or why what the domain has shown falls short of one. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { CAUSES, escalationSchema } from '../escalation.ts';
 import { forecastSchema, violationSchema } from '../forecast.ts';
+import { forkedFromSchema, forkSchema } from '../fork/shape.ts';
 import { DROP_REASONS, envelopeSchema, hashSchema } from '../message.ts';
 import { PROTOCOL_VERSION, RECORD_FORMAT } from './versions.ts';
 import type { Writer } from './writer.ts';
@@ -14,7 +15,7 @@ export const ruleSchema = z.union([
 
 const evidenceFields = {
   evidence: z.looseObject({ id: z.string(), kind: z.string() }),
-  source: z.enum(['script', 'person', 'system']),
+  source: z.enum(['script', 'person', 'system', 'fork']),
   by: z.string().optional(),
   summary: z.string(),
 };
@@ -50,6 +51,9 @@ export const entryDataSchemas = {
       }),
     ),
     serviceKey: publicKeySchema,
+    /** A fork has both. */
+    forkedFrom: forkedFromSchema.optional(),
+    fork: forkSchema.optional(),
     by: z.string(),
   }),
   'incident.paused': control,

@@ -29,6 +29,8 @@ export const FIRST_HEAD: Head = {
 
 export function headAfter(head: Head, entry: Statement): Head {
   switch (entry.type) {
+    case 'incident.opened':
+      return { ...head, settled: entry.data.fork?.start.settled ?? false };
     case 'state.bumped':
       return { ...head, stateVersion: entry.stateVersion, settled: false };
     case 'round.started':

@@ -1,3 +1,4 @@
+import { hashPlan } from '../canonical.ts';
 import type { Escalation } from '../escalation.ts';
 import { type Discussion, discussionAfter, SILENCE } from './discussion.ts';
 import { type DataOf, isSimulatorChange, type Statement } from './entry.ts';
@@ -5,7 +6,12 @@ import { FIRST_HEAD, type Head, headAfter } from './head.ts';
 
 /** A ledger that was followed through statements, and not entries, has no `raisedAt`. */
 export type OpenEscalation = Escalation & { stateVersion: number; raisedAt?: string };
-export type Commit = DataOf<'plan.committed'> & { stateVersion: number; round: number | null };
+/** A fork may start with an `inherited` plan, which no entry of its own commits. */
+export type Commit = Omit<DataOf<'plan.committed'>, 'basis'> & {
+  basis: DataOf<'plan.committed'>['basis'] | 'inherited';
+  stateVersion: number;
+  round: number | null;
+};
 
 /** All that the record says so far without a simulator's help. */
 export interface Ledger {
@@ -22,6 +28,10 @@ export interface Ledger {
   disclosedInRound: string[];
   /** The script does not count these rounds. */
   interruptedRounds: number;
+  /** Of a fork: the rounds that its script counts before its own first. */
+  roundsBefore: number;
+  /** How many pieces of evidence have bumped the state or been noted. */
+  evidenceCount: number;
   /** The next round takes the place of an interrupted one, at the same state version. */
   replacing: boolean;
   /** The version that the simulator last changed to, or null if it is still that of the opening. */
@@ -29,8 +39,10 @@ export interface Ledger {
   /** The latest commit. It is in force only while its state version is the head's. */
   commit: Commit | null;
   escalations: OpenEscalation[];
-  /** The ids of the scripted evidence that has had its result. */
+  /** The ids of the scripted evidence that has had its result, or that a fork does not take from the script. */
   scriptDone: string[];
+  /** The same of a fork's arrivals. */
+  arrived: string[];
   outcome: Record<string, unknown> | null;
 }
 
@@ -42,13 +54,34 @@ export const FIRST_LEDGER: Ledger = {
   disclosed: [],
   disclosedInRound: [],
   interruptedRounds: 0,
+  roundsBefore: 0,
+  evidenceCount: 0,
   replacing: false,
   changedDomainVersion: null,
   commit: null,
   escalations: [],
   scriptDone: [],
+  arrived: [],
   outcome: null,
 };
+
+export function openLedger({ incidentId, fork }: DataOf<'incident.opened'>): Ledger {
+  if (!fork) return FIRST_LEDGER;
+  const { timeSeconds, disclosed, rounds, settled, plan } = fork.start;
+  const place = { stateVersion: FIRST_HEAD.stateVersion, round: null };
+  const commit: Commit | null = plan
+    ? { ...plan, ...place, planHash: hashPlan({ incidentId, ...place }, plan.plan), basis: 'inherited', acceptedBy: [] }
+    : null;
+  return {
+    ...FIRST_LEDGER,
+    head: { ...FIRST_HEAD, settled },
+    timeSeconds,
+    disclosed,
+    roundsBefore: rounds,
+    commit,
+    scriptDone: fork.offScript,
+  };
+}
 
 export function ledgerAfter(ledger: Ledger, entry: Statement): Ledger {
   const changes = changesBy(entry, ledger);
@@ -70,9 +103,15 @@ function changesBy(entry: Statement, ledger: Ledger): Partial<Ledger> {
       return { changedSpeed: entry.data.speed };
     case 'state.bumped':
     case 'evidence.noted':
-    case 'evidence.rejected':
+    case 'evidence.rejected': {
       if (isSimulatorChange(entry)) return { changedDomainVersion: entry.data.domainVersion };
-      return entry.data.source === 'script' ? { scriptDone: [...ledger.scriptDone, entry.data.evidence.id] } : {};
+      const { source, evidence } = entry.data;
+      return {
+        evidenceCount: ledger.evidenceCount + Number(entry.type !== 'evidence.rejected'),
+        ...(source === 'script' && { scriptDone: [...ledger.scriptDone, evidence.id] }),
+        ...(source === 'fork' && { arrived: [...ledger.arrived, evidence.id] }),
+      };
+    }
     case 'round.started':
       return { terms: { ...entry.data, stateVersion }, disclosedInRound: [] };
     case 'message': {
@@ -121,6 +160,6 @@ export function speedOf(ledger: Ledger, opening: DataOf<'incident.opened'>): num
 }
 
 /** The number that a scenario's script has for the latest round. */
-export function scriptedRound({ head, interruptedRounds }: Ledger): number {
-  return head.lastRound - interruptedRounds;
+export function scriptedRound({ head, interruptedRounds, roundsBefore }: Ledger): number {
+  return roundsBefore + head.lastRound - interruptedRounds;
 }

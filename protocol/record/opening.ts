@@ -18,6 +18,7 @@ export interface OpeningRequest {
   remotes?: ReadonlyMap<string, { name: string; publicKey: string }>;
   /** Without it, as in a comparison, an agent stands in for each person. */
   seatsPeople?: boolean;
+  forked?: Pick<DataOf<'incident.opened'>, 'forkedFrom' | 'fork'> | undefined;
   by: string;
 }
 
@@ -40,6 +41,7 @@ export function describeOpening(request: OpeningRequest, keys: Keyring): DataOf<
       return person && request.seatsPeople ? { ...seat, kind: PERSON, person, keyHeldBy: 'service' } : seat;
     }),
     serviceKey: keys.service.publicKey,
+    ...request.forked,
     by,
   };
 }

@@ -1,8 +1,9 @@
 import { checked } from '../checked-domain.ts';
 import type { Domain, Observation } from '../domain.ts';
+import type { Happening } from '../fork/shape.ts';
 import type { Evidence, Scenario } from '../scenario.ts';
 import { type DataOf, isSimulatorChange, type Statement } from './entry.ts';
-import { domainVersionOf, FIRST_LEDGER, type Ledger, ledgerAfter } from './ledger.ts';
+import { domainVersionOf, type Ledger, ledgerAfter, openLedger } from './ledger.ts';
 
 /** What never changes in an incident. */
 export interface Setting {
@@ -27,8 +28,24 @@ export interface Situation extends Snapshot {
 export function openSituation(given: Domain, opening: DataOf<'incident.opened'>): Situation {
   const domain = checked(given);
   const scenario = domain.scenarioSchema.parse(opening.scenario);
-  const world = domain.open(scenario, opening.seed);
-  return { ...FIRST_LEDGER, setting: { domain, opening, scenario }, world, noted: null };
+  const world = worldAfter(domain, domain.open(scenario, opening.seed), opening.fork?.start.past ?? []);
+  return { ...openLedger(opening), setting: { domain, opening, scenario }, world, noted: null };
+}
+
+function worldAfter(domain: Domain, first: unknown, past: Happening[]): unknown {
+  const disclosed = new Set<string>();
+  return past.reduce((world, happening) => {
+    if ('evidence' in happening) return worldAfterOlderEvidence(domain, world, happening.evidence);
+    if ('plan' in happening) return domain.commit(world, happening.plan);
+    if ('toSeconds' in happening)
+      return domain.advance(
+        world,
+        happening.toSeconds,
+        domain.observations(world).filter(({ id }) => disclosed.has(id)),
+      );
+    for (const id of happening.disclosed) disclosed.add(id);
+    return world;
+  }, first);
 }
 
 export function latestWorld(situation: Situation): unknown {
@@ -87,7 +104,7 @@ function worldAfterEvidence(
   return applied.world ?? world;
 }
 
-/** Another version of the simulator took this evidence. The one at hand makes of it what it can. */
+/** Another version of the simulator may have taken this evidence. The one at hand makes of it what it can. */
 function worldAfterOlderEvidence(domain: Domain, world: unknown, evidence: Evidence): unknown {
   const parsed = domain.evidenceSchema.safeParse({ ...evidence, id: 'id' }).data;
   const applied = parsed && domain.applyEvidence(world, { ...parsed, id: evidence.id });

@@ -12,7 +12,7 @@ export interface RoundSetup extends Electorate {
   stateVersion: number;
   speakers: { id: string; kind: string }[];
   maxExchanges: number;
-  /** The exchanges after which the script has evidence. */
+  /** The exchanges after which the script has evidence. A fork may have some before the first, as 0. */
   cues: number[];
   /** The lesser of the round's own budget and what the incident has left. */
   budget: Spend;
@@ -71,13 +71,17 @@ export function startRound(setup: RoundSetup): RoundState {
 
 export function reduceRound(state: RoundState, input: RoundInput): RoundChange {
   if (state.phase === 'ended') return { state, effects: [] };
-  if (input.type === 'started') return goOn(state);
+  if (input.type === 'started') return goOnUnlessCued(state);
   if (input.type === 'ordered') return obey(state, input.order);
 
   const next = afterExchange(state, input.turns, input.moves ?? []);
   if (input.moves === null) return end(next, { outcome: 'voided' });
-  if (!state.setup.cues.includes(state.exchange)) return goOn(next);
-  return { state: { ...next, phase: 'cued' }, effects: [{ type: 'cue', exchange: state.exchange }] };
+  return goOnUnlessCued(next);
+}
+
+function goOnUnlessCued(state: RoundState): RoundChange {
+  if (!state.setup.cues.includes(state.exchange)) return goOn(state);
+  return { state: { ...state, phase: 'cued' }, effects: [{ type: 'cue', exchange: state.exchange }] };
 }
 
 function obey(state: RoundState, order: RoundOrder): RoundChange {

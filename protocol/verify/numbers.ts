@@ -4,7 +4,7 @@ import { nextRoundTerms } from '../checks/agenda.ts';
 import { assess } from '../checks/evidence.ts';
 import type { RoundTerms } from '../checks/findings.ts';
 import { agreedPlan, describeViolations, gate, gateAgreement, holdOf } from '../checks/gate.ts';
-import { proofOn } from '../checks/trade-off.ts';
+import { inheritedEscalation, proofOn } from '../checks/trade-off.ts';
 import type { Option } from '../escalation.ts';
 import { type Forecast, figuresOf, missesFloor } from '../forecast.ts';
 import type { Entry } from '../record/entry.ts';
@@ -137,7 +137,8 @@ function checkCandidates(options: Option[], situation: Situation): void {
 
 function checkOrigins(options: Option[], situation: Situation, view: unknown): void {
   const { domain } = situation.setting;
-  const offered = [holdOf(situation), ...(domain.nearestMisses?.(view) ?? [])];
+  const inherited = inheritedEscalation(situation)?.options.map(({ plan }) => plan) ?? [];
+  const offered = [holdOf(situation), ...inherited, ...(domain.nearestMisses?.(view) ?? [])];
   const unproposed = options.filter(({ planHash }) => !proposedPlan(situation.discussion.messages, planHash));
   const known = new Set(offered.map((plan) => canonical(domain.normalise(view, plan))));
   const stranger = unproposed.find(({ plan }) => !known.has(canonical(plan)));

@@ -1,5 +1,6 @@
 import { sameJson } from '../canonical.ts';
 import { scriptLeft } from '../checks/advance.ts';
+import { arrivalsLeft } from '../checks/arrival.ts';
 import type { Entry } from '../record/entry.ts';
 import { scriptedRound } from '../record/ledger.ts';
 import type { Situation } from '../record/situation.ts';
@@ -10,7 +11,8 @@ import { demand } from './failure.ts';
 /** The script is in the record, so scripted evidence can be neither made up nor left out. */
 export function checkScript(entry: Entry, situation: Situation, { queued, closing }: Before): void {
   const demandNoneLeft = (isDue: (item: ScriptItem) => boolean): void => {
-    const skipped = closing ? undefined : scriptLeft(situation).find(isDue);
+    const arrivals = arrivalsLeft(situation).flatMap((one) => ('evidence' in one ? one : []));
+    const skipped = closing ? undefined : [...scriptLeft(situation), ...arrivals].find(isDue);
     demand(!skipped, `the scripted evidence "${skipped?.evidence.id}" is missing before it`);
   };
   switch (entry.type) {
@@ -19,7 +21,11 @@ export function checkScript(entry: Entry, situation: Situation, { queued, closin
     case 'evidence.rejected':
     case 'evidence.queued': {
       const { evidence, source } = entry.data;
+      const arrival = arrivalsLeft(situation).find(({ id }) => id === evidence.id);
+      const isListed = arrival && 'evidence' in arrival && sameJson(evidence, arrival.evidence);
+      demand(source !== 'fork' || isListed, "its evidence is not in the fork's opening");
       if (source !== 'script') break;
+      demand(!situation.setting.opening.fork?.offScript.includes(evidence.id), "it is not in this fork's script");
       const scripted = situation.setting.scenario.script.find((item) => item.evidence.id === evidence.id);
       demand(sameJson(evidence, scripted?.evidence), 'its evidence is not in the script');
       break;

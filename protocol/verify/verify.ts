@@ -1,6 +1,7 @@
 import type { Domain } from '../domain.ts';
+import type { ForkedFrom } from '../fork/shape.ts';
 import { type Entry, type EntrySchemas, isSimulatorChange, requestAnsweredBy } from '../record/entry.ts';
-import { FIRST_LEDGER, ledgerAfter } from '../record/ledger.ts';
+import { ledgerAfter, openLedger } from '../record/ledger.ts';
 import { isSignedBy } from '../signature.ts';
 import { type Before, beforeNext } from './before.ts';
 import { checkConsent } from './consent.ts';
@@ -26,6 +27,8 @@ export interface Verification {
   unchecked: Stretch[];
   /** How many entries were found good. */
   entries: number;
+  /** Only of a fork. */
+  forkedFrom?: ForkedFrom;
   /** The first bad entry. */
   error: { seq: number; line: number; problem: string } | null;
 }
@@ -55,6 +58,7 @@ export function verifyRecord(text: string, options: VerifyOptions): Verification
     const bad = { seq: entries + 1, line, problem };
     return { valid: false, complete: false, keysPinned, forecasts: 'unchecked', unchecked: [], entries, error: bad };
   }
+  const forkedFrom = inspector.before?.opening.forkedFrom;
   const { unchecked = [], checkedAny = false } = inspector.replay ?? {};
   return {
     valid: true,
@@ -63,6 +67,7 @@ export function verifyRecord(text: string, options: VerifyOptions): Verification
     forecasts: unchecked.length === 0 ? 'reproduced' : checkedAny ? 'partial' : 'unchecked',
     unchecked,
     entries,
+    ...(forkedFrom && { forkedFrom }),
     error: null,
   };
 }
@@ -98,7 +103,12 @@ class Inspector {
     );
     const opening = entry.data;
     if (this.#options.keys) checkPinnedKeys(opening, this.#options.keys);
-    this.before = { opening, ledger: FIRST_LEDGER, earlier: FIRST_LEDGER, previous: entry, queued: [], closing: false };
+    demand(
+      (opening.fork === undefined) === (opening.forkedFrom === undefined),
+      'it is a fork without a parent, or the reverse',
+    );
+    const ledger = openLedger(opening);
+    this.before = { opening, ledger, earlier: ledger, previous: entry, queued: [], closing: false };
     const ids = opening.agents.map(({ id }) => id);
     demand(new Set(ids).size === ids.length, 'it lists an agent twice');
     this.replay = new Replay(entry as Entry<'incident.opened'>, this.#options.domains);

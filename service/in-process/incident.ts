@@ -3,13 +3,15 @@ import { rulesAgent } from '../../agents/rules/agent.ts';
 import { toolsAtHand } from '../../agents/toolbox.ts';
 import { overTheWire } from '../../domains/kit/wire.ts';
 import { admitExchange, type SentTurn } from '../../protocol/checks/admit.ts';
+import { requestFor } from '../../protocol/checks/arrival.ts';
 import { requestIdsOf, runCheck } from '../../protocol/checks/run.ts';
 import type { Domain } from '../../protocol/domain.ts';
+import { forkSetupOf } from '../../protocol/fork/setup.ts';
 import type { Memory } from '../../protocol/recall.ts';
 import { seal } from '../../protocol/record/chain.ts';
 import { moveOf } from '../../protocol/record/discussion.ts';
 import type { Entry } from '../../protocol/record/entry.ts';
-import { describeOpening } from '../../protocol/record/opening.ts';
+import { describeOpening, type OpeningRequest } from '../../protocol/record/opening.ts';
 import type { Situation } from '../../protocol/record/situation.ts';
 import { UnstoredRecord } from '../../protocol/record/unstored.ts';
 import { reduceIncident } from '../../protocol/reducers/incident/reduce.ts';
@@ -39,6 +41,7 @@ export interface InProcessOptions {
   keepOpen?: boolean;
   /** Of its clock, whose ticks are not waited for. */
   speed?: number;
+  forked?: OpeningRequest['forked'];
 }
 
 /** These keys are public, so a record made here shows what happened but proves nothing. */
@@ -63,10 +66,11 @@ export class InProcessIncident {
     recalledBy = () => [],
     keepOpen = false,
     speed,
+    forked,
   }: InProcessOptions) {
     const incidentId = 'in-process';
     const opening = describeOpening(
-      { incidentId, domain, scenario, seed, speed, agentKind: 'rules', by: 'muster' },
+      { incidentId, domain, scenario, seed, speed, forked, agentKind: 'rules', by: 'muster' },
       IN_PROCESS_KEYS,
     );
     this.#record = new UnstoredRecord(domain, opening, this.#now());
@@ -78,6 +82,7 @@ export class InProcessIncident {
       keepOpen,
       paceMs: 0,
       speed,
+      fork: forkSetupOf(opening),
       instructed: scenario.unanswered !== undefined,
     });
     this.#feed({ type: 'started' });
@@ -99,12 +104,17 @@ export class InProcessIncident {
 
   /** Hands in a request and runs on. For a decision, it gives the reason for refusing it, if there is one. */
   async request(id: string, request: Request): Promise<string | null> {
+    this.hand(id, request);
+    await this.run();
+    return this.#refusals.get(id) ?? null;
+  }
+
+  /** The same without running on. */
+  hand(id: string, request: Request): void {
     this.#record.requests.set(id, request);
     this.#feed(
       request.kind === 'decision' ? { type: 'decided', decision: request.decision } : { type: 'requested', id },
     );
-    await this.run();
-    return this.#refusals.get(id) ?? null;
   }
 
   /** Moves the record's clock on to the deadline of a standing instruction, and runs on. Says whether one took effect. */
@@ -143,6 +153,8 @@ export class InProcessIncident {
       case 'check': {
         const { finding, content } = runCheck(effect.check, this.#record.inputsFor(requestIdsOf(effect.check)));
         for (const [ref, value] of content) this.#record.content.set(ref, value);
+        const request = finding.type === 'arrival' && requestFor(this.situation.setting.opening, finding);
+        if (request) this.#record.requests.set(...request);
         this.#feed({ type: 'checked', finding });
         break;
       }

@@ -18,8 +18,11 @@ export async function claimRequest(
 ): Promise<'pending' | 'answered'> {
   const parsed = idSchema.safeParse(id);
   if (!parsed.success) throw new Refusal('invalid', `id: ${describeIssues(parsed.error)}`);
-  const { script } = (await store.ledgers.at(incidentId)).opening.scenario as Scenario;
-  if (script.some(({ evidence }) => evidence.id === id)) {
+  const { scenario, fork } = (await store.ledgers.at(incidentId)).opening;
+  if (
+    (scenario as Scenario).script.some(({ evidence }) => evidence.id === id) ||
+    fork?.arrivals.some((one) => one.id === id)
+  ) {
     throw new Refusal('conflict', `The scenario's script already uses the id "${id}". Choose another.`);
   }
   const claimed = await store.requests.claim(incidentId, id, request, objection);

@@ -2,6 +2,7 @@ import { simulatorNamedBy } from '../../domains/external/domain.ts';
 import { BUILT_IN_DOMAINS } from '../../domains/registry.ts';
 import { hashOf } from '../../protocol/canonical.ts';
 import type { Domain } from '../../protocol/domain.ts';
+import { forkSetupOf } from '../../protocol/fork/setup.ts';
 import type { DataOf } from '../../protocol/record/entry.ts';
 import { describeOpening } from '../../protocol/record/opening.ts';
 import type { IncidentSetup } from '../../protocol/reducers/incident/state.ts';
@@ -30,6 +31,7 @@ interface StartRequest extends LoadedScenario {
   /** Gives it a clock, in simulated seconds a real second. */
   speed?: number | undefined;
   keepOpen?: boolean | undefined;
+  forked?: Required<Pick<Opening, 'forkedFrom' | 'fork'>>;
   /** Whether another pace or speed makes it another request. A command may resume an incident without repeating them. */
   samePace?: boolean;
 }
@@ -38,9 +40,16 @@ interface StartRequest extends LoadedScenario {
 export async function startIncident(muster: Muster, request: StartRequest): Promise<'started' | 'resumed'> {
   const { id, domain, scenario, by, seed = scenario.seed, agents = 'rules', paceMs = 0, keepOpen = false } = request;
   const { store } = muster;
-  const { speed } = request;
+  const { speed, forked } = request;
   const kinds = domain.roster(scenario).map((role) => scenario.agents[role.id]?.kind ?? agents);
-  const fingerprint = hashOf({ scenario, seed, keepOpen, kinds });
+  const fingerprint = hashOf({
+    scenario,
+    seed,
+    keepOpen,
+    kinds,
+    from: forked?.forkedFrom,
+    changes: forked?.fork?.changes,
+  });
   const instructed = scenario.unanswered !== undefined;
   const timed = withModelTime(request, agents, muster.settings);
   const setup = {
@@ -50,9 +59,12 @@ export async function startIncident(muster: Muster, request: StartRequest): Prom
     paceMs,
     speed,
     instructed,
-    ...hooksFor(muster, domain),
+    // A fork drafts no advisory for anyone to approve, and its turns do not count among the judge's.
+    ...(forked ? { fork: forkSetupOf(forked) } : hooksFor(muster, domain)),
   };
   const create = async (): Promise<boolean> => {
+    if (await store.erasures.find(id))
+      throw new Refusal('conflict', `The id "${id}" was that of an erased incident. Choose another.`);
     const remotes = await seatRemoteAgents(muster, request);
     const terms = {
       incidentId: id,
@@ -63,6 +75,7 @@ export async function startIncident(muster: Muster, request: StartRequest): Prom
       agentKind: agents,
       remotes,
       seatsPeople: true,
+      forked,
       by,
     };
     const opening = await readyOpening(muster, domain, describeOpening(terms, await store.keyrings.current()));
@@ -77,7 +90,7 @@ export async function startIncident(muster: Muster, request: StartRequest): Prom
     const advice = 'Give it the same ones to resume it, or choose another id.';
     throw new Refusal(
       'conflict',
-      `Incident "${id}" was started with another scenario, seed, agents or settings. ${advice}`,
+      `Incident "${id}" was started with another scenario, seed, agents, parent or settings. ${advice}`,
     );
   }
   await ensureWorkflow(muster, id);

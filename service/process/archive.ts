@@ -8,6 +8,7 @@ import type { Memory } from '../../protocol/recall.ts';
 import type { Setting } from '../../protocol/record/situation.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { Simulators } from '../../simulator/pool.ts';
+import type { Eraser } from '../../store/erasures.ts';
 import type { Follower } from '../../store/followers.ts';
 import type { StoredIncident } from '../../store/incidents.ts';
 import { openSqlite } from '../../store/sqlite.ts';
@@ -34,6 +35,9 @@ export interface Feature {
   recall?(archive: Archive, setting: Setting, turn: TurnKey): Promise<Memory[]>;
   /** Removes the spans that it has kept since before `cutoff`, or with `dryRun` only counts them. */
   prune?(archive: Archive, cutoff: Date, dryRun: boolean): Promise<number>;
+  erase?: Eraser;
+  /** What holds a copy of an incident's content, which erasing it leaves alone. Each in a few words. */
+  copiesOf?(archive: Archive, incidentId: string): Promise<string[]>;
   metrics?(archive: Archive, nowMs: number): Promise<Sample[]>;
 }
 
@@ -74,6 +78,10 @@ async function openDatabase({ databaseUrl, dataFolder }: Settings): Promise<Data
 
 export async function requireIncident({ store }: Archive, id: string): Promise<StoredIncident> {
   const incident = await store.incidents.find(id);
-  if (!incident) throw new Refusal('not-found', `There is no incident "${id}".`);
-  return incident;
+  if (incident) return incident;
+  const erasure = await store.erasures.find(id);
+  throw new Refusal(
+    'not-found',
+    erasure ? `The incident "${id}" was erased by ${erasure.by} at ${erasure.at}.` : `There is no incident "${id}".`,
+  );
 }

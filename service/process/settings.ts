@@ -17,6 +17,7 @@ const settingsSchema = z.object({
   MUSTER_PUBLIC_URL: publicUrlSchema.optional(),
   MUSTER_PRICES: z.string().optional(),
   MUSTER_HISTORY_DAYS: z.coerce.number().int().min(1).max(3650).default(30),
+  MUSTER_RETENTION_DAYS: z.coerce.number().positive().max(36_500).optional(),
   // Temporal takes a worker for dead after three seconds without one.
   MUSTER_HEARTBEAT_MS: z.coerce.number().int().min(100).max(2_000).default(100),
   MUSTER_PROMPTS: z.string().optional(),
@@ -32,6 +33,8 @@ export interface Settings {
   publicUrl: URL | undefined;
   /** How long the embedded server keeps the history of a finished workflow. */
   historyDays: number;
+  /** How long a closed incident is kept. Without it, for good. */
+  retentionDays: number | undefined;
   /** The least time between two heartbeats of an activity. */
   heartbeatMs: number;
   pricesFile: string | undefined;
@@ -61,6 +64,7 @@ export function readKernelSettings(env: NodeJS.ProcessEnv): Omit<Settings, 'feat
     databaseUrl: given.MUSTER_DATABASE_URL,
     publicUrl: given.MUSTER_PUBLIC_URL,
     historyDays: given.MUSTER_HISTORY_DAYS,
+    retentionDays: given.MUSTER_RETENTION_DAYS,
     heartbeatMs: given.MUSTER_HEARTBEAT_MS,
     pricesFile: given.MUSTER_PRICES,
     env,

@@ -1,5 +1,4 @@
 import { WorkflowNotFoundError } from '@temporalio/client';
-import type { Entry } from '../../protocol/record/entry.ts';
 import type { Request } from '../../protocol/request.ts';
 import { resume } from '../../protocol/resume.ts';
 import type { StoredIncident } from '../../store/incidents.ts';
@@ -7,8 +6,6 @@ import { controlSignal, decideUpdate, evidenceSignal, WORKFLOW_TASK_TIMEOUT_MS }
 import { incidentWorkflow, incidentWorkflowId, type Muster } from '../process/muster.ts';
 import { outsideVersionOf } from '../simulators/watch.ts';
 import { chooseHome, taskQueueAt } from './home.ts';
-
-const ENTRIES_PER_READ = 1_000;
 
 /**
  * Ends whatever workflow the incident has, and starts one from its record. It does nothing if somebody else has done so
@@ -27,7 +24,7 @@ export async function resumeIncident(muster: Muster, incident: StoredIncident): 
   const terms = { setup, epoch, domainVersion };
   const spend = tip.head.lastRound > 0 ? await store.steps.spendByRound(id) : new Map();
   const { firstExecutionRunId } = await client.workflow.start('incident', {
-    args: [resume(await readWhole(muster, id), requests, { ...terms, spend })],
+    args: [resume(await store.records.readWhole(id), requests, { ...terms, spend })],
     workflowId: incidentWorkflowId(muster, id),
     taskQueue: taskQueueAt(muster, worker.home) ?? '',
     workflowIdConflictPolicy: 'TERMINATE_EXISTING',
@@ -56,14 +53,5 @@ export async function tellWorkflow(muster: Muster, incidentId: string, id: strin
   } catch (error) {
     if (error instanceof WorkflowNotFoundError) return false;
     throw error;
-  }
-}
-
-async function readWhole({ store }: Muster, id: string): Promise<Entry[]> {
-  const entries: Entry[] = [];
-  for (;;) {
-    const more = await store.records.read(id, { afterSeq: entries.length, limit: ENTRIES_PER_READ });
-    entries.push(...more);
-    if (more.length < ENTRIES_PER_READ) return entries;
   }
 }

@@ -3,6 +3,7 @@ import { addAbortListener, setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { log } from '../../otel/log.ts';
 import { mendNamespace } from '../../temporal/client.ts';
+import { enforceRetention, sweepAfterErasures } from '../incidents/erase.ts';
 import type { Muster } from '../process/muster.ts';
 import { ownHome } from './home.ts';
 import { Keeper } from './keeper.ts';
@@ -13,10 +14,13 @@ const SWEEP_MS = 2_000;
 const LONGEST_SWEEP_PAUSE_MS = 6_000;
 const SWEEP_PAUSE_FACTOR = 10;
 const FOLLOW_MS = 5_000;
+const ERASE_MS = 5_000;
+/** Erasing writes the whole database anew, so it is given only a small share of the time. */
+const ERASE_PAUSE_FACTOR = 50;
 const CALL_MS = 5_000;
 const SWEEP_DEADLINE_MS = 120_000;
 
-/** What a worker does beside its tasks: it shows that it is alive, resumes incidents, and runs the followers. */
+/** What a worker does beside its tasks: it shows that it is alive, resumes incidents, runs the followers, and erases by age. */
 export async function watchOver(muster: Muster, only: string | undefined): Promise<() => Promise<void>> {
   const { store, client, cluster, abilities, settings } = muster;
   const id = randomUUID();
@@ -75,9 +79,19 @@ export async function watchOver(muster: Muster, only: string | undefined): Promi
       }
     },
   );
+  const erasing = repeat(
+    'Erasing what is due',
+    SWEEP_DEADLINE_MS,
+    (tookMs) => ERASE_MS + ERASE_PAUSE_FACTOR * tookMs,
+    async () => {
+      if (only !== undefined) return;
+      await sweepAfterErasures(muster);
+      await enforceRetention(muster);
+    },
+  );
   return async () => {
     stopping.abort();
-    await Promise.all([showing, sweeping, asking, following]);
+    await Promise.all([showing, sweeping, asking, following, erasing]);
     await store.workers.leave(id).catch(() => {});
   };
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { forkedFromSchema } from '../../protocol/fork/shape.ts';
 import { MESSAGE_KINDS } from '../../protocol/message.ts';
 import { type Entry, type EntrySchemas, entryFrameSchema } from '../../protocol/record/entry.ts';
 import { ordinalSchema, pageSize } from './paging.ts';
@@ -54,6 +55,7 @@ export const verificationSchema = z
       .array(z.object({ fromSeq: z.int(), toSeq: z.int(), domainVersion: z.string() }))
       .describe('The entries that a version of the simulator wrote which is not here.'),
     entries: z.int(),
+    forkedFrom: forkedFromSchema.optional(),
     error: z.object({ seq: z.int(), line: z.int(), problem: z.string() }).nullable(),
   })
   .meta({ id: 'Verification' });

@@ -50,7 +50,11 @@ export const incidentStateSchema = standingSchema.extend({
   keepOpen: z.boolean(),
   headline: z.string().describe('Where things stand, in a sentence.'),
   plan: entryDataSchemas['plan.committed']
-    .extend({ stateVersion: z.int(), round: z.int().nullable() })
+    .extend({
+      basis: z.enum([...entryDataSchemas['plan.committed'].shape.basis.options, 'inherited']),
+      stateVersion: z.int(),
+      round: z.int().nullable(),
+    })
     .nullable()
     .describe('The plan in force.'),
   decision: planDecisionSchema.nullable().describe('Who chose the plan in force. Null if the agents agreed on it.'),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { escalationSchema } from '../../protocol/escalation.ts';
+import { forkedFromSchema } from '../../protocol/fork/shape.ts';
 import { STATUSES } from '../../protocol/record/head.ts';
 import { deadlineSchema } from '../../protocol/standing-instruction.ts';
 import { heldSeatSchema } from './seats.ts';
@@ -30,6 +31,7 @@ export const standingSchema = z.object({
   id: z.string(),
   domain: z.string(),
   name: z.string(),
+  forkedFrom: forkedFromSchema.nullable().describe('Null unless it is a fork, and so only a what-if.'),
   status: z.enum(STATUSES),
   stateVersion: z.int(),
   seq: z.int().describe('The last entry that this takes in.'),

@@ -9,7 +9,7 @@ import {
   standingInstructionSchema,
 } from '../../protocol/scenario.ts';
 
-const reasonSchema = z.string().trim().min(1).max(LIMITS.textLength);
+export const reasonSchema = z.string().trim().min(1).max(LIMITS.textLength);
 
 const uploadSchema = z.strictObject({ name: z.string().min(1).max(255), text: z.string() });
 

@@ -13,7 +13,7 @@ export async function needsAttention(archive: Archive): Promise<Attention> {
   const { incidents } = archive.store;
   const waiting = await incidents.waiting({ limit: INCIDENTS_SHOWN });
   const calls = await Promise.all(waiting.map((incident) => callsOf(archive, incident)));
-  return { waiting: (await incidents.counts())['awaiting-human'], calls: calls.flat() };
+  return { waiting: (await incidents.counts({ withForks: false }))['awaiting-human'], calls: calls.flat() };
 }
 
 /** The open escalations of every incident. */

@@ -14,7 +14,13 @@ const ENTRIES_PER_SEARCH = 25_000;
 /** Nobody looks for words in these, and their random letters would match short ones. */
 const OPAQUE = new Set(['signature', 'heard', 'publicKey', 'serviceKey', 'scenario', 'forecast']);
 
-export async function listEntries(archive: Archive, id: string, query: EntryQuery): Promise<EntryPage> {
+/** The filter sees only what `shown` leaves of an entry, so that it cannot be used to find out the rest. */
+export async function listEntries(
+  archive: Archive,
+  id: string,
+  query: EntryQuery,
+  shown: (entry: Entry) => Entry = (entry) => entry,
+): Promise<EntryPage> {
   const { seq: lastSeq } = (await requireIncident(archive, id)).tip;
   const range = { after: query.after ?? 0, before: Math.min(query.before ?? Infinity, lastSeq + 1) };
   if (query.round !== undefined) {
@@ -31,7 +37,7 @@ export async function listEntries(archive: Archive, id: string, query: EntryQuer
   let reached: number | null = null;
   for (let read = 0, limit = query.limit + 1; read < ENTRIES_PER_SEARCH; read += limit, limit = ENTRIES_PER_READ) {
     const chunk = await archive.store.lookups.entries(id, { ...range, order: query.order, types, limit });
-    entries.push(...chunk.filter((entry) => matches(entry, query, names)));
+    entries.push(...chunk.map(shown).filter((entry) => matches(entry, query, names)));
     const last = entries[query.limit - 1];
     if (last && entries.length > query.limit)
       return { entries: entries.slice(0, query.limit), next: last.seq, lastSeq };

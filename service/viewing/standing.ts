@@ -4,9 +4,19 @@ import type { StoredIncident } from '../../store/incidents.ts';
 import type { OpenedLedger } from '../../store/ledgers.ts';
 import type { OpenEscalation, Standing } from '../shapes/summary.ts';
 
-export function standingOf({ id, domain, name }: StoredIncident, seq: number, head: Head): Standing {
+export function standingOf({ id, domain, name, setup }: StoredIncident, seq: number, head: Head): Standing {
   const { stateVersion, paused, stuck } = head;
-  return { id, domain, name, status: statusOf(head), stateVersion, seq, paused, stuck };
+  return {
+    id,
+    domain,
+    name,
+    forkedFrom: setup.fork?.from ?? null,
+    status: statusOf(head),
+    stateVersion,
+    seq,
+    paused,
+    stuck,
+  };
 }
 
 export function openEscalations({ opening, escalations }: OpenedLedger): OpenEscalation[] {

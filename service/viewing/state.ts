@@ -133,6 +133,7 @@ function headlineOf(
   if (escalations[0]) return `A person must decide. ${escalations[0].reason}`;
   if (head.settled) {
     if (!plan) return 'There is nothing to decide at present.';
+    if (plan.basis === 'inherited') return 'The plan in force is that of the parent.';
     if (!decision) return 'The agents agreed on the plan in force.';
     const dissent = decision.notAgreed.length > 0 ? ` ${namesOf(decision.notAgreed)} did not agree to it.` : '';
     return `${decision.standing ? `The standing instruction of ${decision.by}` : decision.by} chose the plan in force.${dissent}`;

@@ -55,6 +55,7 @@ export async function startPostgres() {
     crash: () => control('--mode', 'immediate', 'stop'),
     start,
     port,
+    folder,
     remove() {
       if (existsSync(join(folder, 'postmaster.pid'))) control('--mode', 'immediate', 'stop');
       rmSync(folder, { recursive: true, force: true });

@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, it } from 'vitest';
@@ -9,6 +10,7 @@ import { scratch } from '../harness/files.ts';
 import { eventually, openMuster } from '../harness/muster.ts';
 import { lacksPostgres, usePostgres } from '../harness/postgres.ts';
 import { CLINIC } from '../harness/scenarios.ts';
+import { eraseSuite } from '../store/erase-suite.ts';
 import { storeSuite } from '../store/suite.ts';
 
 describe.skipIf(lacksPostgres)('the store on PostgreSQL', () => {
@@ -17,6 +19,18 @@ describe.skipIf(lacksPostgres)('the store on PostgreSQL', () => {
   storeSuite(async () => {
     const url = await postgres.emptyDatabase();
     return () => openPostgres(url);
+  });
+
+  eraseSuite(async () => {
+    const url = await postgres.emptyDatabase();
+    /** The files of this database. The server's own log of writes is not among them. */
+    function bytes() {
+      const query = 'select oid from pg_database where datname = current_database()';
+      const oid = String(postgres.run('psql', url, '-qAt', '-c', 'checkpoint', '-c', query)).trim();
+      const folder = join(postgres.folder, 'base', oid);
+      return Buffer.concat(readdirSync(folder).map((name) => readFileSync(join(folder, name))));
+    }
+    return { env: { MUSTER_DATABASE_URL: url }, bytes };
   });
 
   it('carries an incident through a crash of the database', async () => {

@@ -11,9 +11,9 @@ import { capital } from '../ui/format.ts';
 import { Callout } from '../ui/states.tsx';
 
 const ROLES: Record<Role, string> = {
-  viewer: 'Reads everything, the agents’ private observations and prompts included.',
-  operator: 'Reads, starts incidents, reports evidence and decides.',
-  evaluator: 'Reads, runs and labels evaluations, and sends spans.',
+  viewer: 'Reads incidents, health and rates, but nothing that an agent has not disclosed, and no prompt.',
+  operator: 'Reads every secret too, starts incidents, reports evidence and decides.',
+  evaluator: 'Reads every secret too, runs and labels evaluations, and sends spans.',
   sender: 'Sends another application’s spans, and reads nothing.',
   participant: 'Takes the seats that bear this name, and sees only what their agents would.',
   admin: 'Does everything, and manages tokens and the webhook.',

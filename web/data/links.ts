@@ -5,6 +5,8 @@ export const incidentLink = (id: string, view: Query = {}): string => withQuery(
 
 export const entryLink = (id: string, seq: number): string => incidentLink(id, { tab: 'timeline', entry: seq });
 
+export const compareLink = (a: string, b: string): string => withQuery('/compare', { a, b });
+
 export const seatLink = (id: string, agent: string): string => withQuery('/seat', { id, agent });
 
 export const traceLink = (id: string, span?: string | null): string => withQuery('/trace', { id, span });

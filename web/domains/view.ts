@@ -20,6 +20,8 @@ export interface WorldProps {
 export interface DomainView {
   /** `useIncident` gives it the rest of the state, and `report` to open the evidence form filled in. */
   World?: ComponentType<WorldProps>;
+  /** The world alone, with no forecast and no controls, for two branches side by side. Without it, `World` is used. */
+  Still?: ComponentType<WorldProps>;
   /** Goes beside the world, above the agents' cards. */
   Aside?: ComponentType<WorldProps>;
   tabs?: IncidentTab[];

@@ -19,6 +19,7 @@ import { EvidenceReceipt, type Sent } from './evidence/receipt.tsx';
 import { useFollow } from './follow.ts';
 import { AwaitedPeople } from './people.tsx';
 import { Slider } from './replay/slider.tsx';
+import { ForkCallout } from './review/branches.tsx';
 import { Standing } from './standing.tsx';
 import { useStateAt } from './state.ts';
 import { IncidentTabs } from './tabs.tsx';
@@ -88,6 +89,7 @@ function OpenIncident({ first }: { first: IncidentState }): ReactNode {
             <strong>This is still the state at entry {state.seq}.</strong> {query.error.message}
           </Callout>
         )}
+        <ForkCallout />
         <WaitingCallout />
         <AwaitedPeople />
         <Standing />

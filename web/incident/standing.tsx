@@ -58,7 +58,9 @@ function PlanInForce(): ReactNode {
         <PlanChip hash={plan.planHash} round={decision ? null : plan.round} />{' '}
         {decision
           ? `Decided by ${decision.standing ? 'the standing instruction of ' : ''}${decision.by}`
-          : `Agreed by ${list(plan.acceptedBy.map(nameOf))}`}
+          : plan.basis === 'inherited'
+            ? 'Taken over from the parent'
+            : `Agreed by ${list(plan.acceptedBy.map(nameOf))}`}
       </dd>
       <dd className={styles.summary} title={plan.summary}>
         {plan.summary}

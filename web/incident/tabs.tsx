@@ -1,6 +1,7 @@
 import { memo, type ReactNode } from 'react';
 import { AdvisoriesTab } from '../advisories/advisories-tab.tsx';
 import { useOpenAdvisories } from '../advisories/queue.tsx';
+import { useCan } from '../data/session.ts';
 import { domainView } from '../domains/registry.ts';
 import type { IncidentTab } from '../domains/view.ts';
 import { Badge } from '../ui/badge.tsx';
@@ -11,13 +12,13 @@ import { DecisionTab } from './decision/decision-tab.tsx';
 import { ProposalsTab } from './plans/proposals-tab.tsx';
 import { RecordTab } from './record/record-tab.tsx';
 import { ReportsTab } from './reports/reports-tab.tsx';
+import { ReviewTab } from './review/review-tab.tsx';
 import { TasksTab } from './tasks/tasks-tab.tsx';
 import { TimelineTab } from './timeline/timeline-tab.tsx';
 import { useView } from './view.tsx';
 import { WorkflowTab } from './workflow/workflow-tab.tsx';
 import { WorldTab } from './world/world-tab.tsx';
 
-/** A domain's own tabs go between these two lists. */
 const LEADING: IncidentTab[] = [
   { value: 'world', label: 'World', Body: WorldTab },
   { value: 'brief', label: 'Brief', Body: BriefTab },
@@ -30,15 +31,15 @@ const REPORTS: IncidentTab = { value: 'reports', label: 'Reports', Body: Reports
 const TASKS: IncidentTab = { value: 'tasks', label: 'Tasks', Body: TasksTab };
 const ADVISORIES: IncidentTab = { value: 'advisories', label: 'Advisories', Body: AdvisoriesTab };
 
-const TRAILING: IncidentTab[] = [
-  { value: 'workflow', label: 'Workflow', Body: WorkflowTab },
-  { value: 'record', label: 'Record', Body: RecordTab },
-];
+const REVIEW: IncidentTab = { value: 'review', label: 'Review', Body: ReviewTab };
+const WORKFLOW: IncidentTab = { value: 'workflow', label: 'Workflow', Body: WorkflowTab };
+const RECORD: IncidentTab = { value: 'record', label: 'Record', Body: RecordTab };
 
 export const IncidentTabs = memo(function IncidentTabs(): ReactNode {
   const { state, live } = useIncident();
   const [view, setView] = useView();
-  const advises = state.audiences.length > 0;
+  const readsSecrets = useCan('read-secrets');
+  const advises = state.audiences.length > 0 && !state.forkedFrom;
   const drafts = useOpenAdvisories({ incident: state.id, seq: live ? undefined : state.seq }, advises).data?.advisories
     .length;
   const tabs = [
@@ -47,7 +48,9 @@ export const IncidentTabs = memo(function IncidentTabs(): ReactNode {
     ...(state.tasks ? [TASKS] : []),
     ...(domainView(state.domain).tabs ?? []),
     ...(advises ? [ADVISORIES] : []),
-    ...TRAILING,
+    REVIEW,
+    ...(readsSecrets ? [WORKFLOW] : []),
+    RECORD,
   ];
   const { value, Body } = tabs.find((tab) => tab.value === view.tab) ?? { value: 'world', Body: WorldTab };
   const waiting: Record<string, number | undefined> = { decision: state.escalations.length, advisories: drafts };

@@ -3,6 +3,7 @@ import {
   CircleDashed,
   CircleDot,
   Gavel,
+  GitFork,
   Hand,
   type LucideIcon,
   Pause,
@@ -31,6 +32,7 @@ export function StatusBadge({
 }: Pick<IncidentState, 'status' | 'plan' | 'decision'>): ReactNode {
   const { label, ...look } = NEEDS[status === 'awaiting-human' ? 'waiting' : status];
   if (status !== 'agreed' || !plan) return <Badge {...look}>{label}</Badge>;
+  if (plan.basis === 'inherited') return <Badge {...look}>{label}</Badge>;
   if (!decision) return <Badge {...look}>Agreed</Badge>;
   return (
     <Badge tone="warn" icon={Gavel}>
@@ -39,9 +41,14 @@ export function StatusBadge({
   );
 }
 
-export function Flags({ paused, stuck }: Pick<Standing, 'paused' | 'stuck'>): ReactNode {
+export function Flags({ paused, stuck, forkedFrom }: Pick<Standing, 'paused' | 'stuck' | 'forkedFrom'>): ReactNode {
   return (
     <>
+      {forkedFrom && (
+        <Badge tone="accent" icon={GitFork}>
+          Fork of {forkedFrom.incidentId}
+        </Badge>
+      )}
       {paused && <Badge icon={Pause}>Paused</Badge>}
       {stuck && (
         <Badge tone="bad" icon={TriangleAlert} title="Evidence overtakes every plan, even that of a protected round.">

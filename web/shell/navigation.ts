@@ -22,10 +22,10 @@ interface Destination {
 
 /** The sidebar and the search box both list these. */
 export const NAVIGATION: Destination[] = [
-  { href: '/', label: 'Incidents', icon: Siren, needs: 'read', also: ['/incident'] },
+  { href: '/', label: 'Incidents', icon: Siren, needs: 'read', also: ['/incident', '/compare'] },
   { href: '/seats', label: 'Seats', icon: Armchair, needs: 'play', also: ['/seat'] },
   { href: '/advisories', label: 'Advisories', icon: Megaphone, needs: 'read' },
-  { href: '/memory', label: 'Memory', icon: Library, needs: 'read' },
+  { href: '/memory', label: 'Memory', icon: Library, needs: 'read-secrets' },
   { href: '/health', label: 'Health', icon: Activity, needs: 'read' },
   { href: '/spans', label: 'Spans', icon: ListTree, needs: 'read', also: ['/trace'] },
   { href: '/evaluation', label: 'Evaluation', icon: Scale, needs: 'read' },

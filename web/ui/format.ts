@@ -25,6 +25,11 @@ export function count(amount: number, one: string, many = `${one}s`): string {
   return `${number(amount)} ${amount === 1 ? one : many}`;
 }
 
+/** Such as "1,200 hectares" or "80%". */
+export function amount(value: number, unit: string | undefined): string {
+  return `${number(value)}${unit && unit !== '%' ? ' ' : ''}${unit ?? ''}`;
+}
+
 /** `crewRisk` and `crew-risk` become "Crew risk". */
 export function words(name: string): string {
   return capital(name.replace(/(?<=[a-z])(?=[A-Z])|[-_.]/g, ' ').toLowerCase());

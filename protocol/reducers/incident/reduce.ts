@@ -3,7 +3,7 @@ import { acceptorsOf } from '../../tally.ts';
 import { applyAdvance, applyChanges, close } from './changes.ts';
 import { keepTime, ticked } from './clock.ts';
 import { answer, applyDecision } from './decisions.ts';
-import { carryOnUnattended, raise, raiseBare } from './escalations.ts';
+import { carryOnUnattended, raise, raiseBare, syncQuestions } from './escalations.ts';
 import { followUpEnded } from './follow-ups.ts';
 import { escalate, openRound, roundCued, roundReturned } from './rounds.ts';
 import { schedule } from './schedule.ts';
@@ -114,6 +114,12 @@ function applyFinding(t: Transition, asked: Check, finding: Finding): void {
     case 'advance':
       applyAdvance(t, finding);
       break;
+    case 'arrival':
+      state.mayHaveArrival = false;
+      if (finding.id !== undefined) t.takeInNext([finding.id]);
+      if (finding.decision) state.decisions = [finding.decision, ...state.decisions];
+      if (finding.questions) syncQuestions(t, finding.questions);
+      break;
     case 'conclusion':
       close(t, finding);
       break;
@@ -124,6 +130,10 @@ function applyFinding(t: Transition, asked: Check, finding: Finding): void {
 function recover(t: Transition, asked: Check, detail: string): void {
   switch (asked.type) {
     case 'intake':
+      break;
+    // The next check meets the same fault, and escalates.
+    case 'arrival':
+      t.state.mayHaveArrival = false;
       break;
     case 'decision':
       answer(t, asked.decision.id, `The simulator failed on this decision: ${detail}`);

@@ -49,6 +49,8 @@ function doOwnWork(t: Transition): boolean {
   if (state.phase !== 'open') return state.phase === 'closing' && check(t, { type: 'conclusion' });
   if (state.round) return followRound(t);
   if (state.want === 'follow-up') return startFollowUp(t);
+  if (state.mayHaveArrival && state.permits !== 0)
+    return check(t, { type: 'arrival', wantsRound: state.want === 'round' });
   if (state.want === 'nothing' || state.want === 'tick' || state.followingUp) return false;
   if (state.want === 'round') return state.permits !== 0 && prepareRound(t);
   // A pause stops the clock, but not a person who moves time by hand.

@@ -1,11 +1,22 @@
 import type { Check, Cue, DecisionFinding, Finding, GateVerdict } from '../../checks/findings.ts';
 import type { RoundFailure } from '../../escalation.ts';
+import type { ForkedFrom } from '../../fork/shape.ts';
 import type { Batch, Draft } from '../../record/entry.ts';
 import { FIRST_POSITION, type WriterPosition } from '../../record/writer.ts';
 import type { Decision } from '../../request.ts';
 import type { Bounds } from '../../scenario.ts';
 import type { RoundEnd, RoundOrder, RoundResult, RoundSetup } from '../round.ts';
 import { NO_SPEND, type Spend } from '../turn.ts';
+
+/** Where a fork came from, and how it begins. */
+export interface ForkSetup {
+  from: ForkedFrom;
+  want: 'round' | 'time' | 'nothing';
+  failure: RoundFailure | null;
+  timeSeconds: number;
+  voidedInARow: number;
+  spentRounds: number;
+}
 
 export interface IncidentSetup {
   incidentId: string;
@@ -17,6 +28,7 @@ export interface IncidentSetup {
   speed?: number | undefined;
   /** The scenario has a standing instruction. The reducer hears of it as a decision like any other. */
   instructed?: boolean;
+  fork?: ForkSetup | undefined;
   /** By the name of a feature, what it is given after each round. The incident does not wait for that work. */
   afterRound?: Record<string, unknown>;
   /** The same after each commit. Simulated time waits for that work, and a bump stops it. */
@@ -117,6 +129,8 @@ export interface ReducerState {
   action: Exclude<Action, { type: 'write' }> | { type: 'write' } | null;
   /** The last action read the inbox, so other work comes next. Evidence without pause then starves nothing. */
   justTookIn: boolean;
+  /** Of a fork: the record has grown since it last looked for what its parent met at this moment. */
+  mayHaveArrival: boolean;
 
   round: OpenRound | null;
   /** Round workflows that have not returned yet, voided ones included. */
@@ -139,12 +153,20 @@ export interface ReducerState {
 }
 
 export function startIncident(setup: IncidentSetup): ReducerState {
+  const { fork } = setup;
   return {
     setup,
     writer: FIRST_POSITION,
     stateVersion: 1,
-    want: 'round',
-    clock: { speed: setup.speed ?? null, nowSeconds: 0, dueSeconds: 0, askedSeconds: 0, timer: null, timersStarted: 0 },
+    want: fork?.want ?? 'round',
+    clock: {
+      speed: setup.speed ?? null,
+      nowSeconds: fork?.timeSeconds ?? 0,
+      dueSeconds: 0,
+      askedSeconds: 0,
+      timer: null,
+      timersStarted: 0,
+    },
     phase: 'open',
     permits: null,
     inbox: [],
@@ -154,16 +176,17 @@ export function startIncident(setup: IncidentSetup): ReducerState {
     afterWrite: [],
     action: null,
     justTookIn: false,
+    mayHaveArrival: fork !== undefined,
     round: null,
     roundsRunning: [],
     held: null,
-    failure: null,
+    failure: fork?.failure ?? null,
     escalations: [],
     causedBy: [],
-    voidedInARow: 0,
+    voidedInARow: fork?.voidedInARow ?? 0,
     interruptedInARow: 0,
     burst: { live: false, waits: 0 },
-    spent: { ...NO_SPEND, rounds: 0 },
+    spent: { ...NO_SPEND, rounds: fork?.spentRounds ?? 0 },
     counters: { rounds: 0, batches: 0, escalations: 0 },
     historyFull: false,
     historyOverflowing: false,

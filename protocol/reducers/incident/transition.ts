@@ -16,6 +16,7 @@ export class Transition {
     const { stateVersion, round, outbox } = this.state;
     const draft = { type, stateVersion, round: round?.number ?? null, data, ...(content && { content }) } as Draft;
     this.state.outbox = [...outbox, draft];
+    this.state.mayHaveArrival = this.state.setup.fork !== undefined;
   }
 
   orderRound(order: RoundOrder): void {

@@ -3,10 +3,11 @@ import type { Choice } from '../../ui/field.tsx';
 import type { DomainView } from '../view.ts';
 import { ScoreboardTab } from './score/scoreboard-tab.tsx';
 import { KINDS } from './words.ts';
-import { DispatchAside, DispatchWorld } from './world.tsx';
+import { DispatchAside, DispatchStill, DispatchWorld } from './world.tsx';
 
 export const dispatchView: DomainView = {
   World: DispatchWorld,
+  Still: DispatchStill,
   Aside: DispatchAside,
   tabs: [{ value: 'scoreboard', label: 'Scoreboard', Body: ScoreboardTab }],
   choices({ picture }, draft) {

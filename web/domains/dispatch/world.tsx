@@ -60,3 +60,7 @@ export function DispatchAside(props: WorldProps): ReactNode {
     </>
   );
 }
+
+export function DispatchStill(props: WorldProps): ReactNode {
+  return <StreetMap picture={props.picture as DispatchPicture} onPlace={undefined} />;
+}

@@ -1,12 +1,13 @@
 import type { ShipPicture } from '../../../api/types.ts';
 import type { Choice } from '../../ui/field.tsx';
 import type { DomainView } from '../view.ts';
-import { ShipWorld } from './world.tsx';
+import { ShipStill, ShipWorld } from './world.tsx';
 
 const plain = (ids: string[]): Choice[] => ids.map((id) => ({ value: id, label: id }));
 
 export const shipView: DomainView = {
   World: ShipWorld,
+  Still: ShipStill,
   choices({ picture, tasks }) {
     const { compartments, doors, pumps, teams } = picture as ShipPicture;
     const pumpIds = pumps.map(({ id }) => id);

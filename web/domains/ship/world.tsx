@@ -41,3 +41,12 @@ export function ShipWorld(props: WorldProps): ReactNode {
     </Panel>
   );
 }
+
+export function ShipStill(props: WorldProps): ReactNode {
+  const picture = props.picture as ShipPicture;
+  return (
+    <div className={styles.palette}>
+      <DeckPlan picture={picture} moment={picture.now} />
+    </div>
+  );
+}

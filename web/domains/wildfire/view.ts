@@ -1,6 +1,7 @@
 import type { WildfirePicture } from '../../../api/types.ts';
 import type { Choice } from '../../ui/field.tsx';
 import type { DomainView } from '../view.ts';
+import { WildfireStill } from './still.tsx';
 import { WildfireWorld } from './world.tsx';
 
 const named = (things: { id: string; name: string }[]): Choice[] =>
@@ -8,6 +9,7 @@ const named = (things: { id: string; name: string }[]): Choice[] =>
 
 export const wildfireView: DomainView = {
   World: WildfireWorld,
+  Still: WildfireStill,
   choices({ picture }) {
     const { roads, places, units } = picture as WildfirePicture;
     return {

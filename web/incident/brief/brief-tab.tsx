@@ -7,9 +7,9 @@ import { Button } from '../../ui/button.tsx';
 import { Panel, Scroll } from '../../ui/layout.tsx';
 import { Callout, Loaded } from '../../ui/states.tsx';
 import { useIncident } from '../context.ts';
-import { toEntry, ViewLink } from '../view.tsx';
 import styles from './brief.module.css';
 import { useReadAloud } from './read-aloud.ts';
+import { Statements } from './statements.tsx';
 
 export function BriefTab(): ReactNode {
   const { state } = useIncident();
@@ -31,21 +31,7 @@ function Brief({ seq, stateVersion, sections }: Briefing): ReactNode {
         <Panel title="Situation brief" hint={`At entry ${seq}, state version ${stateVersion}`} actions={button}>
           {problem && <Callout tone="warn">{problem}</Callout>}
           {sections.map(({ title, statements }) => (
-            <div key={title} className={styles.section}>
-              <h3>{title}</h3>
-              <ul aria-label={title}>
-                {statements.map(({ text, entries }) => (
-                  <li key={`${entries}/${text}`} aria-current={text === line || undefined}>
-                    {text}
-                    {entries.map((entry) => (
-                      <ViewLink key={entry} to={toEntry(entry)} aria-label={`Entry #${entry}`}>
-                        #{entry}
-                      </ViewLink>
-                    ))}
-                  </li>
-                ))}
-              </ul>
-            </div>
+            <Statements key={title} title={title} statements={statements} current={line} />
           ))}
         </Panel>
       </div>

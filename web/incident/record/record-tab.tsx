@@ -4,6 +4,7 @@ import type { Summary, Verification } from '../../../api/types.ts';
 import { spansLink } from '../../data/links.ts';
 import { SETTLED, useRead } from '../../data/read.ts';
 import { apiUrl, incidentPath } from '../../data/request.ts';
+import { useCan } from '../../data/session.ts';
 import { describeKinds } from '../../shell/page.tsx';
 import { Button, LinkButton } from '../../ui/button.tsx';
 import { Copyable } from '../../ui/copy.tsx';
@@ -24,6 +25,7 @@ export function RecordTab(): ReactNode {
     { staleTime: SETTLED.staleTime, gcTime: 0 },
   );
   const usage = useRead<Summary>(incidentPath(state.id)).data?.usage;
+  const mayDownload = useCan('read-secrets');
   const file = `${state.id}.jsonl`;
   return (
     <Scroll>
@@ -38,14 +40,16 @@ export function RecordTab(): ReactNode {
             )}
             <Loaded query={check}>{(result) => <VerificationResult result={result} />}</Loaded>
             <Row>
-              <LinkButton
-                variant="primary"
-                icon={Download}
-                href={apiUrl(incidentPath(state.id, '/record'))}
-                download={file}
-              >
-                Download the record
-              </LinkButton>
+              {mayDownload && (
+                <LinkButton
+                  variant="primary"
+                  icon={Download}
+                  href={apiUrl(incidentPath(state.id, '/record'))}
+                  download={file}
+                >
+                  Download the record
+                </LinkButton>
+              )}
               <Button icon={RotateCw} busy={check.isFetching} onClick={() => check.refetch()}>
                 Verify again
               </Button>

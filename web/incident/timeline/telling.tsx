@@ -58,7 +58,7 @@ export function tell(entry: Entry, { nameOf }: Pick<Incident, 'nameOf'>): Tellin
     case 'incident.opened':
       return {
         icon: Flag,
-        title: `${entry.data.by} opened the incident with ${count(entry.data.agents.length, 'agent')} and seed ${entry.data.seed}`,
+        title: `${entry.data.by} ${entry.data.forkedFrom ? `forked ${entry.data.forkedFrom.incidentId}` : 'opened the incident'} with ${count(entry.data.agents.length, 'agent')} and seed ${entry.data.seed}`,
       };
     case 'incident.paused':
     case 'incident.stepped':

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { IncidentState } from '../../../api/types.ts';
 import { SETTLED, useRead } from '../../data/read.ts';
 import { incidentPath } from '../../data/request.ts';
+import { useCan } from '../../data/session.ts';
 import { GenericWorld } from '../../domains/generic/world.tsx';
 import { domainView } from '../../domains/registry.ts';
 import { Button } from '../../ui/button.tsx';
@@ -11,6 +12,7 @@ import { Callout } from '../../ui/states.tsx';
 import { useIncident } from '../context.ts';
 import { useView } from '../view.tsx';
 import { AgentCards } from './agent-cards.tsx';
+import { KnownMap } from './known-map.tsx';
 import { PlanPanel } from './plan-panel.tsx';
 import styles from './world-tab.module.css';
 
@@ -26,6 +28,7 @@ export function WorldTab(): ReactNode {
   const shown = (plan && !other.isError && other.data) || state;
   const { picture, picturedPlanHash } = shown;
   const { World = GenericWorld, Aside } = domainView(state.domain);
+  const readsSecrets = useCan('read-secrets');
   const lost = plan !== null && other.isError;
   const isProposal = picturedPlanHash !== null && picturedPlanHash !== shown.plan?.planHash;
   const back = state.plan ? 'Show the plan in force' : 'Stop showing it';
@@ -43,7 +46,7 @@ export function WorldTab(): ReactNode {
                 `The forecast is of ${isProposal ? 'proposal' : 'the plan in force,'} ${shortHash(picturedPlanHash)}.`}
             </Callout>
           )}
-          <World picture={picture} />
+          {readsSecrets ? <World picture={picture} /> : <KnownMap />}
           <div className={styles.late}>
             <Stack>
               <PlanPanel state={shown} />

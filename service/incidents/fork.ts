@@ -1,0 +1,81 @@
+import { jsonBytes, nestsDeeperThan } from '../../protocol/canonical.ts';
+import { describeFork } from '../../protocol/fork/describe.ts';
+import type { ForkChanges } from '../../protocol/fork/shape.ts';
+import { pastLength } from '../../protocol/fork/start.ts';
+import { LIMITS } from '../../protocol/limits.ts';
+import { describeIssues } from '../../protocol/message.ts';
+import type { Setting } from '../../protocol/record/situation.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import { AGENT_KINDS, type AgentSettings, type Scenario } from '../../protocol/scenario.ts';
+import { trialJob } from '../../simulator/checks.ts';
+import { type Archive, requireIncident } from '../process/archive.ts';
+import type { Muster } from '../process/muster.ts';
+import type { LoadedScenario } from '../scenario/validate.ts';
+import type { ForkBody } from '../shapes/forks.ts';
+import { startIncident } from './start.ts';
+
+/** Starts a fork, or finds the one that the same request started. Nothing is written to the parent. */
+export async function forkIncident(
+  muster: Muster,
+  parentId: string,
+  request: ForkBody & { by: string },
+): Promise<'started' | 'resumed'> {
+  const { id, at: seq, by, paceMs, speed, keepOpen } = request;
+  await requireIncident(muster, parentId);
+  const record = await muster.store.records.readWhole(parentId);
+  const hash = record[seq - 1]?.hash;
+  if (!hash) throw new Refusal('invalid', `"${parentId}" has ${record.length} entries, and so no entry ${seq}.`);
+  const setting = await muster.simulators.setting(parentId);
+  const changes = changesOf(request, setting);
+  const fork = describeFork(record, seq, changes);
+
+  const options = { at: { seq: pastLength(record, seq) }, lane: 'reading' } as const;
+  for (const { evidence, atSeconds = 0 } of changes.evidence) {
+    const rejection =
+      atSeconds > fork.start.timeSeconds ? null : await muster.simulators.run(trialJob, parentId, evidence, options);
+    if (rejection !== null) throw new Refusal('invalid', `The evidence "${evidence.id}" does not fit: ${rejection}`);
+  }
+  const forked = { forkedFrom: { incidentId: parentId, seq, hash }, fork };
+  const loaded = await scenarioOfFork(muster, parentId, request.agents);
+  return startIncident(muster, { ...loaded, id, seed: setting.opening.seed, by, paceMs, speed, keepOpen, forked });
+}
+
+/** The parent's, with every seat's kind written out. A fork calls on no person, so rules stand in for them. */
+export async function scenarioOfFork(
+  archive: Archive,
+  parentId: string,
+  kind: ForkBody['agents'],
+): Promise<LoadedScenario> {
+  await requireIncident(archive, parentId);
+  const { domain, opening } = await archive.simulators.setting(parentId);
+  const scenario = opening.scenario as Scenario;
+  const seats = opening.agents.map((seat): [string, AgentSettings] => {
+    if (seat.remote !== undefined && !kind) return [seat.id, { remote: { name: seat.remote } }];
+    const own = AGENT_KINDS.find((known) => known === seat.kind);
+    const wanted = kind ?? own ?? 'rules';
+    return [seat.id, { ...(wanted === own && scenario.agents[seat.id]), kind: wanted }];
+  });
+  return { domain, scenario: { ...scenario, agents: Object.fromEntries(seats) } };
+}
+
+function changesOf(
+  { evidence = [], without = [], choose, reason, agents }: ForkBody,
+  { domain }: Setting,
+): ForkChanges {
+  if ((choose === undefined) !== (reason === undefined))
+    throw new Refusal('invalid', 'Give a choice and its reason together.');
+  const added = [evidence].flat().map((given, index): ForkChanges['evidence'][number] => {
+    const { evidence: raw, ...when } = 'kind' in given ? { evidence: given } : given;
+    if (nestsDeeperThan(LIMITS.nestingDepth - 8, raw) || jsonBytes(raw) > LIMITS.evidenceBytes)
+      throw new Refusal('invalid', `Evidence number ${index + 1} is too large, or nested too deeply.`);
+    const parsed = domain.evidenceSchema.safeParse({ id: `added-${index + 1}`, ...raw });
+    if (!parsed.success) throw new Refusal('invalid', `Evidence number ${index + 1}: ${describeIssues(parsed.error)}`);
+    return { ...when, evidence: { ...parsed.data } };
+  });
+  return {
+    evidence: added,
+    without: [...new Set([without].flat())],
+    ...(choose !== undefined && reason !== undefined && { choose: { option: choose, reason } }),
+    ...(agents && { agents }),
+  };
+}

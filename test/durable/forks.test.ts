@@ -1,0 +1,120 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, inject, it } from 'vitest';
+import { muster } from '../harness/command.ts';
+import { scratch } from '../harness/files.ts';
+import { HAMLET } from '../harness/hamlet.ts';
+import { eventually } from '../harness/muster.ts';
+import { DEADLOCK } from '../harness/scenarios.ts';
+import { openServer } from '../harness/server.ts';
+
+it('runs the wind shift, forks it without, compares the two, and writes a report', async () => {
+  const folder = scratch({ 'typo.yaml': 'kind: road-closed\nroad: nowhere\n' });
+  const env = { MUSTER_DATA: join(folder, 'data'), TEMPORAL_ADDRESS: inject('temporalAddress') };
+  const run = (line) => muster(line.split(' '), env, folder);
+  const json = async (line) => {
+    const { code, stdout, stderr } = await run(`${line} --json`);
+    expect(code, stderr).toBe(0);
+    return JSON.parse(stdout);
+  };
+  const parent = await json('run wildfire/wind-shift --id w --record w.jsonl');
+  const fork = await json('fork w --at 1 --id calm --without wind-turns --record calm.jsonl');
+  const [opened] = readFileSync(join(folder, 'w.jsonl'), 'utf8').split('\n');
+  expect(fork).toMatchObject({
+    status: 'closed',
+    stateVersion: 1,
+    forkedFrom: { incidentId: 'w', seq: 1, hash: JSON.parse(opened).hash },
+  });
+  expect(await run('fork w --at 1 --evidence typo.yaml')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('"nowhere" is not one of'),
+  });
+
+  const diff = await json('diff w calm --seeds 2');
+  expect(diff).toMatchObject({
+    a: { seq: parent.seq },
+    partsAfter: { seq: 1 },
+    firstDifference: { a: { atSeconds: 600 }, b: null },
+  });
+  const burned = ({ figures }) => figures.find(({ name }) => name === 'burned');
+  expect(burned(diff)).toMatchObject({ unit: 'hectares', a: parent.outcome.burned, b: fork.outcome.burned });
+  // The first seed is the incidents' own. With two, Student's t makes the margin 12.706 times half their distance.
+  const [first, { value, low, high }] = [fork.outcome.burned - parent.outcome.burned, burned(diff.repeats).difference];
+  expect([high - value, value - low].map(Math.round)).toEqual(
+    Array(2).fill(Math.round(12.7062 * Math.abs(value - first))),
+  );
+
+  expect(await json('verify calm.jsonl --parent w.jsonl')).toMatchObject({ valid: true, parentChecked: true });
+  expect(await run('verify calm.jsonl --parent calm.jsonl')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('is another'),
+  });
+  await json('report w --out w.html');
+  const report = readFileSync(join(folder, 'w.html'), 'utf8');
+  for (const part of [
+    `${parent.outcome.burned} hectares`,
+    'That turned Evacuation from plan',
+    'calm, a fork of w',
+    '<svg',
+    'muster verify',
+  ])
+    expect(report).toContain(part);
+});
+
+it('keeps a fork out of memory, the calls for a person and the counters, and lets it take another option', async () => {
+  const api = await openServer();
+  const { escalations, seq } = await api.start('p', DEADLOCK, { status: 'awaiting-human' });
+  const fork = (id, changes = {}) => api.post('/incidents/p/forks', { id, at: seq, ...changes });
+  const choice = { choose: 'plan-1', reason: 'To see numbats.' };
+  expect([
+    (await fork('asks')).status,
+    (await fork('takes', choice)).status,
+    (await fork('takes', choice)).status,
+  ]).toEqual([201, 201, 201]);
+  expect([
+    (await fork('takes')).status,
+    (await fork('x', { at: seq + 1 })).status,
+    (await fork('x', { choose: 'hold' })).status,
+  ]).toEqual([409, 422, 422]);
+  const asked = await api.until('/incidents/asks', { status: 'awaiting-human' });
+  expect(asked.escalations[0].options.map(({ plan }) => plan)).toEqual(escalations[0].options.map(({ plan }) => plan));
+  expect(asked.escalations[0].options[0].planHash).not.toBe(escalations[0].options[0].planHash);
+  await api.until('/incidents/takes', { status: 'closed', plan: escalations[0].options[0].plan });
+
+  expect(await api.read('/attention')).toMatchObject({ waiting: 1, calls: [{ incidentId: 'p' }] });
+  expect((await api.read('/memory?q=numbats')).memories).toEqual([]);
+  expect(await api.read('/../../metrics')).toMatch(/^muster_escalations_total\{cause=.*\} 1$/m);
+  expect(await api.read('/incidents/p/forks')).toMatchObject({
+    self: { seq },
+    forks: [{ id: 'asks' }, { changes: [expect.stringContaining('plan-1')] }],
+  });
+  const [why] = (await api.read('/incidents/takes/explanations')).explanations;
+  expect(why.consent.text).toMatch(/admin chose this plan: To see numbats\..* It breaks the floor of/);
+  await eventually(async () =>
+    expect(await api.read('/incidents/takes/verification')).toMatchObject({ valid: true, complete: true }),
+  );
+});
+
+it('meets reported evidence at its time, and keeps hostile words as text in the report', async () => {
+  const api = await openServer();
+  const name = '</title><script>alert(1)</script>';
+  await api.start('p', { ...HAMLET, name }, { status: 'agreed' }, { speed: 0 });
+  await api.post('/incidents/p/advance', { id: 'a', seconds: 120 });
+  await api.until('/incidents/p', { timeSeconds: 120 });
+  await api.post('/incidents/p/evidence', {
+    id: 'e',
+    kind: 'official-alert',
+    identifier: 'a',
+    sender: '<img src=x>',
+    event: 'Gale',
+  });
+  await api.until('/incidents/p', { status: 'agreed', stateVersion: 2 });
+  await api.post('/incidents/p/close', {});
+  const { outcome } = await api.until('/incidents/p', { status: 'closed' });
+  await api.post('/incidents/p/forks', { id: 'same', at: 3 });
+  await api.until('/incidents/same', { status: 'closed', outcome, stateVersion: 2 });
+  expect(await api.read('/diff?a=p&b=same')).toMatchObject({ firstDifference: null });
+  const report = await api.read('/incidents/same/report');
+  expect(report).not.toMatch(/<script|<img|src="|href="[^#]/);
+  expect(report).toContain('&lt;img src=x&gt;');
+});

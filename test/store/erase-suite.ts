@@ -1,0 +1,70 @@
+import { expect, it } from 'vitest';
+import { incidentWorkflowId } from '../../service/process/muster.ts';
+import { muster } from '../harness/command.ts';
+import { HAMLET } from '../harness/hamlet.ts';
+import { eventually } from '../harness/muster.ts';
+import { MARKS, serverWithSecrets } from '../harness/secrets.ts';
+import { openServer } from '../harness/server.ts';
+
+/** `openStore` gives the variables of an empty store, and a function that reads all the bytes of its files. */
+export function eraseSuite(openStore) {
+  it('erases an incident from every table, file and workflow, and names what holds a copy', async () => {
+    const { env, bytes } = await openStore();
+    const { api, outputId } = await serverWithSecrets(env);
+    const left = async (...marks) => {
+      const all = await bytes(api);
+      return marks.filter((mark) => all.includes(mark));
+    };
+    const erase = (id) => api.send('DELETE', `/incidents/${id}`);
+    const report = { id: 'r', kind: 'official-alert', identifier: 'a', sender: 'Wombatville', event: 'Numbats' };
+    await api.post('/incidents/fire/evidence', report);
+    await api.until('/memory?q=numbats', { memories: [{ incidentId: 'fire' }] });
+    await api.post(`/evaluation/outputs/${outputId}/labels`, { id: 'l', labels: { grounded: 'pass' }, blind: true });
+    await api.post('/evaluation/sets/kept/cases', { id: 'c', outputId });
+    const ofFire = ['Wombatville', 'Numbats', 'numbat'];
+    const ofTables = ['Private table', MARKS.score, MARKS['changed threshold'], MARKS["model's reply"]];
+    expect(await left(...ofFire, ...ofTables)).toEqual([...ofFire, ...ofTables]);
+
+    expect((await (await api.as('operator')).send('DELETE', '/incidents/fire')).status).toBe(403);
+    const first = await erase('fire');
+    expect(first).toMatchObject({ status: 200, body: { id: 'fire', by: 'admin', copies: ['the fork "what-if"'] } });
+    expect((await erase('fire')).body).toEqual(first.body);
+    expect(await left(...ofFire)).toEqual([]);
+    expect(await api.get('/incidents/fire/state')).toMatchObject({
+      status: 404,
+      body: { detail: expect.stringContaining('erased by admin') },
+    });
+    expect((await api.post('/incidents', { id: 'fire', scenario: HAMLET })).status).toBe(409);
+    expect((await api.read('/audit?action=erased')).events).toMatchObject([{ by: 'admin', subject: 'fire' }]);
+    expect(await api.read('/incidents/what-if/verification')).toMatchObject({ valid: true });
+    expect((await api.get('/incidents/what-if/report')).status).toBe(200);
+
+    const { code, stdout } = await muster(['erase', 'table', '--json'], api.env);
+    expect([code, JSON.parse(stdout).copies]).toEqual([0, expect.arrayContaining(['the case set "kept"'])]);
+    expect((await api.read('/evaluation/sets/kept')).cases).toMatchObject([{ labels: { grounded: 'pass' } }]);
+    await api.send('DELETE', `/evaluation/sets/kept/cases/${outputId}`);
+    await erase('broken');
+    await eventually(async () => expect(await left(...ofTables)).toEqual([]));
+
+    await api.temporal.use((connected) =>
+      eventually(async () => {
+        const running = [];
+        for await (const { workflowId } of connected.client.workflow.list({
+          query: `WorkflowId STARTS_WITH "${incidentWorkflowId(connected, '')}"`,
+        }))
+          running.push(workflowId.split('/')[1]);
+        expect(new Set(running)).toEqual(new Set(['what-if']));
+      }),
+    );
+  });
+
+  it('erases by age what has closed, and nothing that is open', async () => {
+    const api = await openServer({ env: { ...(await openStore()).env, MUSTER_RETENTION_DAYS: '0.00001' } });
+    await api.start('open', HAMLET, { status: 'agreed' }, { keepOpen: true });
+    await api.post('/incidents', { id: 'over', scenario: HAMLET });
+    await eventually(async () =>
+      expect((await api.get('/incidents/over')).body.detail).toContain('erased by retention'),
+    );
+    expect((await api.get('/incidents/open')).status).toBe(200);
+  });
+}
