@@ -28,11 +28,18 @@ test('every described route needs a token, and each role may do only its own', a
     const refused = await nobody.send(method, path);
     expect(refused, path).toMatchObject({ status: 401, body: { status: 401, title: 'Unauthorized' } });
     expect(refused.headers.get('content-type')).toBe('application/problem+json');
-    const isAdmins = /^\/(tokens|webhook|audit)/.test(path);
+    const isAdmins = /^\/(tokens|webhook|audit)/.test(path) || `${method} ${path}` === 'DELETE /incidents/1';
     const isOperators = method === 'POST' && /^\/(incidents(\/1\/\w+)?|renegotiations)$/.test(path);
+    const isSecret =
+      /^\/(memory|evaluation\/(scores|comparison|sample|\w+\/1))$|\/(record|steps|history(\/event)?|turns\/.*)$/.test(
+        path,
+      );
     if (!isAdmins && !isOperators && method !== 'GET') continue;
     for (const [role, client] of Object.entries(clients)) {
-      const forbidden = isAdmins || ((isOperators || path.includes('/seats')) && role !== 'operator');
+      const forbidden =
+        isAdmins ||
+        ((isOperators || path.includes('/seats')) && role !== 'operator') ||
+        (isSecret && role === 'viewer');
       expect((await client.send(method, path)).status === 403, `${role} ${method} ${path}`).toBe(forbidden);
     }
   }

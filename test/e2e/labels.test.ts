@@ -54,7 +54,7 @@ describe.skipIf(lacksChromium)('labelling and comparing', () => {
     const file = caseFile([...casesOf('bad', 30, 'Go now.'), ...casesOf('ok', 180, 'Go.')]);
     const before = await evaluate(file, '--policy', policyWith({ haste: 'now' }));
     const after = await evaluate(file, '--policy', policyWith({ haste: 'never', added: 'Go' }));
-    const page = await openPageAs(admin, 'viewer');
+    const page = await openPageAs(admin, 'operator');
     await page.goto(`/evaluation/compare?${before.run}`);
     await sees(page, '30 of 210 pairs · 210 only after');
     const rows = page.getByRole('table', { name: 'Verdicts that differ' }).getByRole('link');
@@ -95,7 +95,7 @@ describe.skipIf(lacksChromium)('labelling and comparing', () => {
     });
     const { unverified, turn } = await admin.read(`/evaluation/outputs/${outputId}`);
     expect(unverified).toEqual([expect.stringMatching(/fire/i)]);
-    const page = await openPageAs(admin, 'viewer');
+    const page = await openPageAs(admin, 'operator');
     await page.goto(`/evaluation/output?id=${outputId}`);
     await sees(page.getByRole('region', { name: /could see/ }), `Unverified ${unverified[0]}`);
 

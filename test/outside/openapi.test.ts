@@ -11,11 +11,19 @@ const lacksSchemathesis = !which.sync('schemathesis', { nothrow: true }) && !pro
 // The first three would send requests to made-up addresses, and a stream never ends.
 const LEFT_OUT = ['registerAgent', 'registerSimulator', 'setWebhook', 'followIncident'];
 
-// Real ids take its requests past the 404s. It may end only a spare incident and a spare token.
+// Real ids take its requests past the 404s. It may end only spare incidents and a spare token.
 const configWith = ({ outputId, advisoryId }) => `
 # A request that fits its schema can still be wrong, as when evidence names no road of the incident's map.
 [checks.positive_data_acceptance]
 enabled = false
+
+[[operations]]
+include-operation-id = "eraseIncident"
+parameters = { "path.id" = "doomed" }
+
+[[operations]]
+include-operation-id = "forkIncident"
+parameters = { "path.id" = "small" }
 
 [[operations]]
 include-path-regex = "/close$|/tokens/"
@@ -36,6 +44,7 @@ it.skipIf(lacksSchemathesis)(
     const api = await openServer();
     for (const id of ['open', 'spare'])
       await api.start(id, 'wildfire/normal', { status: 'agreed' }, { keepOpen: true });
+    for (const id of ['doomed', 'small']) await api.start(id, 'table/clinic', { status: 'closed' });
     await api.post('/tokens', { id: 'spare', name: 'spare', role: 'viewer' });
     const ids = await eventually(async () => ({
       advisoryId: (await api.read('/advisories?incident=open')).advisories[0].id,
