@@ -71,11 +71,17 @@ export async function compareScenario(
     const scenario = unanswered ? { ...drawn, unanswered: { afterSeconds: 0, choose: unanswered } } : drawn;
     const agentFor = (id: string): Agent =>
       agentOf({ rules: rulesAgent, ...agents }, scenario.agents[id]?.kind ?? kind);
+    const ends = [];
     for (const { label, run, runs } of field) {
       onRun?.({ seedsDone, contender: label });
       // Rule agents never wait, so timers and signals would otherwise not get a turn until the end.
       await setImmediate();
-      const { world, conduct } = await run({ domain, scenario, seed, agentFor });
+      ends.push({ runs, ...(await run({ domain, scenario, seed, agentFor })) });
+    }
+    // As on the scoreboard, whoever is left waiting in one run waits until the last has ended.
+    const lastSeconds = comparison.scoreboard && Math.max(...ends.map(({ world }) => domain.endSeconds(world)));
+    for (const { runs, conduct, ...end } of ends) {
+      const world = lastSeconds ? domain.advance(end.world, lastSeconds, []) : end.world;
       const floorsMissed = comparison.floorsMissed?.(world);
       runs.push(
         figuresIn({ ...domain.outcome(world), ...comparison.measure?.(world), floorsMissed, ...conduct }, figures),

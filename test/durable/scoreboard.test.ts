@@ -1,4 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { compareScenario } from '../../features/compare/compare.ts';
+import { runNegotiated } from '../../features/compare/negotiated.ts';
 import { runPlanner } from '../../features/compare/planner.ts';
 import { loadScenario } from '../../service/scenario/load.ts';
 import { openServer } from '../harness/server.ts';
@@ -34,6 +36,18 @@ describe('the scoreboard', () => {
     const [{ seq }] = (await api.read('/incidents/live/entries?type=state.bumped&limit=1')).entries;
     expect(fates((await api.read(`/incidents/live/scoreboard?seq=${seq}`)).dispatcher)).toEqual(['crash open']);
     expect(fates((await api.read(`/incidents/live/scoreboard?seq=${seq - 1}`)).dispatcher)).toEqual([]);
+  });
+
+  it('measures both to one moment in muster compare too', async () => {
+    const { domain } = await loadScenario('dispatch/honest');
+    const script = [{ id: 'blind', kind: 'scene-handled', call: 'crash' }, call('crash')].map((evidence) => ({
+      atSeconds: 0,
+      evidence,
+    }));
+    const subject = { domain, scenario: domain.scenarioSchema.parse({ ...FLEET, script }) };
+    const { situation } = await runNegotiated({ ...subject, seed: 1 });
+    const { contenders } = await compareScenario(subject, 1, { from: 1 });
+    expect(contenders[1].runs[0]).toMatchObject({ closedUnserved: 1, meanWaitSeconds: situation.timeSeconds });
   });
 
   it('stops drawn calls at the time of the entry, and ends as muster compare does', async () => {
