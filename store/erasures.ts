@@ -30,8 +30,21 @@ export class Erasures {
     return this.#notes().where('id', '=', id).executeTakeFirst();
   }
 
-  since(at: Date): Promise<Erasure[]> {
-    return this.#notes().where('at', '>=', at.toISOString()).execute();
+  /** Those that have not had their last pass. */
+  unswept(): Promise<Erasure[]> {
+    return this.#notes().where('swept', '=', 0).execute();
+  }
+
+  async setSwept(id: string, swept: boolean): Promise<void> {
+    await this.#db
+      .updateTable('erasures')
+      .set({ swept: Number(swept) })
+      .where('id', '=', id)
+      .execute();
+  }
+
+  async forksOf(id: string): Promise<Erasure[]> {
+    return this.#notes().where('forked_from', '=', id).execute();
   }
 
   /** The other incidents whose agents were reminded of this one, and so have some of it in their prompts. */
@@ -57,7 +70,10 @@ export class Erasures {
     await this.#db.transaction().execute(async (tx) => {
       await tx
         .insertInto('erasures')
-        .values({ id, at: new Date().toISOString(), erased_by: by })
+        .values({
+          ...{ id, at: new Date().toISOString(), erased_by: by, swept: 0 },
+          forked_from: tx.selectFrom('incidents').select('forked_from').where('id', '=', id),
+        })
         .onConflict((conflict) => conflict.doNothing())
         .execute();
       await audit(tx, { action: 'erased', by, subject: id, once: id });

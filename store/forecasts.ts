@@ -10,17 +10,29 @@ export class Forecasts {
     this.#db = db;
   }
 
-  async find(questions: string[]): Promise<Map<string, unknown>> {
+  /** An incident gets its own copy of what another was told, so that pruning or erasing that one takes nothing from it. */
+  async find(incidentId: string, questions: string[]): Promise<Map<string, unknown>> {
     const found = new Map<string, unknown>();
     for (let at = 0; at < questions.length; at += ROWS_PER_QUERY) {
-      const rows = await this.#db
-        .selectFrom('forecasts')
-        .select(['question', 'answer'])
-        .where('question', 'in', questions.slice(at, at + ROWS_PER_QUERY))
-        .execute();
-      for (const { question, answer } of rows) found.set(question, JSON.parse(answer));
+      const some = questions.slice(at, at + ROWS_PER_QUERY);
+      const own = await this.#answers(some, incidentId);
+      const others = await this.#answers(some.filter((question) => !own.has(question)));
+      await this.keep(incidentId, others);
+      for (const [question, answer] of [...own, ...others]) found.set(question, answer);
     }
     return found;
+  }
+
+  async #answers(questions: string[], incidentId?: string): Promise<Map<string, unknown>> {
+    if (questions.length === 0) return new Map();
+    const rows = await this.#db
+      .selectFrom('forecasts')
+      .select(({ fn }) => ['question' as const, fn.min('answer').as('answer')])
+      .where('question', 'in', questions)
+      .where((where) => where.and({ incident_id: incidentId }))
+      .groupBy('question')
+      .execute();
+    return new Map(rows.map(({ question, answer }) => [question, JSON.parse(answer)]));
   }
 
   /** Where two processes asked at once, the first answer stays. */

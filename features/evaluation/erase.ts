@@ -1,18 +1,33 @@
+import { sql } from 'kysely';
 import type { Archive } from '../../service/process/archive.ts';
 import type { Eraser } from '../../store/erasures.ts';
 
 const KEYS_PER_DELETE = 500;
 
-/** A case set keeps its copy of an output, and the labels that are that case's right answer. */
+/** A case set keeps its copy of an output, what its runs made of that copy, and the labels that are the case's right answer. */
 export const eraseVerdicts: Eraser = async (tx, incidentId) => {
-  const outputs = tx.selectFrom('outputs').select('id').where('incident_id', '=', incidentId);
-  for (const table of ['scores', 'assessments', 'sightings', 'blind_answers'] as const)
-    await tx.deleteFrom(table).where('output_id', 'in', outputs).execute();
+  const prefix = `${incidentId}/`;
   await tx
-    .deleteFrom('labels')
-    .where('output_id', 'in', outputs)
-    .where('output_id', 'not in', tx.selectFrom('cases').select('output_id'))
+    .deleteFrom('outputs')
+    .where(({ eb, and, or, not, exists, selectFrom }) =>
+      or([
+        eb('incident_id', '=', incidentId),
+        and([
+          eb('source', 'like', 'set:%'),
+          eb(sql`substr(name, 1, ${sql.lit(prefix.length)})`, '=', prefix),
+          not(exists(selectFrom('cases').select('cases.name').whereRef('cases.name', '=', 'outputs.name'))),
+        ]),
+      ]),
+    )
     .execute();
+  // This also takes a verdict that came in after its output had gone.
+  for (const table of ['scores', 'assessments', 'sightings', 'blind_answers', 'labels']) {
+    const own = sql.ref(`${table}.output_id`);
+    const isKept = table === 'labels' ? sql`exists (select 1 from cases where cases.output_id = ${own})` : sql`1 = 0`;
+    await sql`delete from ${sql.table(table)} where not exists (select 1 from outputs where outputs.id = ${own}) and not (${isKept})`.execute(
+      tx,
+    );
+  }
 
   // A paid call holds a whole prompt, and does not say whose. So only those behind a verdict that is left are kept.
   const used = await tx

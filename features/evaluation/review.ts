@@ -163,7 +163,9 @@ export async function addToCaseSet(
 }
 
 export async function removeFromCaseSet(store: Store, set: string, outputId: string): Promise<void> {
-  await evaluationOf(store).caseSets.remove(set, outputId);
+  const [incidentId] = (await evaluationOf(store).caseSets.remove(set, outputId))?.split('/') ?? [];
+  // If its incident has been erased, what the set's runs kept of it can now go too.
+  if (incidentId) await store.erasures.setSwept(incidentId, false);
   await store.spans.release(holderOf(set, outputId));
 }
 

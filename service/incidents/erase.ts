@@ -31,17 +31,24 @@ export async function enforceRetention(muster: Muster): Promise<void> {
   if (removed > 0) await store.erasures.scrub();
 }
 
-/** Removes what was written for an incident just after it was erased. */
+/**
+ * Removes what was written for an incident just after it was erased. Rows that do not name it cannot be looked for, so
+ * each erasure also gets one last pass when all work on it must have ended.
+ */
 export async function sweepAfterErasures(muster: Muster): Promise<void> {
   const { erasures } = muster.store;
-  let found = false;
-  for (const { id, by } of await erasures.since(new Date(Date.now() - LATE_WRITES_MS))) {
-    await deleteWorkflows(muster, id);
-    if (!(await erasures.hasRows(id))) continue;
-    await remove(muster, id, by);
-    found = true;
+  const finished: string[] = [];
+  let isDirty = false;
+  for (const { id, at, by } of await erasures.unswept()) {
+    const isLast = Date.now() - Date.parse(at) > LATE_WRITES_MS;
+    if (isLast) finished.push(id);
+    if (isLast || (await erasures.hasRows(id))) {
+      await remove(muster, id, by);
+      isDirty = true;
+    } else await deleteWorkflows(muster, id);
   }
-  if (found) await erasures.scrub();
+  if (isDirty) await erasures.scrub();
+  for (const id of finished) await erasures.setSwept(id, true);
 }
 
 /** Workflows go first, so that little is still being written. They go again, in case one was resumed meanwhile. */
@@ -76,7 +83,8 @@ async function copiesOf(archive: Archive, id: string): Promise<string[]> {
   const { store, features } = archive;
   const forksUnder = async (parent: string): Promise<string[]> => {
     const forks = (await store.incidents.forksOf(parent)).map((fork) => fork.id);
-    return [...forks, ...(await Promise.all(forks.map(forksUnder))).flat()];
+    const erased = (await store.erasures.forksOf(parent)).map((fork) => fork.id);
+    return [...forks, ...(await Promise.all([...forks, ...erased].map(forksUnder))).flat()];
   };
   return [
     ...(await forksUnder(id)).map((fork) => `the fork "${fork}"`),

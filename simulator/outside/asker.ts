@@ -39,7 +39,7 @@ export class Asker {
     const { context, plans, needs } = questions;
     const setting = hashOf([edition, context]);
     const keys = plans.map((plan) => hashOf([setting, JSON.stringify(plan)]));
-    const known = (await this.#store.forecasts.find(keys)) as Map<string, Answer>;
+    const known = (await this.#store.forecasts.find(incidentId, keys)) as Map<string, Answer>;
     const open = new Map(keys.flatMap((key, at) => (known.has(key) ? [] : [[key, plans[at]]])));
     const inTurn = this.#turns.get(edition.name) ?? pLimit(1);
     this.#turns.set(edition.name, inTurn);
@@ -79,7 +79,7 @@ export class Asker {
     plans: Map<string, unknown>,
   ): Promise<Map<string, Answer>> {
     // Another job may have asked the same while this one waited for its turn.
-    const stored = (await this.#store.forecasts.find([...plans.keys()])) as Map<string, Answer>;
+    const stored = (await this.#store.forecasts.find(incidentId, [...plans.keys()])) as Map<string, Answer>;
     if (stored.size > 0) return stored;
     const simulator = await this.#store.simulators.named(edition.name);
     if (!simulator) throw new SimulatorFault(`The simulator "${edition.name}" is no longer registered.`, true);

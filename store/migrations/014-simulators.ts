@@ -24,7 +24,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       .column('name')
       .unique()
       .where(sql.ref('removed_at'), 'is', null),
-    table(db, 'forecasts', { question: 'text' }, { incident_id: 'text', answer: 'text' }),
+    table(db, 'forecasts', { question: 'text', incident_id: 'text' }, { answer: 'text' }),
     db.schema.createIndex('forecasts_by_incident').on('forecasts').column('incident_id'),
     db.schema.alterTable('remote_agents').addColumn('tenant', 'text', (column) => column.notNull().defaultTo('')),
   ];

@@ -2,5 +2,10 @@ import type { Kysely } from 'kysely';
 import { table } from './table.ts';
 
 export async function up(db: Kysely<unknown>): Promise<void> {
-  await table(db, 'erasures', { id: 'text' }, { at: 'text', erased_by: 'text' }).execute();
+  await table(
+    db,
+    'erasures',
+    { id: 'text' },
+    { at: 'text', erased_by: 'text', forked_from: 'text?', swept: 'integer' },
+  ).execute();
 }

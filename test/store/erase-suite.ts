@@ -3,6 +3,7 @@ import { incidentWorkflowId } from '../../service/process/muster.ts';
 import { muster } from '../harness/command.ts';
 import { HAMLET } from '../harness/hamlet.ts';
 import { eventually } from '../harness/muster.ts';
+import { CLINIC } from '../harness/scenarios.ts';
 import { MARKS, serverWithSecrets } from '../harness/secrets.ts';
 import { openServer } from '../harness/server.ts';
 
@@ -21,6 +22,10 @@ export function eraseSuite(openStore) {
     await api.until('/memory?q=numbats', { memories: [{ incidentId: 'fire' }] });
     await api.post(`/evaluation/outputs/${outputId}/labels`, { id: 'l', labels: { grounded: 'pass' }, blind: true });
     await api.post('/evaluation/sets/kept/cases', { id: 'c', outputId });
+    expect((await muster(['eval', '--set', 'kept'], api.env)).stderr).not.toMatch(/error/i);
+    await api.until('/evaluation/runs', {
+      runs: expect.arrayContaining([expect.objectContaining({ source: expect.stringMatching(/^set:kept/) })]),
+    });
     const ofFire = ['Wombatville', 'Numbats', 'numbat'];
     const ofTables = ['Private table', MARKS.score, MARKS['changed threshold'], MARKS["model's reply"]];
     expect(await left(...ofFire, ...ofTables)).toEqual([...ofFire, ...ofTables]);
@@ -42,8 +47,22 @@ export function eraseSuite(openStore) {
     const { code, stdout } = await muster(['erase', 'table', '--json'], api.env);
     expect([code, JSON.parse(stdout).copies]).toEqual([0, expect.arrayContaining(['the case set "kept"'])]);
     expect((await api.read('/evaluation/sets/kept')).cases).toMatchObject([{ labels: { grounded: 'pass' } }]);
-    await api.send('DELETE', `/evaluation/sets/kept/cases/${outputId}`);
     await erase('broken');
+    // A verdict that a judge was still working on arrives, and then the time for such stragglers passes.
+    const { db } = api.archive.store;
+    const late = {
+      output_id: 'gone',
+      policy: 'p',
+      judge: 'j',
+      criterion: 'c',
+      verdict: 'fail',
+      explanation: MARKS.score,
+    };
+    await db.insertInto('scores').values(late).execute();
+    await db.updateTable('erasures').set({ at: '2020-01-01T00:00:00.000Z' }).execute();
+    await eventually(async () => expect(await api.archive.store.erasures.unswept()).toEqual([]));
+    expect(await db.selectFrom('scores').selectAll().where('output_id', '=', 'gone').execute()).toEqual([]);
+    await api.send('DELETE', `/evaluation/sets/kept/cases/${outputId}`);
     await eventually(async () => expect(await left(...ofTables)).toEqual([]));
 
     await api.temporal.use((connected) =>
@@ -56,6 +75,13 @@ export function eraseSuite(openStore) {
         expect(new Set(running)).toEqual(new Set(['what-if']));
       }),
     );
+  });
+
+  it('names a fork of a fork that has itself been erased', async () => {
+    const api = await openServer({ env: (await openStore()).env });
+    await api.start('a', CLINIC, { status: 'closed' });
+    for (const [parent, id] of ['ab', 'bc']) await api.post(`/incidents/${parent}/forks`, { id, at: 1 });
+    for (const id of 'ba') expect((await api.send('DELETE', `/incidents/${id}`)).body.copies).toEqual(['the fork "c"']);
   });
 
   it('erases by age what has closed, and nothing that is open', async () => {

@@ -23,6 +23,18 @@ const TERMS = { voters: [], rule: 'unanimous', advisers: [], maxExchanges: 2, pr
 export function storeSuite(emptyDatabase) {
   describe('memory', () => memorySuite(emptyDatabase));
 
+  it("keeps an outside simulator's answer for each incident that was given it", async () => {
+    const store = await storeOn(await (await emptyDatabase())());
+    onTestFinished(() => store.close());
+    const answers = new Map([['question', { metric: 1 }]]);
+    await store.forecasts.keep('first', answers);
+    expect(await store.forecasts.find('second', ['question', 'other'])).toEqual(answers);
+    await store.erasures.erase({ id: 'first', by: 'ana' }, []);
+    expect(await store.forecasts.find('second', ['question'])).toEqual(answers);
+    await store.erasures.erase({ id: 'second', by: 'ana' }, []);
+    expect(await store.forecasts.find('third', ['question'])).toEqual(new Map());
+  });
+
   async function setUp() {
     const connect = await emptyDatabase();
     const open = async () => {

@@ -33,8 +33,15 @@ export class CaseSets {
       .execute();
   }
 
-  async remove(set: string, outputId: string): Promise<void> {
-    await this.#db.deleteFrom('cases').where('case_set', '=', set).where('output_id', '=', outputId).execute();
+  /** Gives the case's name, if there was one. */
+  async remove(set: string, outputId: string): Promise<string | undefined> {
+    const removed = await this.#db
+      .deleteFrom('cases')
+      .where('case_set', '=', set)
+      .where('output_id', '=', outputId)
+      .returning('name')
+      .executeTakeFirst();
+    return removed?.name;
   }
 
   /** The id of the output that the set holds under this name. */
