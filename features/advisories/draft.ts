@@ -17,6 +17,7 @@ import { advisoryIdOf, wordingOf } from './entries.ts';
 import { judgeAdvisory } from './judge-text.ts';
 import { ADVISORY_LIMITS } from './limits.ts';
 import type { Drafted, Drafter } from './model-drafter.ts';
+import { failedWith } from './model-drafter.ts';
 import { noticeJob } from './notice.ts';
 import type { AdvisoryWrite } from './store.ts';
 import { advisoriesOf } from './store.ts';
@@ -144,7 +145,7 @@ async function draft(
       if (isNotTheAgents(error)) throw error;
       if (clock.signal.aborted) return { problem: `No reply came within ${turnTimeoutMs} ms.` };
       const failure = await countFailure(store.attempts, key, { error, activeMs: clock.activeMs, allowed });
-      if (failure instanceof AgentGaveUp) return { problem: failure.message };
+      if (failure instanceof AgentGaveUp) return failedWith(failure.errorClass);
       throw failure;
     });
   return { agent, kind, drafted };

@@ -43,11 +43,16 @@ export function modelDrafter({ callModel, prompts, settings: { model } }: ModelS
     );
     if (failure?.errorClass === 'aborted') signal.throwIfAborted();
     if (failure?.retryable) throw new TryAgain(failure.errorClass, failure.detail, failure.retryAfterMs);
-    if (failure) return { problem: failure.detail };
+    if (failure) return failedWith(failure.errorClass);
     const answer = answerSchema.safeParse(findJson(text)?.value).data;
     if (answer) return answer;
     const problem = 'The reply was not the text of an advisory.';
     await journal.reject(problem);
     return { problem };
   };
+}
+
+/** A server's own words may quote the prompt, and every reader sees why an advisory is held. They stay with the attempt. */
+export function failedWith(errorClass: string): { problem: string } {
+  return { problem: `The model's call failed (${errorClass}).` };
 }

@@ -2,6 +2,9 @@ import { isOpenEvidence, isOpenOutcome, openReason } from '../../protocol/secret
 import type { Archive } from '../../service/process/archive.ts';
 import type { Briefing } from './shapes.ts';
 
+/** These point to the entry that last moved the world, and say nothing of what it holds. */
+const QUOTE_NO_EVIDENCE = ['Most pressing', 'Plan'];
+
 /** Without the statements that rest on an entry of which anything is withheld but a field of its evidence. */
 export async function openBriefing(archive: Archive, id: string, briefing: Briefing): Promise<Briefing> {
   const { domain } = await archive.simulators.setting(id);
@@ -17,7 +20,9 @@ export async function openBriefing(archive: Archive, id: string, briefing: Brief
   const secret = new Set((await Promise.all(seqs.map(async (seq) => ((await isSecret(seq)) ? seq : [])))).flat());
   const sections = briefing.sections.map(({ title, statements }) => ({
     title,
-    statements: statements.filter(({ entries }) => !entries.some((seq) => secret.has(seq))),
+    statements: statements.filter(
+      ({ entries }) => QUOTE_NO_EVIDENCE.includes(title) || !entries.some((seq) => secret.has(seq)),
+    ),
   }));
   return { ...briefing, sections: sections.filter(({ statements }) => statements.length > 0) };
 }

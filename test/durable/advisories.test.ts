@@ -213,15 +213,21 @@ describe("Claude's draft", () => {
   });
 
   it('is held after a second failure, or when none comes, and the incident still closes', async () => {
-    const drafts = [say({ text: SENT }), say({ text: SENT }), say('not JSON')];
-    const script = [{ atSeconds: 60, evidence: gust(20) }];
+    const drafts = [
+      say({ text: SENT }),
+      say({ text: SENT }),
+      say('not JSON'),
+      fail(400, { message: 'It quotes the prompt.' }),
+    ];
+    const script = [60, 120].map((atSeconds) => ({ atSeconds, evidence: gust(atSeconds / 3) }));
     const { api, requests, entries, expectValid } = await open({ drafts, scenario: { script }, keepOpen: false });
     await api.until('/incidents/i', { status: 'closed' });
     expect((await entries('advisory.held')).map(({ data }) => data.reason)).toEqual([
       expect.stringContaining('It fails no-sent-claim.'),
       'evacuation gave no draft. The reply was not the text of an advisory.',
+      "evacuation gave no draft. The model's call failed (bad-request).",
     ]);
-    expect(requests()).toHaveLength(3);
+    expect(requests()).toHaveLength(4);
     await expectValid();
   });
 

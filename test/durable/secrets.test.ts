@@ -85,5 +85,8 @@ it('gives no undisclosed observation, score, threshold or prompt to a role that 
       path,
     ).toBe(403);
   expect(await viewer.read('/incidents/fire/state')).toMatchObject({ picture: null, plan: { basis: 'agreement' } });
+  const pressing = async (client) =>
+    (await client.read('/incidents/fire/brief')).sections.find(({ title }) => title === 'Most pressing');
+  expect(await pressing(viewer)).toEqual({ title: 'Most pressing', statements: (await pressing(api)).statements });
   expect(await viewer.read('/incidents/fire/map')).toContain('Town hall');
 });
