@@ -220,6 +220,7 @@ tests:
     input_series:
       - { series: 'muster_open_incidents{status="agreed"}', values: 0x70 }
       - { series: 'muster_model_calls_failing{purpose="judge",error_class="bad-key"}', values: 1x4 2x4 stale }
+      - { series: 'muster_model_calls_failing{purpose="fork",error_class="bad-key"}', values: 5x20 }
     promql_expr_test:
       - eval_time: 3m
         expr: *firing

@@ -154,7 +154,7 @@ groups:
         # An outsider's text can make a request for the judge or the dispatcher a bad one, and that must page nobody.
         expr: |
           sum(max by (purpose, model, error_class) (
-            muster_model_calls_failing{purpose!="rerun", error_class=~"bad-key|spend-cap"}
+            muster_model_calls_failing{purpose!~"rerun|fork", error_class=~"bad-key|spend-cap"}
             or muster_model_calls_failing{purpose="turn", error_class="bad-request"}
           )) >= 2
         labels: { severity: critical }
@@ -163,7 +163,7 @@ groups:
           runbook: docs/runbook.md#mustermodelrefusing
 
       - alert: MusterModelDown
-        expr: sum(max by (purpose, model, error_class) (muster_model_calls_failing{purpose!="rerun", error_class=~"connection|unavailable|rate-limit|timeout"})) >= 3
+        expr: sum(max by (purpose, model, error_class) (muster_model_calls_failing{purpose!~"rerun|fork", error_class=~"connection|unavailable|rate-limit|timeout"})) >= 3
         for: 2m
         labels: { severity: critical }
         annotations:

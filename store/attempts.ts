@@ -65,7 +65,13 @@ export class Attempts {
         )
         .execute();
       if (!facts.ended) return;
-      const counts = await addCallWithin(tx, exchange === FEATURE_EXCHANGE ? 'advisory' : 'turn', facts.ended);
+      const incident = await tx
+        .selectFrom('incidents')
+        .select('forked_from')
+        .where('id', '=', incidentId)
+        .executeTakeFirst();
+      const purpose = exchange === FEATURE_EXCHANGE ? 'advisory' : 'turn';
+      const counts = await addCallWithin(tx, incident?.forked_from ? 'fork' : purpose, facts.ended);
       const tokens = (facts.inputTokens ?? 0) + (facts.outputTokens ?? 0);
       if (counts.length > 0 && tokens > 0) counts.push(...(await discardedIfLate(tx, key, tokens)));
       await countWithin(tx, counts);

@@ -6,7 +6,7 @@ import { throughOutages } from './outage.ts';
 import { type Buckets, bucketOf, DURATIONS_READ } from './span-figures.ts';
 import type { Database } from './tables.ts';
 
-export type Purpose = 'turn' | 'advisory' | 'judge' | 'dispatcher' | 'rerun';
+export type Purpose = 'turn' | 'advisory' | 'judge' | 'dispatcher' | 'rerun' | 'fork';
 
 export interface CallCount {
   bucket: number;

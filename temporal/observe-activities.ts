@@ -21,8 +21,12 @@ interface Place {
   agentKind?: string;
 }
 
+type Counter = Pick<Telemetry, 'count'>;
+
+export type IsFork = (incidentId: string) => Promise<boolean>;
+
 /** Describes, counts and reports every attempt of every activity. It goes after Temporal's plugin, inside its span. */
-export function observeActivities(telemetry: Telemetry): WorkerPlugin {
+export function observeActivities(telemetry: Telemetry, isFork: IsFork): WorkerPlugin {
   return {
     name: 'muster-observe-activities',
     configureWorker: (options) => ({
@@ -31,18 +35,27 @@ export function observeActivities(telemetry: Telemetry): WorkerPlugin {
         ...options.interceptors,
         activity: [
           ...(options.interceptors?.activity ?? []),
-          () => ({ inbound: { execute: (input, next) => observe(telemetry, input.args[0], () => next(input)) } }),
+          () => ({
+            inbound: { execute: (input, next) => observe({ telemetry, isFork }, input.args[0], () => next(input)) },
+          }),
         ],
       },
     }),
   };
 }
 
-async function observe(telemetry: Telemetry, request: unknown, attempt: () => Promise<unknown>): Promise<unknown> {
+async function observe(
+  { telemetry, isFork }: { telemetry: Telemetry; isFork: IsFork },
+  request: unknown,
+  attempt: () => Promise<unknown>,
+): Promise<unknown> {
   const { info, cancellationSignal } = Context.current();
   const place: Place = { ...subjectOf(info.workflowExecution?.workflowId), ...(request as Place | undefined) };
   const span = trace.getActiveSpan()?.setAttribute(MUSTER.activity, info.activityType);
   const raised = span ? router.adopt(span, telemetry.emit, attributesOf(place, info)) : {};
+  // A fork pages nobody, so the failures of its agents are in no count that an alert reads.
+  const counter = async (): Promise<Counter> =>
+    info.activityType === 'takeStep' && (await isFork(place.incidentId ?? '')) ? { count: () => {} } : telemetry;
   try {
     const result = await attempt();
     telemetry.count(METRIC.attempts, { activity: info.activityType });
@@ -50,26 +63,26 @@ async function observe(telemetry: Telemetry, request: unknown, attempt: () => Pr
     span?.setAttributes(raised);
     // The turn's span is made by the workflow, which can learn the model, the prompt and the plan in no other way.
     const answer = result as Answer<StepFact>;
-    if (answer.result.outcome === 'failed') noteFailedStep(telemetry, place, answer.result.failure);
+    if (answer.result.outcome === 'failed') noteFailedStep(await counter(), place, answer.result.failure);
     return { ...answer, result: { ...answer.result, traced: raised } };
   } catch (error) {
     span?.setAttributes(raised);
     if (cancellationSignal.aborted || error instanceof CancelledFailure)
       span?.setAttribute(MUSTER.outcome, 'cancelled');
-    else noteFailure(telemetry, info, place, error);
+    else noteFailure(await counter(), info, place, error);
     throw error;
   }
 }
 
 /** A step gives a failure that no retry would mend as its result, so to Temporal it has succeeded. */
-function noteFailedStep(telemetry: Telemetry, { agent = '' }: Place, { reason, detail }: TurnFailure): void {
+function noteFailedStep(telemetry: Counter, { agent = '' }: Place, { reason, detail }: TurnFailure): void {
   const span = trace.getActiveSpan();
   if (reason === 'abandoned') return void span?.setAttribute(MUSTER.outcome, 'cancelled');
   span?.setAttribute(ERROR_TYPE, reason).recordException({ name: reason, message: detail });
   telemetry.count(METRIC.failedAttempts, { activity: 'takeStep', error_class: reason, agent });
 }
 
-function noteFailure(telemetry: Telemetry, info: Info, { incidentId, round, agent }: Place, error: unknown): void {
+function noteFailure(telemetry: Counter, info: Info, { incidentId, round, agent }: Place, error: unknown): void {
   const activity = info.activityType;
   const classed = error instanceof ApplicationFailure ? error : undefined;
   const errorClass = classed?.type ?? 'fault';

@@ -5,11 +5,12 @@ import type { Telemetry } from '../otel/telemetry.ts';
 import { WORKFLOW_BUNDLE_PATH } from './bundle.ts';
 import type { Cluster } from './cluster.ts';
 import { temporalLogger } from './logger.ts';
-import { observeActivities } from './observe-activities.ts';
+import { type IsFork, observeActivities } from './observe-activities.ts';
 import type { Sealer } from './sealing.ts';
 import { workflowSpans } from './workflow-spans.ts';
 
 interface WorkerSetup {
+  isFork: IsFork;
   cluster: Cluster;
   taskQueue: string;
   activities: object;
@@ -68,6 +69,7 @@ export async function startWorker({
   telemetry,
   sealer,
   settings,
+  isFork,
 }: WorkerSetup): Promise<RunningWorker> {
   ensureRuntime();
   const connection = await NativeConnection.connect(cluster.connectionOptions);
@@ -76,7 +78,7 @@ export async function startWorker({
     namespace: cluster.namespace,
     taskQueue,
     activities,
-    plugins: [plugin, workflowSpans(telemetry), observeActivities(telemetry)],
+    plugins: [plugin, workflowSpans(telemetry), observeActivities(telemetry, isFork)],
     dataConverter: sealer.dataConverter,
     // A workflow that throws, or cannot follow its history, would else be retried for ever. Ended, it is resumed.
     workflowFailureErrorTypes: { '*': ['Error'] },

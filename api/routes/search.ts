@@ -2,7 +2,7 @@ import { openMatch, readsSecrets } from '../../features/access/withhold.ts';
 import { findAdvisories } from '../../features/advisories/read.ts';
 import { findRun } from '../../features/history/find-run.ts';
 import { matchesSchema, searchQuerySchema } from '../../service/shapes/list.ts';
-import { MATCHES_PER_KIND, search } from '../../service/viewing/search.ts';
+import { MATCHES_PER_KIND, markIfFork, search } from '../../service/viewing/search.ts';
 import type { Services } from '../context.ts';
 import type { Router } from '../router.ts';
 
@@ -22,7 +22,9 @@ export function addSearchRoutes(router: Router, { archive, temporal }: Services)
         findAdvisories(archive, q, MATCHES_PER_KIND),
         search(archive, q),
       ];
-      const matches = (await Promise.all(searches)).flat();
+      const matches = await Promise.all(
+        (await Promise.all(searches)).flat().map((match) => markIfFork(archive, match)),
+      );
       return { matches: readsSecrets(session) ? matches : matches.map(openMatch) };
     },
   );

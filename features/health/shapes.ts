@@ -43,7 +43,7 @@ const objectiveSchema = z.object({
 });
 
 const modelProblemSchema = z.object({
-  purpose: z.string().describe('`turn`, `advisory`, `judge`, `dispatcher` or `rerun`.'),
+  purpose: z.string().describe('`turn`, `advisory`, `judge`, `dispatcher`, `rerun` or `fork`.'),
   model: z.string(),
   errorClass: z.string(),
   calls: z.int().describe('Those that have failed since the last that worked.'),

@@ -9,8 +9,8 @@ import { pastLength, startAfter } from './start.ts';
 const CHOICE_ID = 'fork:choice';
 const IDS_LISTED = 20;
 
-function isChanged({ evidence, without, choose, agents }: ForkChanges): boolean {
-  return evidence.length + without.length > 0 || choose !== undefined || agents !== undefined;
+function isChanged({ evidence, without, choose, agents, unseated = [] }: ForkChanges): boolean {
+  return evidence.length + without.length + unseated.length > 0 || choose !== undefined || agents !== undefined;
 }
 
 /** All that a fork takes from its parent's record. It needs no simulator, so `verify` can work it out again. */
@@ -81,7 +81,7 @@ export function closingAnew(
 }
 
 /** A parent that is itself a fork may not have met all of its own arrivals yet. */
-function stillToCome({ fork }: DataOf<'incident.opened'>, record: readonly Entry[]): EvidenceArrival[] {
+export function stillToCome({ fork }: DataOf<'incident.opened'>, record: readonly Entry[]): EvidenceArrival[] {
   const answered = new Set(record.map(requestAnsweredBy));
   return (fork?.arrivals ?? []).flatMap(
     ({ evidenceCount: _count, rounds: _rounds, exchange: _exchange, ...arrival }) =>

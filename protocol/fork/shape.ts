@@ -68,6 +68,8 @@ export const changesSchema = z.object({
   without: z.array(z.string()),
   choose: z.object({ option: z.string(), reason: z.string() }).optional(),
   agents: z.string().optional(),
+  /** The seats that people held in the parent, and that rules take over. */
+  unseated: z.array(z.string()).optional(),
 });
 
 export const forkSchema = z.object({

@@ -1,3 +1,5 @@
+import { z } from 'zod';
+import { problemsOf } from '../../files/problems.ts';
 import { jsonBytes, nestsDeeperThan } from '../../protocol/canonical.ts';
 import { describeFork } from '../../protocol/fork/describe.ts';
 import type { ForkChanges } from '../../protocol/fork/shape.ts';
@@ -7,6 +9,7 @@ import { describeIssues } from '../../protocol/message.ts';
 import type { Setting } from '../../protocol/record/situation.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { AGENT_KINDS, type AgentSettings, type Scenario } from '../../protocol/scenario.ts';
+import { PERSON } from '../../protocol/seat.ts';
 import { trialJob } from '../../simulator/checks.ts';
 import { type Archive, requireIncident } from '../process/archive.ts';
 import type { Muster } from '../process/muster.ts';
@@ -30,9 +33,17 @@ export async function forkIncident(
   const fork = describeFork(record, seq, changes);
 
   const options = { at: { seq: pastLength(record, seq) }, lane: 'reading' } as const;
-  for (const { evidence, atSeconds = 0 } of changes.evidence) {
+  const { timeSeconds } = fork.start;
+  const later = changes.evidence.filter(({ atSeconds = 0 }) => atSeconds > timeSeconds);
+  requireScriptable(setting, later);
+  for (const { evidence, atSeconds = timeSeconds } of changes.evidence) {
+    if (atSeconds < timeSeconds)
+      throw new Refusal(
+        'invalid',
+        `The evidence "${evidence.id}" is due at ${atSeconds} s, and the fork starts at ${timeSeconds} s. Fork at an earlier entry.`,
+      );
     const rejection =
-      atSeconds > fork.start.timeSeconds ? null : await muster.simulators.run(trialJob, parentId, evidence, options);
+      atSeconds > timeSeconds ? null : await muster.simulators.run(trialJob, parentId, evidence, options);
     if (rejection !== null) throw new Refusal('invalid', `The evidence "${evidence.id}" does not fit: ${rejection}`);
   }
   const forked = { forkedFrom: { incidentId: parentId, seq, hash }, fork };
@@ -60,15 +71,19 @@ export async function scenarioOfFork(
 
 function changesOf(
   { evidence = [], without = [], choose, reason, agents }: ForkBody,
-  { domain }: Setting,
+  { domain, opening }: Setting,
 ): ForkChanges {
   if ((choose === undefined) !== (reason === undefined))
     throw new Refusal('invalid', 'Give a choice and its reason together.');
+  const before = addedBefore(opening);
+  const isReseated =
+    agents !== undefined && opening.agents.some(({ kind, remote }) => kind !== agents || remote !== undefined);
+  const unseated = agents ? [] : opening.agents.flatMap(({ id, kind }) => (kind === PERSON ? id : []));
   const added = [evidence].flat().map((given, index): ForkChanges['evidence'][number] => {
     const { evidence: raw, ...when } = 'kind' in given ? { evidence: given } : given;
     if (nestsDeeperThan(LIMITS.nestingDepth - 8, raw) || jsonBytes(raw) > LIMITS.evidenceBytes)
       throw new Refusal('invalid', `Evidence number ${index + 1} is too large, or nested too deeply.`);
-    const parsed = domain.evidenceSchema.safeParse({ id: `added-${index + 1}`, ...raw });
+    const parsed = domain.evidenceSchema.safeParse({ id: `added-${before + index + 1}`, ...raw });
     if (!parsed.success) throw new Refusal('invalid', `Evidence number ${index + 1}: ${describeIssues(parsed.error)}`);
     return { ...when, evidence: { ...parsed.data } };
   });
@@ -76,6 +91,35 @@ function changesOf(
     evidence: added,
     without: [...new Set([without].flat())],
     ...(choose !== undefined && reason !== undefined && { choose: { option: choose, reason } }),
-    ...(agents && { agents }),
+    ...(isReseated && { agents }),
+    ...(unseated.length > 0 && { unseated }),
   };
+}
+
+/** The highest N of any `added-N` that a fork has from its own making or its ancestors'. */
+function addedBefore({ fork }: Setting['opening']): number {
+  const ids = [...(fork?.start.past ?? []), ...(fork?.arrivals ?? [])].flatMap((one) =>
+    'evidence' in one ? one.evidence.id : [],
+  );
+  return ids.reduce((highest, id) => Math.max(highest, Number(/^added-(\d{1,9})$/.exec(id)?.[1] ?? 0)), 0);
+}
+
+/** Evidence for later cannot be tried on the world yet, so it is held to what the scenario's own script may have. */
+function requireScriptable({ domain, scenario }: Setting, later: ForkChanges['evidence']): void {
+  if (later.length === 0) return;
+  const { scenarioSchema } = domain;
+  const { error } = scenarioSchema.safeParse(
+    { ...scenario, script: [...scenario.script, ...later] },
+    { reportInput: true },
+  );
+  for (const { path, text } of error
+    ? problemsOf(error.issues, [z.toJSONSchema(scenarioSchema, { io: 'input' })])
+    : []) {
+    const item = path[0] === 'script' ? later[Number(path[1]) - scenario.script.length] : undefined;
+    if (item)
+      throw new Refusal(
+        'invalid',
+        `The evidence "${item.evidence.id}" does not fit: ${path.slice(2).join('.')}: ${text}`,
+      );
+  }
 }

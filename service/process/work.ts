@@ -34,7 +34,12 @@ export async function work(muster: Muster, { agents = {}, only }: WorkOptions = 
     },
     Object.assign({}, ...ofFeatures),
   );
-  const worker = await startWorker({ ...muster, activities });
+  const isFork = (id: string): Promise<boolean> =>
+    muster.simulators.setting(id).then(
+      ({ opening }) => opening.fork !== undefined,
+      () => false,
+    );
+  const worker = await startWorker({ ...muster, activities, isFork });
   const stopWatching = await watchOver(muster, only).catch(async (error: unknown) => {
     await worker.stop();
     throw error;

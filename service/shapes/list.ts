@@ -69,6 +69,7 @@ const matchSchema = z.object({
     .describe('The entry of the evidence, the first that names the plan, or the latest of the advisory.'),
   round: z.int().optional(),
   traceId: z.string().optional(),
+  forkedFrom: z.string().optional().describe('If its incident is a fork, the id of the parent.'),
 });
 
 export const matchesSchema = z.object({ matches: z.array(matchSchema) });

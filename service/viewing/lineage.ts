@@ -25,7 +25,7 @@ export async function branchOf({ store }: Archive, incident: StoredIncident): Pr
   const standing = standingOf(incident, incident.tip.seq, incident.tip.head);
   const changes = incident.setup.fork && (await store.ledgers.at(incident.id, incident.tip)).opening.fork?.changes;
   if (!changes) return { ...standing, changes: [] };
-  const { evidence, without, choose, agents } = changes;
+  const { evidence, without, choose, agents, unseated = [] } = changes;
   return {
     ...standing,
     changes: [
@@ -33,6 +33,7 @@ export async function branchOf({ store }: Archive, incident: StoredIncident): Pr
       ...evidence.map(({ evidence: { id, kind } }) => `With the new evidence "${id}" (${kind}).`),
       ...(choose ? [`With the option ${choose.option}: ${choose.reason}`] : []),
       ...(agents ? [`With agents of the kind ${agents}.`] : []),
+      ...unseated.map((seat) => `With rules in the seat of ${seat}, which a person held.`),
     ],
   };
 }

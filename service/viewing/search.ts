@@ -21,6 +21,12 @@ export async function search(archive: Archive, text: string): Promise<Match[]> {
   return found.flat();
 }
 
+export async function markIfFork({ store }: Archive, match: Match): Promise<Match> {
+  const incident = match.incidentId === null ? undefined : await store.incidents.find(match.incidentId);
+  const fork = incident?.setup.fork;
+  return fork ? { ...match, forkedFrom: fork.from.incidentId } : match;
+}
+
 export async function findWorkflow(archive: Archive, id: string): Promise<Match[]> {
   const [, installation, incidentId = '', digits] = id.match(/^([^/]+)\/([^/]+)(?:\/round-(\d+))?$/) ?? [];
   const incident = installation === installationName(archive) && (await archive.store.incidents.find(incidentId));

@@ -4,8 +4,9 @@ import { expect, inject, it } from 'vitest';
 import { muster } from '../harness/command.ts';
 import { scratch } from '../harness/files.ts';
 import { HAMLET } from '../harness/hamlet.ts';
+import { fail, modelServer } from '../harness/model-server.ts';
 import { eventually } from '../harness/muster.ts';
-import { DEADLOCK } from '../harness/scenarios.ts';
+import { CLINIC, DEADLOCK } from '../harness/scenarios.ts';
 import { openServer } from '../harness/server.ts';
 
 it('runs the wind shift, forks it without, compares the two, and writes a report', async () => {
@@ -117,4 +118,59 @@ it('meets reported evidence at its time, and keeps hostile words as text in the 
   const report = await api.read('/incidents/same/report');
   expect(report).not.toMatch(/<script|<img|src="|href="[^#]/);
   expect(report).toContain('&lt;img src=x&gt;');
+});
+
+it('checks evidence for later, numbers it afresh in a fork of a fork, and repeats what an open fork has yet to meet', async () => {
+  const api = await openServer();
+  const { escalations, seq, stateVersion } = await api.start('p', DEADLOCK, { status: 'awaiting-human' });
+  await api.post('/incidents/p/decisions', {
+    id: 'd',
+    escalationId: escalations[0].id,
+    stateVersion,
+    choice: 'hold',
+    reason: 'No.',
+  });
+  await api.until('/incidents/p', { status: 'closed' });
+  const fork = (parent, id, changes) => api.post(`/incidents/${parent}/forks`, { id, at: 1, ...changes });
+  const later = (party) => ({ atSeconds: 60, evidence: { kind: 'threshold-changed', party, threshold: 0 } });
+  expect(await fork('p', 'x', { evidence: [later('nobody')] })).toMatchObject({
+    status: 422,
+    body: { detail: expect.stringContaining('"nobody"') },
+  });
+
+  // Rules in the place of rules are no change, so the decision is repeated.
+  await fork('p', 'same', { at: seq, agents: 'rules' });
+  await api.until('/incidents/same', { status: 'closed' });
+
+  await fork('p', 'eased', { evidence: DEADLOCK.parties.map(({ id }) => later(id)) });
+  await api.until('/incidents/eased', { status: 'awaiting-human', stateVersion: 1 });
+  const { repeats } = await api.read('/diff?a=p&b=eased&seeds=2');
+  expect(repeats.figures.filter(({ difference }) => difference.value !== 0)).not.toEqual([]);
+
+  expect((await fork('eased', 'more', { evidence: [later('health')] })).status).toBe(201);
+  expect((await api.read('/incidents/more/forks')).self.changes).toEqual([
+    expect.stringContaining(`added-${DEADLOCK.parties.length + 1}`),
+  ]);
+  const { matches } = await api.read(`/search?q=${DEADLOCK.name}`);
+  expect(Object.fromEntries(matches.map(({ id, forkedFrom = null }) => [id, forkedFrom]))).toEqual({
+    p: null,
+    same: 'p',
+    eased: 'p',
+    more: 'eased',
+  });
+});
+
+it("counts a fork's refused model calls where no alert reads them, and does not repeat it with rules", async () => {
+  const model = await modelServer(fail(401));
+  const api = await openServer({ env: model.env });
+  await api.start('p', CLINIC, { status: 'closed' });
+  await api.post('/incidents/p/forks', { id: 'f', at: 1, agents: 'claude' });
+  await api.until('/incidents/f', { status: 'awaiting-human' });
+  const metrics = await api.read('/../../metrics');
+  expect(metrics).toMatch(/^muster_model_calls_failing\{.*purpose="fork"/m);
+  expect(metrics).not.toMatch(/purpose="turn"|^muster_failed_(attempts|turns)_total\S* [1-9]/m);
+  expect(await api.get('/diff?a=p&b=f&seeds=2')).toMatchObject({
+    status: 422,
+    body: { detail: expect.stringContaining('only in their agents') },
+  });
 });

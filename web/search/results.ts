@@ -33,5 +33,6 @@ function placeOf({ kind, id, incidentId, seq, round, traceId }: Match): [LucideI
 
 export function resultOf(match: Match): Result {
   const [icon, href] = placeOf(match);
-  return { href, icon, label: match.label, kind: capital(match.kind), id: match.id };
+  const label = match.forkedFrom ? `Fork of ${match.forkedFrom}: ${match.label}` : match.label;
+  return { href, icon, label, kind: capital(match.kind), id: match.id };
 }

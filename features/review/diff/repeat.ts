@@ -1,6 +1,6 @@
 import { mean } from 'd3-array';
 import { arrivalsIn } from '../../../protocol/fork/arrivals.ts';
-import { closingAnew } from '../../../protocol/fork/describe.ts';
+import { closingAnew, stillToCome } from '../../../protocol/fork/describe.ts';
 import { FIRST_START, type Fork, NO_CHANGES } from '../../../protocol/fork/shape.ts';
 import { defineJob } from '../../../protocol/job.ts';
 import type { Situation } from '../../../protocol/record/situation.ts';
@@ -62,6 +62,11 @@ export async function repeatBoth(
   count: number,
   signal?: AbortSignal,
 ): Promise<Repeats> {
+  if (differOnlyInAgents(branches))
+    throw new Refusal(
+      'invalid',
+      'They differ only in their agents, and a repeat gives every seat to rules. Use "muster compare" to weigh agents over seeds.',
+    );
   const first = branches[0][0]?.opening.seed ?? 0;
   const seeds = Array.from({ length: count }, (_seed, index) => (first + index) % 2 ** 32);
   const runs: Repeat[][] = [];
@@ -92,6 +97,18 @@ export async function repeatBoth(
   return { standIns: runs.flat().filter(({ stoodIn }) => stoodIn).length, byName };
 }
 
+function differOnlyInAgents([a, b]: [Leg[], Leg[]]): boolean {
+  const isOn = (legs: Leg[], { opening }: Leg): boolean =>
+    legs.some((leg) => leg.opening.incidentId === opening.incidentId);
+  const changes = [...a, ...b]
+    .filter((leg) => !isOn(a, leg) || !isOn(b, leg))
+    .map(({ opening }) => opening.fork?.changes);
+  return (
+    changes.some((own) => own?.agents || own?.unseated) &&
+    changes.every((own) => own && own.evidence.length + own.without.length === 0 && !own.choose)
+  );
+}
+
 /** A branch as one fork at the first entry of its first ancestor. */
 function fromTheStart(legs: Leg[]): Fork {
   const [root, last] = [legs[0]?.opening, legs.at(-1)];
@@ -109,7 +126,10 @@ function fromTheStart(legs: Leg[]): Fork {
     without: new Set<string>(),
     added: 0,
   };
-  const arrivals = closingAnew(arrivalsIn(entries, reading), entries, last.opening);
+  const arrivals = [
+    ...closingAnew(arrivalsIn(entries, reading), entries, last.opening),
+    ...stillToCome(last.opening, last.entries),
+  ].sort((a, b) => a.atSeconds - b.atSeconds);
   const left = legs.flatMap(({ opening }) => opening.fork?.changes.without ?? []);
   return {
     changes: NO_CHANGES,

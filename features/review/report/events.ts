@@ -29,6 +29,8 @@ function tell({ type, data, round, stateVersion }: Entry, setting: Setting): str
       const effect = type === 'state.bumped' ? `That made state version ${stateVersion}.` : 'That changed no plan.';
       return `${data.by ? `${data.by} reported: ` : ''}${data.summary} ${effect}`;
     }
+    case 'evidence.rejected':
+      return `The evidence "${data.evidence.id}" was rejected, and changed nothing. ${data.reason}`;
     case 'round.ended':
       return data.outcome === 'voided'
         ? `Round ${round} was voided, and every acceptance in it. ${data.reason ?? ''}`

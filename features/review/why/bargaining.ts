@@ -57,11 +57,12 @@ export function concessionOf(
   const first = own.find(({ data: { envelope } }) => isProposal(envelope) || envelope.kind === 'ACCEPT');
   const wanted = proposals.find(({ planHash }) => planHash === first?.data.envelope.planHash);
   const { forecast, planHash, acceptedBy, basis } = commit.data;
+  const did = first && isProposal(first.data.envelope) ? 'put forward' : 'accepted';
   const entries = [...(first ? [first.seq] : []), commit.seq];
   const targets = forecast.targets.filter((target) => target.agent === agent);
   if (basis === 'agreement' && !acceptedBy.includes(agent))
     return { text: `${name} did not accept it, and was outvoted.`, entries };
-  if (wanted?.planHash === planHash) return { text: `${name} got the plan that it first put forward.`, entries };
+  if (wanted?.planHash === planHash) return { text: `${name} got the plan that it first ${did}.`, entries };
   if (targets.length === 0)
     return { text: `What ${name} gave up is not known, since none of its targets is in the open.`, entries };
 
@@ -74,7 +75,7 @@ export function concessionOf(
     return { text: `${name} gave up ${planName(wanted.planHash)}, which takes ${losses.join(', and ')}.`, entries };
   const short = targets.filter((target) => shortfall(target, 0) > 0).map(describeMiss);
   const kept = wanted
-    ? `${name} lost nothing against ${planName(wanted.planHash)}, which it first put forward.`
+    ? `${name} lost nothing against ${planName(wanted.planHash)}, which it first ${did}.`
     : `${name} put no plan forward.`;
   return { text: short.length > 0 ? `${kept} It stays short of its aim: ${short.join('; ')}.` : kept, entries };
 }
