@@ -79,7 +79,7 @@ describe.each(everyRelease())('what release %s left behind', (_version, { path, 
 
   it.each(Object.entries(sqlite.incidents))('verifies the record of %s under its keys', async (id, { status }) => {
     const file = join(scratch({ record: unpack(`records/${id}.jsonl`) }), 'record');
-    expect(await verifyFile(file, path('records', `${id}.keys.json`))).toMatchObject({
+    expect(await verifyFile(file, { keys: path('records', `${id}.keys.json`) })).toMatchObject({
       error: null,
       keysPinned: true,
       complete: status === 'closed',
