@@ -1,8 +1,12 @@
+import { sum } from 'd3-array';
 import {
   Composer,
   type CST,
   type Document,
+  isAlias,
+  isCollection,
   isMap,
+  isPair,
   isScalar,
   isSeq,
   Lexer,
@@ -11,7 +15,7 @@ import {
   Parser,
   visit,
 } from 'yaml';
-import { jsonBytes, nestsDeeperThan } from '../protocol/canonical.ts';
+import { nestsDeeperThan } from '../protocol/canonical.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import { spelling } from './spelling.ts';
@@ -22,6 +26,9 @@ export interface Source {
   /** "file:line" of a field or, if it is missing, of what should hold it. */
   locate(path: readonly PropertyKey[]): string;
 }
+
+/** The library's time to resolve them grows with the square of their number. */
+const ALIASES_AT_MOST = 10_000;
 
 const FIXES: Record<string, string> = {
   TAB_AS_INDENT: 'Indent with spaces.',
@@ -92,16 +99,42 @@ function repeatedKey(document: Document): Node | undefined {
 }
 
 function plainValue(document: Document, file: string): unknown {
-  try {
-    const value: unknown = document.toJS({ maxAliasCount: 100 });
-    if (!nestsDeeperThan(LIMITS.nestingDepth, value) && jsonBytes(value) <= 2 * LIMITS.scenarioBytes) return value;
-  } catch (error) {
+  const tooMuch = new Refusal('invalid', `${file}: its aliases make it too large or too deep. Write the values out.`);
+  const { characters, aliases } = expansionOf(document);
+  if (aliases > ALIASES_AT_MOST)
     throw new Refusal(
       'invalid',
-      `${file}: ${error instanceof Error ? error.message : error}. Write the values out instead of using aliases.`,
+      `${file}: it has ${aliases} aliases, and the limit is ${ALIASES_AT_MOST}. Write the values out.`,
     );
+  if (characters > 2 * LIMITS.scenarioBytes) throw tooMuch;
+  let value: unknown;
+  try {
+    value = document.toJS({ maxAliasCount: -1 });
+  } catch (error) {
+    throw new Refusal('invalid', `${file}: ${error instanceof Error ? error.message : error}.`);
   }
-  throw new Refusal('invalid', `${file}: its aliases make it too large or too deep. Write the values out.`);
+  if (nestsDeeperThan(LIMITS.nestingDepth, value)) throw tooMuch;
+  return value;
+}
+
+/** About how long it would be with every alias written out, found without writing any out. */
+function expansionOf(document: Document): { characters: number; aliases: number } {
+  const anchored = new Map<string, number>();
+  let aliases = 0;
+  const lengthOf = (node: unknown): number => {
+    if (isPair(node)) return lengthOf(node.key) + lengthOf(node.value);
+    if (isAlias(node)) {
+      aliases += 1;
+      return anchored.get(node.source) ?? 0;
+    }
+    if (!isScalar(node) && !isCollection(node)) return 0;
+    // An alias inside its own anchor never ends.
+    if (node.anchor) anchored.set(node.anchor, Infinity);
+    const length = 1 + (isScalar(node) ? String(node.value).length : sum<unknown>(node.items, lengthOf));
+    if (node.anchor) anchored.set(node.anchor, length);
+    return length;
+  };
+  return { characters: lengthOf(document.contents), aliases };
 }
 
 function offsetOf(document: Document, path: readonly PropertyKey[]): number {

@@ -5,7 +5,10 @@ import { LIMITS } from './limits.ts';
 export const idSchema = z
   .string()
   .max(LIMITS.idLength)
-  .regex(/^[\p{L}\p{N}][\p{L}\p{N}._-]*$/u, 'use letters, digits, ".", "_" and "-", starting with a letter or digit')
+  .regex(
+    /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]*$/u,
+    'use letters, digits, ".", "_" and "-", starting with a letter or digit',
+  )
   // Other languages' patterns do not all know letters by their Unicode class, so this one lets all but ASCII through.
   .meta({ pattern: '^[^\\x00-/:-@\\[-`{-\\x7f][^\\x00-,/:-@\\[-^`{-\\x7f]*$' });
 

@@ -99,6 +99,13 @@ describe('a scenario file', () => {
       `a0: &a0 [x, x]\n${Array.from({ length: 40 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]`).join('\n')}`,
       'alias',
     ],
+    ['an alias inside its anchor', 'a: &a [*a]', 'aliases make it too large'],
+    [
+      'merges',
+      `a0: &a0 {x: 1}\n${Array.from({ length: 40 }, (_, n) => `a${n + 1}: &a${n + 1} {<<: [*a${n}, *a${n}]}`).join('\n')}`,
+      'aliases make it too large',
+    ],
+    ['count of aliases', `a: &a 1\nb: [${'*a,'.repeat(10_001)}]`, 'the limit is 10000'],
     [
       'deals',
       CLEAN.replace(
@@ -189,4 +196,21 @@ describe('a game folder', () => {
   ])('names the cause when %s is %j', async (name, text, message) => {
     expect(await load({ ...GAME, [name]: text }, 'g')).toEqual(expect.stringContaining(message));
   });
+});
+
+it('takes many aliases of one small value, and ids in scripts that write vowels as marks', async () => {
+  const ids = ['दिल्ली', 'น้ำท่วม', 'cafe\u0301'];
+  const items = Array.from(
+    { length: 300 },
+    (_, n) => `  - { atSeconds: *t, evidence: { id: ${ids[n] ?? `e${n}`}, kind: *k, party: health, threshold: 9 } }`,
+  );
+  const first =
+    '  - { atSeconds: &t 5, evidence: { id: first, kind: &k threshold-changed, party: health, threshold: 9 } }';
+  const { scenario } = await loadScenario(
+    join(scratch({ 'a.yaml': [`${CLEAN}script:`, first, ...items].join('\n') }), 'a.yaml'),
+  );
+  expect(scenario.script).toHaveLength(301);
+  expect(scenario.script.slice(1, 4).map(({ atSeconds, evidence }) => [atSeconds, evidence.id])).toEqual(
+    ids.map((id) => [5, id]),
+  );
 });

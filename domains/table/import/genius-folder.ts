@@ -56,7 +56,7 @@ export async function readGeniusFolder(folder: string, chosen?: string[]): Promi
 function idOf(path: string): string {
   const id = stemOf(path)
     .normalize('NFC')
-    .replace(/[^\p{L}\p{N}._-]+/gu, '_');
+    .replace(/[^\p{L}\p{M}\p{N}._-]+/gu, '_');
   return id.replace(/^[._-]+/, '').slice(-LIMITS.idLength);
 }
 
