@@ -13,7 +13,7 @@ export function addImportCalls(group: Command): void {
     .argument('<file>', 'delimited text, with a row for each call or for each responding unit')
     .option('--out <file>', 'write the scenario here, as YAML or .json, instead of printing it')
     .option('--column <role=name>', 'say which column is which, as in received="Call Time"; repeatable', repeated)
-    .option('--date-order <order>', 'mdy or dmy, for dates such as 04/05/2020')
+    .option('--date-order <order>', 'mdy, dmy or ymd, for dates such as 04/05/2020')
     .option('--time-zone <zone>', 'the zone of times that have none, such as America/Los_Angeles')
     .option('--type <name=severity:kinds>', 'a call type, as in "Crash=urgent:ambulance+police"; repeatable', repeated)
     .option('--unit-type <name=kind>', 'a type of unit, as in QRV=ambulance; repeatable', repeated)

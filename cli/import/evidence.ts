@@ -46,7 +46,11 @@ export function addImportFirms(group: Command): void {
     .addOption(confidence.choices(['low', 'nominal', 'high']).default('low'))
     .option('--start <time>', 'the real time, in UTC, that stands for now; by default that of the first detection')
     .addOption(
-      new Option('--date-order <order>', 'whether dates start with the month or the day').choices(['mdy', 'dmy']),
+      new Option('--date-order <order>', 'whether dates start with the month, the day or the year').choices([
+        'mdy',
+        'dmy',
+        'ymd',
+      ]),
     )
     .action(async (file: string, options: FirmsOptions) => {
       const { importFirms, FIRMS_LIMITS } = await import('../../domains/wildfire/import/firms.ts');

@@ -1,4 +1,5 @@
 import { placeInCell } from '../../kit/import/places.ts';
+import { parseWritten, type Written } from '../../kit/import/spellings.ts';
 import { ImportError, isBlank, keyOf, quoted, type Table } from '../../kit/import/table.ts';
 
 /** What a column can be for, and the names under which cities publish it. An earlier name wins. */
@@ -7,7 +8,7 @@ const NAMES = {
     incident id, incident no, incident num, master incident number, incident, id`,
   received: `received dttm, received, received datetime, received time, time received, call received, call datetime,
     incident datetime, alarm datetime, create time, created, datetime, timestamp, call time, incident time, alarm time,
-    time, response date, call date, incident date, date`,
+    time of call, time, response date, call date, incident date, date`,
   date: 'received date, date received, call date, incident date, alarm date, date',
   'on-scene': `on scene dttm, on scene, on scene datetime, on scene time, time on scene, first on scene datetime,
     arrival datetime, arrival time, time arrived, arrived time, arrived, time arrive`,
@@ -64,9 +65,35 @@ export function findColumns({ names, rows }: Table, given: ColumnNames): Columns
 
   if (columns.received === undefined)
     throw new ImportError(`does not say when calls came in. Name the column with --column received=NAME. ${listing}`);
+  if (given.received === undefined) Object.assign(columns, timeBesideDate({ names, rows }, columns, listing));
   if (columns.location === undefined && (columns.lat === undefined || columns.lon === undefined)) {
     const flags = '--column lat=NAME --column lon=NAME, or --column location=NAME for both in one cell';
     throw new ImportError(`has no coordinates, and addresses are not looked up. Name them with ${flags}. ${listing}`);
   }
   return columns;
+}
+
+/** A column in which every time is midnight holds only dates. The times of day then stand in another. */
+function timeBesideDate({ names, rows }: Pick<Table, 'names' | 'rows'>, columns: Columns, listing: string): Columns {
+  const { received = -1, date = received } = columns;
+  const timesIn = (column: number): Written[] => rows.flatMap(({ cells }) => parseWritten(cells[column] ?? '') ?? []);
+  if (rows.some(({ cells }) => parseWritten(cells[received] ?? '')?.seconds)) return {};
+  const dates = timesIn(received);
+  if (!dates.some((written) => written.date)) return {};
+  const clocks = [...names.keys()].filter((column) => {
+    const times = Object.values(columns).includes(column) ? [] : timesIn(column);
+    return times.length > rows.length / 2 && times.every((written) => !written.date);
+  });
+  if (clocks.length === 1) return { received: clocks[0] as number, date };
+  if (clocks.length === 0 && (dates.length === 1 || dates.every(({ seconds }) => seconds === null))) return {};
+  throw new ImportError(
+    `has only dates, or midnights, under ${quoted(names[received] ?? '')}. Name the column of the times with --column received=NAME. ${listing}`,
+  );
+}
+
+export function describeColumns({ names }: Table, columns: Columns): string {
+  const used = ROLES.flatMap((role) =>
+    columns[role] === undefined ? [] : `${role}=${quoted(names[columns[role]] ?? '')}`,
+  );
+  return `Columns used: ${used.join(', ')}. Change one with --column ROLE=NAME.`;
 }

@@ -90,7 +90,7 @@ function idMaker(fallback: string): (name: string) => string {
   const taken = new Set<string>();
   const repeats = new Map<string, number>();
   return (name) => {
-    const words = name.match(/[\p{L}\p{N}][\p{L}\p{N}._]*/gu) ?? [fallback];
+    const words = name.match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}._]*/gu) ?? [fallback];
     const stem = [...words.join('-')].slice(0, LIMITS.idLength / 2 - 4).join('');
     let id = stem;
     while (taken.has(id)) {

@@ -11,7 +11,7 @@ import {
 } from '../../kit/import/table.ts';
 import { Calendar, type Moment, type TimeOptions } from '../../kit/import/times.ts';
 import type { UnitKind } from '../kinds.ts';
-import { type ColumnNames, type ColumnRole, findColumns } from './columns.ts';
+import { type ColumnNames, type ColumnRole, describeColumns, findColumns } from './columns.ts';
 import { type Meanings, unitKindOf } from './vocabulary.ts';
 
 export interface RowOptions extends TimeOptions {
@@ -66,7 +66,7 @@ export function readResponses(
     skipped.push({ line, reason: `${at.lat}, ${at.lon} is ${Math.round(metres / 1000)} km from the other calls` });
     return false;
   });
-  return { responses, skipped, notes: calendar.notes };
+  return { responses, skipped, notes: [...calendar.notes, describeColumns(table, columns)] };
 }
 
 function faultOf({ line, lastLine, cells, problem }: Row, { names }: Table): string | null {

@@ -14,7 +14,7 @@ const CALL_TYPES: [pattern: string, severity: Severity, needs: UnitKind[]][] = [
   ['shooting|stabbing|gunshot|scenes? of violence', 'life-threatening', ['ambulance', 'police']],
   ['collision|accident|crash|mv[aci]\\b', 'urgent', ['ambulance', 'police']],
   [
-    'cardiac|chest pain|stroke|unconscious|breathing|choking|overdose|medic response',
+    'cardiac|chest pain|stroke|unconscious|unresponsive|breathing|choking|overdose|medic response',
     'life-threatening',
     ['ambulance'],
   ],

@@ -1,7 +1,16 @@
+export interface Day {
+  year: number;
+  month: number;
+  day: number;
+}
+
 /** A time as it is written, before the order of day and month or the zone is known. */
 export interface Written {
-  /** Null for a time of day alone. With `eitherOrder`, `month` is merely the first number and `day` the second. */
-  date: { year: number; month: number; day: number; eitherOrder: boolean } | null;
+  /**
+   * Null for a time of day alone. With `eitherOrder`, `month` is merely the first number and `day` the second.
+   * `yearFirst` is what it says if it starts with a year of two digits.
+   */
+  date: (Day & { eitherOrder: boolean; yearFirst?: Day }) | null;
   /** Since the date's midnight, or null for a date alone. Hour 24 runs into the next day. */
   seconds: number | null;
   offsetMinutes: number | null;
@@ -16,9 +25,11 @@ const SERIAL_EPOCH_DAYS = 25_569;
 const CLOCK =
   /(?:^|[ ,t:]+|,? at )(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.? ?m\.?)? ?(z|utc|gmt)? ?(?:([-+])(\d\d):?(\d\d)?)?$/;
 
+const DOTTED_CLOCK = /^(.+?)(?:,? at |,? |t)(\d{1,2})[.h](\d\d)(?:\.(\d\d))?((?: ?[-+a-z].*)?)$/;
+
 export function parseWritten(cell: string): Written | null {
   if (cell.length > LONGEST) return null;
-  const text = cell.toLowerCase().replace(/\s+/g, ' ');
+  const text = withColons(cell.toLowerCase().replace(/\s+/g, ' '));
   if (/^(\d{5}([.,]\d+)?|\d{10}|\d{13})$/.test(text)) return counted(Number(text.replace(',', '.')));
   const clock = CLOCK.exec(text);
   const dateText = text.slice(0, clock?.index);
@@ -32,10 +43,17 @@ export function parseWritten(cell: string): Written | null {
   const hour = half ? (Number(hours) % 12) + (half === 'p' ? 12 : 0) : Number(hours);
   const offset = (sign === '-' ? -1 : 1) * (Number(offsetHours ?? 0) * 60 + Number(offsetRest));
   return {
-    date,
+    // A spreadsheet puts a time of day alone on the first day of its calendar.
+    date: date && date.year > 1900 ? date : null,
     seconds: hour * 3600 + Number(minutes) * 60 + Number(seconds),
     offsetMinutes: sign || universal ? offset : null,
   };
+}
+
+/** 17.40 is a time of day only after a date. Alone, it might be a number of hours or days. */
+function withColons(text: string): string {
+  const [, date = '', hours, minutes, seconds = '00', rest] = DOTTED_CLOCK.exec(text) ?? [];
+  return dateIn(date) ? `${date} ${hours}:${minutes}:${seconds}${rest}` : text;
 }
 
 /** A spreadsheet's days since 1900, or seconds or milliseconds since 1970. Their sizes tell them apart. */
@@ -61,9 +79,17 @@ function dateIn(text: string): Written['date'] {
   const numbers = parts.filter((part) => /^(\d{1,2}|\d{4})$/.test(part));
   if (parts.length !== 3 || numbers.length !== (named ? 2 : 3)) return null;
 
-  const yearFirst = numbers[0]?.length === 4;
-  const written = Number(yearFirst ? numbers.shift() : numbers.pop());
-  const year = written >= 100 ? written : written + (written < 70 ? 2000 : 1900);
+  const [first = 0, second = 0, third = 0] = numbers.map(Number);
+  const mayStartWithYear = !named && numbers[0]?.length === 2 && third < 100;
+  const startsWithYear = numbers[0]?.length === 4;
+  const year = wholeYear(Number(startsWithYear ? numbers.shift() : numbers.pop()));
   const [month = 0, day = 0] = [...(named ? [named] : []), ...numbers.map(Number)];
-  return { year, month, day, eitherOrder: !named && !yearFirst };
+  return {
+    ...{ year, month, day, eitherOrder: !named && !startsWithYear },
+    ...(mayStartWithYear && { yearFirst: { year: wholeYear(first), month: second, day: third } }),
+  };
+}
+
+function wholeYear(written: number): number {
+  return written >= 100 ? written : written + (written < 70 ? 2000 : 1900);
 }

@@ -1,8 +1,9 @@
 import { DateTime, FixedOffsetZone, IANAZone, type Zone } from 'luxon';
+import { sameJson } from '../../../protocol/canonical.ts';
 import { DAY_SECONDS, parseWritten, type Written } from './spellings.ts';
 import { ImportError, isBlank, quoted } from './table.ts';
 
-export const DATE_ORDERS = ['mdy', 'dmy'] as const;
+export const DATE_ORDERS = ['mdy', 'dmy', 'ymd'] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
 
 export interface TimeOptions {
@@ -81,10 +82,8 @@ export class Calendar {
 
   /** Earliest first: none for a date that does not exist, and two in the hour that repeats when clocks go back. */
   #instants({ date, seconds, offsetMinutes }: Written): number[] {
-    if (!date) return [];
-    const [month, day] = date.eitherOrder && this.#order === 'dmy' ? [date.day, date.month] : [date.month, date.day];
-    const midnight = DateTime.utc(date.year, month, day);
-    if (!midnight.isValid) return [];
+    const midnight = date && midnightOf(date, this.#order);
+    if (!midnight) return [];
     const wall = midnight.toSeconds() + (seconds ?? 0);
     const zone = this.#zone;
     if (offsetMinutes !== null || !zone) return [wall - (offsetMinutes ?? 0) * 60];
@@ -96,13 +95,25 @@ export class Calendar {
   }
 }
 
-/** Only a number over 12 shows which comes first. */
+function midnightOf(date: NonNullable<Written['date']>, order: DateOrder): DateTime | null {
+  const readings = { mdy: date, dmy: { ...date, month: date.day, day: date.month }, ymd: date.yearFirst };
+  const meant = date.eitherOrder ? readings[order] : date;
+  const midnight = meant && DateTime.utc(meant.year, meant.month, meant.day);
+  return midnight?.isValid ? midnight : null;
+}
+
+/** Only a number over 12 shows which comes first. Whether that is a day or a year matters once there are two dates. */
 function orderShownBy(samples: Sample[]): DateOrder {
   const sampleWhere = (holds: (first: number, second: number) => boolean): Sample | undefined =>
     samples.find(({ date }) => date?.eitherOrder && holds(date.month, date.day));
   const dayFirst = sampleWhere((first, second) => first > 12 && first <= 31 && second <= 12);
   const monthFirst = sampleWhere((first, second) => second > 12 && second <= 31 && first <= 12);
-  const ask = 'Say which with --date-order mdy (month first) or --date-order dmy (day first).';
+  const open = samples.flatMap(({ date, ...sample }) => (date?.eitherOrder ? { ...sample, date } : []));
+  const mayBeYears = open.every(({ date }) => midnightOf(date, 'ymd'));
+  const ask = `Say which with --date-order mdy (month first)${mayBeYears ? ', ymd (year first)' : ''} or dmy (day first).`;
+  const another = mayBeYears && open.find(({ date }) => !sameJson(date, open[0]?.date));
+  if (another)
+    throw new ImportError(`${quoted(another.cell)} is ambiguous: its first number may be a year. ${ask}`, another.line);
   if (dayFirst && monthFirst) {
     const other = `${quoted(monthFirst.cell)} on line ${monthFirst.line} has the month first`;
     throw new ImportError(`${quoted(dayFirst.cell)} has the day first, but ${other}. ${ask}`, dayFirst.line);

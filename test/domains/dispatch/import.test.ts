@@ -49,6 +49,10 @@ describe('importing calls', () => {
     '04/18/2020 09:51:00 PM',
     '4/18/20 9:51 p.m.',
     '18.04.2020 21:51',
+    '18-04-2020 21.51',
+    '18.04.2020 21.51.00',
+    '18 Apr 2020, 9.51 pm',
+    '18/04/2020 21h51',
     '2020-04-18T21:51:00.000',
     '2020 Apr 18 09:51:00 PM',
     '18-Apr-20 21:51',
@@ -73,6 +77,30 @@ describe('importing calls', () => {
     expect(gaps(times, { dateOrder: 'MDY' })).toEqual([0, 31 * 86_400]);
     expect(gaps([...times, '13/02/2020 10:00'])[1]).toBe(86_400);
     expect(() => gaps(['13/02/2020 10:00', '02/13/2020 10:00'])).toThrow(/f.csv:2: .* day first, but .* on line 3/);
+  });
+
+  it('asks whether short dates start with the year, unless that is impossible or changes no gap', () => {
+    const times = ['24-06-11 23:55', '24-06-12 00:05'];
+    expect(() => gaps(times)).toThrow(/f.csv:3: .* may be a year.*--date-order.* ymd/);
+    expect(gaps(times, { dateOrder: 'ymd' })).toEqual([0, 600]);
+    expect(gaps(['24/06/11 23:55', '25/06/11 00:05'], { dateOrder: 'dmy' })).toEqual([0, 600]);
+    expect(gaps(['6/24/11 23:55', '6/25/11 00:05'])).toEqual([0, 600]);
+    expect(gaps(['24/06/11 10:00', '24/06/11 10:10'])).toEqual([0, 600]);
+  });
+
+  it('takes a column of midnights for dates, finds the times beside it, and says which columns it used', () => {
+    const file = (header, ...times) =>
+      [
+        `Datetime,${header},Type,Lat,Lon`,
+        ...times.map((time) => `2021-05-20 00:00:00,${time},Unresponsive,44,-30`),
+      ].join('\n');
+    for (const day of ['', '1899-12-30 ']) {
+      const imported = read(file('Logged', `${day}09:00`, `${day}09:30`));
+      expect(callsIn(imported)).toMatchObject([{ atSeconds: 0, severity: 'life-threatening' }, { atSeconds: 1800 }]);
+      expect(imported.notes).toContainEqual(expect.stringContaining('received="Logged", date="Datetime"'));
+    }
+    for (const unclear of [file('Logged,Shut', '09:00,09:20', '09:30,09:40'), file('Note', 'a', 'b')])
+      expect(() => read(unclear)).toThrow(/under "Datetime".*--column received=NAME/);
   });
 
   it('follows the clocks of a zone, and asks for one if only some times have theirs', () => {
