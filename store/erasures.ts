@@ -6,6 +6,8 @@ import { dialectOf } from './dialect.ts';
 import { StoreUnavailable } from './outage.ts';
 import type { Database, Tables } from './tables.ts';
 
+/** Work that was under way may still store a span or a step for this long. */
+const LATE_WRITES_MS = 120_000;
 const CHECKPOINT_TRIES = 100;
 const CHECKPOINT_PAUSE_MS = 100;
 
@@ -30,16 +32,25 @@ export class Erasures {
     return this.#notes().where('id', '=', id).executeTakeFirst();
   }
 
-  /** Those that have not had their last pass. */
-  unswept(): Promise<Erasure[]> {
-    return this.#notes().where('swept', '=', 0).execute();
+  /** Those that have yet to get their last pass, which is due at `sweepAt`. */
+  unswept(): Promise<(Erasure & { sweepAt: string })[]> {
+    return this.#notes()
+      .select('sweep_at as sweepAt')
+      .where('sweep_at', 'is not', null)
+      .$narrowType<{ sweepAt: string }>()
+      .execute();
   }
 
-  async setSwept(id: string, swept: boolean): Promise<void> {
+  async sweepAgain(id: string): Promise<void> {
+    await this.#db.updateTable('erasures').set({ sweep_at: new Date().toISOString() }).where('id', '=', id).execute();
+  }
+
+  /** Unless another pass has been asked for meanwhile. */
+  async noteSwept({ id, sweepAt }: { id: string; sweepAt: string }): Promise<void> {
     await this.#db
       .updateTable('erasures')
-      .set({ swept: Number(swept) })
-      .where('id', '=', id)
+      .set({ sweep_at: null })
+      .where((where) => where.and({ id, sweep_at: sweepAt }))
       .execute();
   }
 
@@ -71,7 +82,8 @@ export class Erasures {
       await tx
         .insertInto('erasures')
         .values({
-          ...{ id, at: new Date().toISOString(), erased_by: by, swept: 0 },
+          ...{ id, at: new Date().toISOString(), erased_by: by },
+          sweep_at: new Date(Date.now() + LATE_WRITES_MS).toISOString(),
           forked_from: tx.selectFrom('incidents').select('forked_from').where('id', '=', id),
         })
         .onConflict((conflict) => conflict.doNothing())
@@ -100,6 +112,7 @@ export class Erasures {
         name: string;
       }>`select tablename as name from pg_tables where schemaname = current_schema()`.execute(this.#db);
       for (const { name } of own.rows) await sql`vacuum (full, analyze) ${sql.table(name)}`.execute(this.#db);
+      await forgetSamples(this.#db);
       return;
     }
     await sql`vacuum`.execute(this.#db);
@@ -114,6 +127,32 @@ export class Erasures {
   #notes() {
     return this.#db.selectFrom('erasures').select(['id', 'at', 'erased_by as by']);
   }
+}
+
+/**
+ * PostgreSQL's planner keeps samples of each column's values. Analysing replaces them, unless the table is empty, so such
+ * a table is lent a blank row that nobody else sees. Replaced samples stay in the catalogue's file until that is rewritten.
+ */
+async function forgetSamples(db: Database): Promise<void> {
+  const { rows: emptied } = await sql<{ name: string; columns: string[] }>`
+    select c.relname as name, array_agg(a.attname::text) as columns
+    from pg_class c join pg_attribute a on a.attrelid = c.oid
+    where c.relnamespace = current_schema()::regnamespace and c.relkind = 'r' and c.reltuples = 0
+      and a.attnum > 0 and a.attnotnull and not a.atthasdef and a.attidentity = ''
+      and c.relname in (select tablename from pg_stats where schemaname = current_schema())
+    group by c.relname`.execute(db);
+  for (const { name, columns } of emptied) {
+    const [table, blanks] = [sql.table(name), columns.map(() => sql.lit('0'))];
+    await db.transaction().execute(async (tx) => {
+      const { rows } = await sql<{ ctid: string }>`
+        insert into ${table} (${sql.join(columns.map((column) => sql.ref(column)))}) values (${sql.join(blanks)}) returning ctid`.execute(
+        tx,
+      );
+      await sql`analyze ${table}`.execute(tx);
+      await sql`delete from ${table} where ctid = ${rows[0]?.ctid}`.execute(tx);
+    });
+  }
+  await sql`vacuum full pg_catalog.pg_statistic`.execute(db);
 }
 
 /** An id may hold "_", which matches any letter, so the rows are checked again. */

@@ -22,7 +22,7 @@ interface UsageColumns {
 export interface Tables extends AuditTables, ServiceTables, TelemetryTables {
   secrets: { name: string; value: string };
   /** By the id of the incident. */
-  erasures: { id: string; at: string; erased_by: string; forked_from: string | null; swept: number };
+  erasures: { id: string; at: string; erased_by: string; forked_from: string | null; sweep_at: string | null };
   incidents: {
     id: string;
     domain: string;

@@ -165,7 +165,7 @@ export async function addToCaseSet(
 export async function removeFromCaseSet(store: Store, set: string, outputId: string): Promise<void> {
   const [incidentId] = (await evaluationOf(store).caseSets.remove(set, outputId))?.split('/') ?? [];
   // If its incident has been erased, what the set's runs kept of it can now go too.
-  if (incidentId) await store.erasures.setSwept(incidentId, false);
+  if (incidentId) await store.erasures.sweepAgain(incidentId);
   await store.spans.release(holderOf(set, outputId));
 }
 

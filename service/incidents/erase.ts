@@ -5,8 +5,6 @@ import type { ErasureReport } from '../shapes/erasure.ts';
 
 const DAY_MS = 86_400_000;
 const NOT_FOUND = 5;
-/** Work that was under way may still store a span or a step for this long. */
-const LATE_WRITES_MS = 120_000;
 
 /** Removes an incident, open or closed. A repeat finishes whatever an interrupted first try left. */
 export async function eraseIncident(muster: Muster, id: string, by: string): Promise<ErasureReport> {
@@ -37,18 +35,18 @@ export async function enforceRetention(muster: Muster): Promise<void> {
  */
 export async function sweepAfterErasures(muster: Muster): Promise<void> {
   const { erasures } = muster.store;
-  const finished: string[] = [];
+  const finished: { id: string; sweepAt: string }[] = [];
   let isDirty = false;
-  for (const { id, at, by } of await erasures.unswept()) {
-    const isLast = Date.now() - Date.parse(at) > LATE_WRITES_MS;
-    if (isLast) finished.push(id);
+  for (const { id, by, sweepAt } of await erasures.unswept()) {
+    const isLast = Date.parse(sweepAt) <= Date.now();
+    if (isLast) finished.push({ id, sweepAt });
     if (isLast || (await erasures.hasRows(id))) {
       await remove(muster, id, by);
       isDirty = true;
     } else await deleteWorkflows(muster, id);
   }
   if (isDirty) await erasures.scrub();
-  for (const id of finished) await erasures.setSwept(id, true);
+  for (const erasure of finished) await erasures.noteSwept(erasure);
 }
 
 /** Workflows go first, so that little is still being written. They go again, in case one was resumed meanwhile. */

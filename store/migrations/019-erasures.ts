@@ -6,6 +6,6 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     db,
     'erasures',
     { id: 'text' },
-    { at: 'text', erased_by: 'text', forked_from: 'text?', swept: 'integer' },
+    { at: 'text', erased_by: 'text', forked_from: 'text?', sweep_at: 'text?' },
   ).execute();
 }
