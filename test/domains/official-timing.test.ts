@@ -66,6 +66,7 @@ describe('FIRMS detections', () => {
     expect(() => minutesIn(saved)).toThrow(/f\.csv:2: .*--date-order/);
     expect(minutesIn(saved, { dateOrder: 'dmy' })).toEqual(minutesIn(CLEAN));
     expect(minutesIn(csv('4/3/2025,228', '4/3/2025,0300'))).toEqual([undefined, 32]);
+    expect(minutesIn(csv('4/3/2025,"1,840"', '4/3/2025,1.910'))).toEqual([undefined, 30]);
     expect(importFirms(csv('2025-03-04,0100', '2025-03-04,soon'), 'f.csv', scenario)).toMatchObject({
       inside: 1,
       skipped: [{ line: 3 }],

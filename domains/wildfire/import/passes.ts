@@ -54,10 +54,11 @@ function anyOrder([first]: Detection[]): DateOrder {
   return (parseWritten(first?.date ?? '')?.date?.month ?? 0) > 12 ? 'dmy' : 'mdy';
 }
 
-/** FIRMS writes 02:28 as 0228, and a spreadsheet saves that as 228. */
+/** FIRMS writes 02:28 as 0228, and a spreadsheet saves that as 228, or 1840 as 1,840. */
 function clockIn(time: string | undefined, date: string): string {
   if (time === undefined) return typeof parseWritten(date)?.seconds === 'number' ? date : '0:00';
-  const digits = isBlank(time) ? undefined : /^(\d{1,4})([.,]0)?$/.exec(time)?.[1]?.padStart(4, '0');
+  const ungrouped = time.replace(/^([12])[,.'\s](\d{3})$/, '$1$2');
+  const digits = isBlank(time) ? undefined : /^(\d{1,4})([.,]0)?$/.exec(ungrouped)?.[1]?.padStart(4, '0');
   return digits ? `${digits.slice(0, 2)}:${digits.slice(2)}` : time;
 }
 
