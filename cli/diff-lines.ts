@@ -1,6 +1,6 @@
 import { amountOf } from '../domains/kit/measures.ts';
-import { clockTime } from '../features/review/clock-time.ts';
 import type { CourseStep, Diff } from '../features/review/diff/shapes.ts';
+import { clockTime } from '../service/viewing/clock-time.ts';
 import { colour, inert } from './output.ts';
 
 const signed = (value: number): string => `${value > 0 ? '+' : ''}${amountOf(value, undefined)}`;

@@ -1,8 +1,8 @@
-import { clockTime } from '../features/review/clock-time.ts';
 import { describeRule } from '../protocol/agreement.ts';
 import { missesFloor } from '../protocol/forecast.ts';
 import type { MessageKind } from '../protocol/message.ts';
 import type { Entry } from '../protocol/record/entry.ts';
+import { clockTime } from '../service/viewing/clock-time.ts';
 import { colour, inert } from './output.ts';
 
 const VERBS: Record<MessageKind, [verb: string, paint: (text: string) => string]> = {

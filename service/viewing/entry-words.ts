@@ -1,6 +1,6 @@
-import { Duration } from 'luxon';
 import type { MessageKind } from '../../protocol/message.ts';
 import type { Entry } from '../../protocol/record/entry.ts';
+import { clockTime } from './clock-time.ts';
 
 // The record holds kinds and ids, where the console's timeline (web/incident/timeline) shows verbs and names. A person
 // filters by what they see, so the words that it adds are here too. test/e2e/operator.test.ts holds the two together.
@@ -48,7 +48,7 @@ export function wordsShownFor(entry: Entry): string {
     case 'incident.opened':
       return `opened the incident with ${entry.data.agents.length} agents and seed ${entry.data.seed}`;
     case 'time.advanced':
-      return `simulated time moved on to ${Duration.fromMillis(1000 * entry.data.toSeconds).toFormat('h:mm:ss')}`;
+      return `simulated time moved on to ${clockTime(entry.data.toSeconds)}`;
     case 'clock.set':
       return entry.data.speed > 0 ? `set the clock to ${entry.data.speed}× real time` : 'stopped the clock';
     case 'clock.advanced':

@@ -1,6 +1,6 @@
 import { html } from 'hono/html';
 import { amountOf } from '../../../domains/kit/measures.ts';
-import { clockTime } from '../clock-time.ts';
+import { clockTime } from '../../../service/viewing/clock-time.ts';
 import type { Diff } from '../diff/shapes.ts';
 import type { Markup } from '../map.ts';
 import type { BriefingStatement } from '../shapes.ts';
