@@ -23,6 +23,7 @@ import { JobQueue, LANES_REMEMBERED, THREADS } from './queue.ts';
 import type { StoreQuestion, ThreadResult, ThreadSetup, ThreadTask } from './wire.ts';
 
 const ROOT = dirname(createRequire(import.meta.url).resolve('muster/package.json'));
+export const THREAD_FILE = join(ROOT, 'dist', 'simulator', 'thread-entry.cjs');
 
 const IDLE_THREAD_MS = 60_000;
 /** A job that takes longer is taken to be in an endless loop, and its thread is ended. */
@@ -221,7 +222,7 @@ export class Simulators {
   #open(): Promise<Piscina<ThreadTask, ThreadResult>> {
     this.#pool ??= import('piscina').then(({ Piscina, queueOptionsSymbol }) => {
       const pool = new Piscina<ThreadTask, ThreadResult>({
-        filename: join(ROOT, 'dist', 'simulator', 'thread.js'),
+        filename: THREAD_FILE,
         workerData: this.#setup,
         execArgv: [],
         minThreads: 1,
