@@ -9,6 +9,7 @@ const SPEED = [
   'forecast',
   'cold-start',
   'large-table',
+  'import-firms',
   'model-budget',
   'round',
   'slow-model',

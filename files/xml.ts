@@ -1,15 +1,19 @@
-import { isUtf8 } from 'node:buffer';
 import { DOMParser, type Element } from '@xmldom/xmldom';
-import { decodeBuffer } from 'encoding-sniffer';
+import { detect } from 'chardet';
+import { getEncoding } from 'encoding-sniffer';
 import { Refusal } from '../protocol/refusal.ts';
-import { readBytes } from './text.ts';
+import { readBytes, strictDecoder } from './text.ts';
 
 const XML_TAGS = 100_000;
 
-/** Decoded as it declares. Genius and other programs on Windows write its code page, and declare nothing. */
-export async function readXmlText(file: string, limitBytes: number): Promise<string> {
+/**
+ * Decoded as it declares. XML that declares nothing is UTF-8, but Genius writes whatever its computer uses and never says
+ * which, so its files need `detectEncoding`.
+ */
+export async function readXmlText(file: string, limitBytes: number, { detectEncoding = false } = {}): Promise<string> {
   const bytes = await readBytes(file, limitBytes);
-  return decodeBuffer(bytes, { defaultEncoding: isUtf8(bytes) ? 'utf-8' : 'windows-1252' });
+  const defaultEncoding = (detectEncoding && detect(bytes)) || 'utf-8';
+  return strictDecoder(file, getEncoding(bytes, { defaultEncoding }))(bytes);
 }
 
 /**

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { FirmsOptions as ReadingOptions } from '../../domains/wildfire/import/firms.ts';
-import { readText } from '../../files/text.ts';
+import { streamText } from '../../files/text.ts';
 import type { Evidence, Scenario } from '../../protocol/scenario.ts';
 import { printError, printJson } from '../output.ts';
 import { userName } from '../user.ts';
@@ -55,7 +55,7 @@ export function addImportFirms(group: Command): void {
     .action(async (file: string, options: FirmsOptions) => {
       const { importFirms, FIRMS_LIMITS } = await import('../../domains/wildfire/import/firms.ts');
       const { scenario: place, fromMinute } = await scenarioOf(options);
-      const imported = importFirms(await readText(file, FIRMS_LIMITS.fileBytes), file, place, {
+      const imported = await importFirms(streamText(file, FIRMS_LIMITS.fileBytes), file, place, {
         ...options,
         fromMinute,
       });

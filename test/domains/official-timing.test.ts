@@ -34,12 +34,12 @@ describe('FIRMS detections', () => {
       'latitude,longitude,acq_date,acq_time',
       ...times.map((time, at) => `${38.703 + at * 0.004},-120.598,${time}`),
     ].join('\n');
-  const minutesIn = (text, options) =>
-    importFirms(text, 'f.csv', scenario, options).evidence.map(({ atMinute }) => atMinute);
+  const read = (text, options) => importFirms([text], 'f.csv', scenario, options);
+  const minutesIn = async (text, options) => (await read(text, options)).evidence.map(({ atMinute }) => atMinute);
   const CLEAN = csv('2025-03-04,2350', '2025-03-05,0015', '2025-03-05,0905');
 
   it('arrive at their own times, and not at all after the end', async () => {
-    const { evidence, notes } = importFirms(CLEAN, 'f.csv', scenario);
+    const { evidence, notes } = await read(CLEAN);
     expect(notes).toEqual([expect.stringMatching(/120 minutes are over: 1\..*--start "2025-03-05 09:05"/)]);
     expect((await run(wildfire, FIRE, evidence)).map(([minute, type]) => `${minute} ${type}`)).toEqual([
       '0 state.bumped',
@@ -49,34 +49,73 @@ describe('FIRMS detections', () => {
     ]);
   });
 
-  it('that are still to come are hidden from the agents', () => {
+  it('that are still to come are hidden from the agents', async () => {
     const world = wildfire.open(scenario, 1);
-    const told = wildfire.applyEvidence(world, importFirms(CLEAN, 'f.csv', scenario).evidence[1]).world;
+    const told = wildfire.applyEvidence(world, (await read(CLEAN)).evidence[1]).world;
     expect(wildfire.nextNewsSeconds(told)).toBe(1_500);
     expect(wildfire.publicView(told)).toEqual(wildfire.publicView(world));
   });
 
-  it("count from --start and from the incident's minute", () => {
-    expect(minutesIn(CLEAN, { start: '2025-03-05 00:00', fromMinute: 10 })).toEqual([undefined, 25, 555]);
-    expect(() => minutesIn(CLEAN, { start: 'noon' })).toThrow('--start');
+  it("count from --start and from the incident's minute", async () => {
+    expect(await minutesIn(CLEAN, { start: '2025-03-05 00:00', fromMinute: 10 })).toEqual([undefined, 25, 555]);
+    await expect(minutesIn(CLEAN, { start: 'noon' })).rejects.toThrow('--start');
   });
 
-  it('keep their times as a spreadsheet saves them, or the import asks', () => {
+  it('keep their times as a spreadsheet saves them, or the import asks', async () => {
     const saved = csv('4/3/2025,2350', '5/3/2025,15', '5/3/2025,9:05:00');
-    expect(() => minutesIn(saved)).toThrow(/f\.csv:2: .*--date-order/);
-    expect(minutesIn(saved, { dateOrder: 'dmy' })).toEqual(minutesIn(CLEAN));
-    expect(minutesIn(csv('4/3/2025,228', '4/3/2025,0300'))).toEqual([undefined, 32]);
-    expect(minutesIn(csv('4/3/2025,"1,840"', '4/3/2025,1.910'))).toEqual([undefined, 30]);
-    expect(importFirms(csv('2025-03-04,0100', '2025-03-04,soon'), 'f.csv', scenario)).toMatchObject({
-      inside: 1,
-      skipped: [{ line: 3 }],
-    });
+    await expect(minutesIn(saved)).rejects.toThrow(/f\.csv:2: .*--date-order/);
+    expect(await minutesIn(saved, { dateOrder: 'dmy' })).toEqual(await minutesIn(CLEAN));
+    expect(await minutesIn(csv('4/3/2025,228', '4/3/2025,0300'))).toEqual([undefined, 32]);
+    expect(await minutesIn(csv('4/3/2025,"1,840"', '4/3/2025,1.910'))).toEqual([undefined, 30]);
+    expect(await read(csv('2025-03-04,0100', '2025-03-04,soon'))).toMatchObject({ inside: 1, skipped: [{ line: 3 }] });
   });
 
-  it("take Landsat's M as nominal", () => {
-    const rows = ['L', 'M', 'H'].map((grade) => `38.71,-120.55,${grade}`);
-    const text = ['latitude,longitude,confidence', ...rows].join('\n');
-    expect(importFirms(text, 'f.csv', scenario, { confidence: 'nominal' })).toMatchObject({ inside: 2, skipped: [] });
+  it.each([
+    ['Acquisition Date,Time (UTC)', '4 Mar 2025,23.50', '5 Mar 2025,0.15', '5 Mar 2025,9.05'],
+    [
+      'ACQ_DATE,ACQ_TIME',
+      '2025/03/04 00:00:00+00,2350.0',
+      '2025/03/05 00:00:00+00,15.0',
+      '2025/03/05 00:00:00+00,905.0',
+    ],
+    ['acq_date,acq_time', '45720,0.993055556', '45721,0.010416667', '45721,0.378472222'],
+    ['YearDay,Time', '2025063,2350', '2025064,0015', '2025064,0905'],
+    ['YYYYMMDD,HHMM', '20250304,2350', '20250305,0015', '20250305,0905'],
+    ['acq_datetime', '2025-03-04T23:50:00Z', '2025-03-04T16:15:00-08:00', '1741165500000'],
+  ])('have the same times under %s', async (header, ...times) => {
+    expect(await read(csv(...times).replace('acq_date,acq_time', header))).toEqual(await read(CLEAN));
+  });
+
+  it('are the same in full-width digits, and wherever the pieces of the file end', async () => {
+    const wide = CLEAN.replace(/[\d.-]/g, (sign) => String.fromCharCode(sign.charCodeAt(0) + 0xfee0));
+    expect(await read(wide)).toEqual(await read(CLEAN));
+    const long = `${CLEAN}\n${'1.5,1.5,2025-03-04,2350\n'.repeat(26_000)}north,1.5,,`.replaceAll('\n', '\r\n');
+    const pieces = long.match(/[^\r]*\r|[^\r]+$/g);
+    expect(await importFirms(pieces, 'f.csv', scenario)).toMatchObject({ inside: 3, skipped: [{ line: 26_005 }] });
+  });
+
+  it('that cannot be read are all counted, and the first are listed', async () => {
+    const { skipped, notes } = await read(`${CLEAN}${'\nnorth,1,,'.repeat(1_200)}`);
+    expect([skipped.length, notes[0]]).toEqual([1_000, 'Rows skipped: 1200, of which 1000 are listed.']);
+  });
+
+  it.each([
+    ['L', 'M', 'H'],
+    ['l', 'n', 'h'],
+    ['Low', 'Medium', 'High confidence'],
+    ['29%', '30.0', '１００'],
+  ])('are graded by %s, %s and %s', async (...grades) => {
+    const text = ['latitude,longitude,confidence', ...grades.map((grade) => `38.71,-120.55,${grade}`)].join('\n');
+    expect(await read(text, { confidence: 'nominal' })).toMatchObject({ inside: 2, skipped: [] });
+    expect(await read(text, { confidence: 'high' })).toMatchObject({ inside: 1, skipped: [] });
+  });
+
+  it('are not graded by guesswork', async () => {
+    const nominal = { confidence: 'nominal' };
+    await expect(read(CLEAN, nominal)).rejects.toThrow('has no column "confidence"');
+    await expect(read('lat,lon,confidence\n38.71,-120.55,0.85', nominal)).rejects.toThrow(
+      'no confidence that can be read',
+    );
   });
 });
 

@@ -29,7 +29,7 @@ const ROWS = [
   ['12.5', '51.5', '2025-03-25', '95'],
 ];
 const CLEAN = ROWS.map((row) => row.join(',')).join('\n');
-const firms = (text, confidence = undefined) => importFirms(text, 'f.csv', grid, { confidence });
+const firms = (text, confidence = undefined) => importFirms([text], 'f.csv', grid, { confidence });
 
 describe('a CAP alert', () => {
   it.each([
@@ -75,54 +75,78 @@ describe('a CAP alert', () => {
 });
 
 describe('FIRMS detections', () => {
-  it('light the cells under those inside the bounds, each once', () => {
+  it('light the cells under those inside the bounds, each once', async () => {
     const cells = [
       { x: 2, y: 0 },
       { x: 7, y: 1 },
     ];
-    expect(firms(CLEAN)).toMatchObject({ detections: 4, inside: 3, evidence: [{ kind: 'ignition', cells }] });
-    expect(firms(CLEAN, 'nominal').evidence[0].cells).toEqual(cells.slice(1));
+    expect(await firms(CLEAN)).toMatchObject({ detections: 4, inside: 3, evidence: [{ kind: 'ignition', cells }] });
+    expect((await firms(CLEAN, 'nominal')).evidence[0].cells).toEqual(cells.slice(1));
   });
 
-  it('read the same as a spreadsheet saves them', () => {
+  it('read the same as a spreadsheet saves them', async () => {
     const saved = ROWS.map((row) => row.join(';').replaceAll('.', ',').replace('2025-03-25', '25/3/25').toUpperCase());
-    expect(firms(`Fires;;;\r\n\r\n${saved.join('\r\n;;;\r\n')}`, 'nominal')).toEqual(firms(CLEAN, 'nominal'));
+    expect(await firms(`Fires;;;\r\n\r\n${saved.join('\r\n;;;\r\n')}`, 'nominal')).toEqual(
+      await firms(CLEAN, 'nominal'),
+    );
   });
 
-  it('name each row that is skipped, and bounds that would hold some when none is inside', () => {
-    const { skipped, notes } = firms('lat,lon\n1.5,1.5\nnorth,2\n');
+  it('name each row that is skipped, and bounds that would hold some when none is inside', async () => {
+    const { skipped, notes } = await firms('lat,lon\n1.5,1.5\nnorth,2\n');
     expect(skipped).toEqual([{ line: 3, reason: expect.stringContaining('is not a latitude') }]);
     expect(notes).toEqual([expect.stringContaining('{"west":0,"south":0,"east":8,"north":2}')]);
   });
 
-  it('need a scenario with bounds', () => {
-    expect(() => importFirms(CLEAN, 'f.csv', wildfire.scenarioSchema.parse(HAMLET))).toThrow('with "bounds"');
+  it('need a scenario with bounds', async () => {
+    await expect(importFirms([CLEAN], 'f.csv', wildfire.scenarioSchema.parse(HAMLET))).rejects.toThrow('with "bounds"');
   });
 });
 
 it.each([
   ['CAP', GALE, cap],
   ['FIRMS', CLEAN, firms],
-])('a damaged %s file gives valid evidence or a refusal', (_name, whole, read) => {
+])('a damaged %s file gives valid evidence or a refusal', async (_name, whole, read) => {
   const scrap = fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('<', '>', '&', '"', '\n', ',', '<!--', '&#0;'));
   const damage = fc.array(fc.tuple(fc.nat(whole.length), fc.nat(12), scrap), { maxLength: 3 });
-  const property = fc.property(damage, (cuts) => {
+  const property = fc.asyncProperty(damage, async (cuts) => {
     const text = cuts.reduce((all, [at, gone, put]) => all.slice(0, at) + put + all.slice(at + gone), whole);
     try {
-      for (const evidence of read(text).evidence) wildfire.evidenceSchema.parse(evidence);
+      for (const evidence of (await read(text)).evidence) wildfire.evidenceSchema.parse(evidence);
     } catch (error) {
       expect(error).toBeInstanceOf(Refusal);
     }
   });
-  fc.assert(property, { seed: 7, numRuns: 500 });
+  await fc.assert(property, { seed: 7, numRuns: 500 });
 });
 
 it.each([
   ['ISO-8859-1', 'latin1', ''],
   ['UTF-16', 'utf16le', '\uFEFF'],
+  ['UTF-16', 'utf16le', ''],
+  ['UTF-16', 'utf8', ''],
   ['UTF-8', 'utf8', '\uFEFF'],
 ])('an alert in %s is decoded as it declares', async (declared, encoding, mark) => {
   const text = `${mark}<?xml version="1.0" encoding="${declared}"?>${alert('one', info('Inundación', 'Severe'))}`;
   const file = join(scratch({ 'a.cap': Buffer.from(text, encoding) }), 'a.cap');
   expect(cap(await readXmlText(file, 10_000)).evidence[0].event).toBe('Inundación');
+});
+
+describe('an alert on disk', () => {
+  const saved = (bytes) => readXmlText(join(scratch({ 'a.cap': bytes }), 'a.cap'), 10_000);
+  const declaring = (encoding, event) =>
+    `<?xml version='1.0' encoding='${encoding}'?>${alert('one', info(event, 'Severe'))}`;
+
+  it("keeps the signs that only Windows' code page has", async () => {
+    const text = await saved(Buffer.from(declaring('windows-1252', '\x93Gale\x94 \x80'), 'latin1'));
+    expect(cap(text).evidence[0].event).toBe('“Gale” €');
+  });
+
+  it('is refused if its bytes are not what it declares, and loses no letter in silence', async () => {
+    await expect(saved(Buffer.from(declaring('UTF-8', 'Inundación'), 'latin1'))).rejects.toThrow('a.cap: is not UTF-8');
+  });
+
+  it('is the same with a prefix on every tag', () => {
+    const prefixed = GALE.replace(/<(\/?)(?=[a-z])(?!hail)/g, '<$1cap:').replace('xmlns=', 'xmlns:cap=');
+    expect(cap(prefixed)).toEqual(cap(GALE));
+  });
 });

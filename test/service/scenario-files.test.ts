@@ -86,7 +86,7 @@ describe('a scenario file', () => {
     [`${CLEAN}name: Again\n`, 's.yaml:14: "name" is given twice'],
     [CLEAN.replace('    threshold: 60', '\tthreshold: 60'), 'Indent with spaces'],
     ['', 's.yaml:1: is not a scenario'],
-    [Buffer.from(`\uFEFF${CLEAN}`, 'utf16le'), 's.yaml: is not UTF-8'],
+    [Buffer.from(`${CLEAN}# café`, 'latin1'), 's.yaml: is not UTF-8'],
   ])('is refused with line, field and fix: case %#', async (text, message) => {
     expect(await loadText(text)).toEqual(expect.stringContaining(message));
   });

@@ -1,3 +1,4 @@
+import { colonsFor } from '../../kit/import/clock-column.ts';
 import { placeInCell } from '../../kit/import/places.ts';
 import { parseWritten, type Written } from '../../kit/import/spellings.ts';
 import { ImportError, isBlank, keyOf, quoted, type Table } from '../../kit/import/table.ts';
@@ -63,9 +64,11 @@ export function findColumns({ names, rows }: Table, given: ColumnNames): Columns
     if (column !== undefined) columns[role] = column;
   }
 
+  if (given.received === undefined) Object.assign(columns, timeColumns({ names, rows }, columns, listing));
   if (columns.received === undefined)
     throw new ImportError(`does not say when calls came in. Name the column with --column received=NAME. ${listing}`);
-  if (given.received === undefined) Object.assign(columns, timeBesideDate({ names, rows }, columns, listing));
+  if (columns.date === undefined && given.date === undefined)
+    Object.assign(columns, dateBesideTime({ names, rows }, columns));
   if (columns.location === undefined && (columns.lat === undefined || columns.lon === undefined)) {
     const flags = '--column lat=NAME --column lon=NAME, or --column location=NAME for both in one cell';
     throw new ImportError(`has no coordinates, and addresses are not looked up. Name them with ${flags}. ${listing}`);
@@ -73,22 +76,65 @@ export function findColumns({ names, rows }: Table, given: ColumnNames): Columns
   return columns;
 }
 
-/** A column in which every time is midnight holds only dates. The times of day then stand in another. */
-function timeBesideDate({ names, rows }: Pick<Table, 'names' | 'rows'>, columns: Columns, listing: string): Columns {
-  const { received = -1, date = received } = columns;
-  const timesIn = (column: number): Written[] => rows.flatMap(({ cells }) => parseWritten(cells[column] ?? '') ?? []);
-  if (rows.some(({ cells }) => parseWritten(cells[received] ?? '')?.seconds)) return {};
-  const dates = timesIn(received);
-  if (!dates.some((written) => written.date)) return {};
-  const clocks = [...names.keys()].filter((column) => {
-    const times = Object.values(columns).includes(column) ? [] : timesIn(column);
-    return times.length > rows.length / 2 && times.every((written) => !written.date);
+/** Only under such a name is a number such as 1740 taken for a time of day. */
+const NAMES_A_TIME = /time|hour|clock|zeit|heure|hora|tijd/i;
+/** Enough to tell what a column holds. */
+const ROWS_TRIED = 200;
+
+/** The times among a column's first cells that are filled in, or none unless most of those are times. */
+function timesIn({ names, rows }: Table, column: number): Written[] {
+  const cells = rows.map((row) => row.cells[column] ?? '').filter((cell) => !isBlank(cell));
+  const withColons = (NAMES_A_TIME.test(names[column] ?? '') && colonsFor(cells)) || String;
+  const tried = cells.slice(0, ROWS_TRIED);
+  const times = tried.flatMap((cell) => parseWritten(withColons(cell)) ?? []);
+  return times.length > tried.length / 2 && cells.length > rows.length / 2 ? times : [];
+}
+
+/** The columns that have no role yet, and whose times are all of one sort. */
+function unusedWhere(table: Table, columns: Columns, holds: (time: Written, name: string) => boolean): number[] {
+  return [...table.names.keys()].filter((column) => {
+    const times = Object.values(columns).includes(column) ? [] : timesIn(table, column);
+    return times.length > 0 && times.every((time) => holds(time, table.names[column] ?? ''));
   });
-  if (clocks.length === 1) return { received: clocks[0] as number, date };
-  if (clocks.length === 0 && (dates.length === 1 || dates.every(({ seconds }) => seconds === null))) return {};
+}
+
+/** By its name too, since a postal code or a call's number can pass for a spreadsheet's count of days. */
+const isDated = ({ date }: Written, name: string): boolean =>
+  date !== null && /dat|day|time|fecha|jour|tag/i.test(name);
+const isClock = ({ date }: Written): boolean => date === null;
+const onlyOne = (columns: number[]): number | undefined => (columns.length === 1 ? columns[0] : undefined);
+
+/**
+ * Without a known name, the one column of dates says when calls came in. If every time in it is midnight, it holds only dates,
+ * and the times of day stand in another column. A map server writes that midnight in UTC, as 08:00Z.
+ */
+function timeColumns(table: Table, columns: Columns, listing: string): Columns {
+  const received = columns.received ?? onlyOne(unusedWhere(table, columns, isDated));
+  if (received === undefined) return {};
+  const isMidnight = ({ seconds, offsetMinutes }: Written): boolean =>
+    !seconds || (offsetMinutes === 0 && seconds % 3600 === 0);
+  const dates: Written[] = [];
+  for (const { cells } of table.rows) {
+    const written = parseWritten(cells[received] ?? '');
+    if (written && !isMidnight(written)) return { received };
+    if (written) dates.push(written);
+  }
+  if (!dates.some(({ date }) => date) || timesIn(table, received).some(isClock)) return { received };
+  const clocks = unusedWhere(table, columns, isClock);
+  if (clocks.length === 1) return { received: clocks[0] as number, date: columns.date ?? received };
+  const needsNoClock =
+    dates.length === 1 || dates.some(({ seconds }) => seconds) || dates.every(({ seconds }) => seconds === null);
+  if (clocks.length === 0 && needsNoClock) return { received };
   throw new ImportError(
-    `has only dates, or midnights, under ${quoted(names[received] ?? '')}. Name the column of the times with --column received=NAME. ${listing}`,
+    `has only dates, or midnights, under ${quoted(table.names[received] ?? '')}. Name the column of the times with --column received=NAME. ${listing}`,
   );
+}
+
+/** Times of day alone are dated by the one column of dates, whatever it is called. */
+function dateBesideTime(table: Table, columns: Columns): Columns {
+  if (timesIn(table, columns.received ?? -1).some(({ date }) => date)) return {};
+  const date = onlyOne(unusedWhere(table, columns, isDated));
+  return date === undefined ? {} : { date };
 }
 
 export function describeColumns({ names }: Table, columns: Columns): string {

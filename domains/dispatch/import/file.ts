@@ -16,10 +16,11 @@ export async function importCallsFile(file: string, flags: CallsFlags): Promise<
 
 export function importCallsText(text: string, file: string, flags: CallsFlags): Imported {
   const options = optionsOf(flags);
-  const sheet = parseSheet(text, file, {
-    matches: (names) => isHeader(names, options.columns),
+  const header = {
+    matches: (names: string[]) => isHeader(names, options.columns),
     wanted: 'columns that are known. Name them, as in --column received=NAME --column lat=NAME --column lon=NAME.',
-  });
+  };
+  const sheet = parseSheet(text, file, header, { rows: IMPORT_LIMITS.rows, advice: 'Export a shorter period.' });
   try {
     return importCalls(sheet, options);
   } catch (error) {

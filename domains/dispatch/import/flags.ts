@@ -1,7 +1,7 @@
 import { spelling, suggest } from '../../../files/spelling.ts';
 import { Refusal } from '../../../protocol/refusal.ts';
+import { DATE_ORDERS } from '../../kit/import/spellings.ts';
 import { keyOf } from '../../kit/import/table.ts';
-import { DATE_ORDERS } from '../../kit/import/times.ts';
 import { SEVERITIES, UNIT_KINDS } from '../kinds.ts';
 import { type ColumnNames, ROLES } from './columns.ts';
 import type { ImportOptions } from './import.ts';

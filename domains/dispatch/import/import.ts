@@ -1,5 +1,5 @@
 import { LIMITS } from '../../../protocol/limits.ts';
-import { IMPORT_LIMITS, ImportError, type Skipped, type Table } from '../../kit/import/table.ts';
+import { ImportError, type Skipped, type Table } from '../../kit/import/table.ts';
 import { DISPATCH_LIMITS } from '../limits.ts';
 import type { DispatchScenario } from '../scenario.ts';
 import type { EvidenceOf } from '../schema.ts';
@@ -32,7 +32,6 @@ const LABEL_LENGTH = 50;
 /** Turns a dispatch system's export into a scenario. Every row ends up in a call or among the skipped. */
 export function importCalls(table: Table, options: ImportOptions): Imported {
   if (table.rows.length === 0) throw new ImportError('has a header, but no calls below it.');
-  requireAtMost(table.rows.length, IMPORT_LIMITS.rows, 'rows', 'Export a shorter period.');
   const rows = readResponses(table, options);
   const { calls, skipped: unused } = callsOf(rows.responses, options.types);
   const skipped = [...rows.skipped, ...unused].sort((a, b) => a.line - b.line);

@@ -1,4 +1,5 @@
 import { metresBetween, type Place, project } from '../../kit/geometry.ts';
+import { colonsFor, type WithColons } from '../../kit/import/clock-column.ts';
 import { middleOf, placeOf } from '../../kit/import/places.ts';
 import {
   IMPORT_LIMITS,
@@ -35,7 +36,8 @@ export interface Response {
   leftSeconds: number | null;
 }
 
-const TIME_ROLES = ['received', 'date', 'on-scene', 'transport', 'cleared'] as const;
+const CLOCK_ROLES = ['received', 'on-scene', 'transport', 'cleared'] as const;
+const TIME_ROLES = [...CLOCK_ROLES, 'date'] as const;
 
 /** Reads each row by itself. */
 export function readResponses(
@@ -43,12 +45,20 @@ export function readResponses(
   options: RowOptions,
 ): { responses: Response[]; skipped: Skipped[]; notes: string[] } {
   const columns = findColumns(table, options.columns);
-  const cellOf = ({ cells }: Row, role: ColumnRole): string => {
+  const writtenIn = ({ cells }: Row, role: ColumnRole): string => {
     const cell = cells[columns[role] ?? -1]?.normalize('NFKC') ?? '';
     return isBlank(cell) ? '' : cell;
   };
   const soundRows = table.rows.filter((row) => !faultOf(row, table));
-  const times = soundRows.flatMap((row) => TIME_ROLES.map((role) => ({ line: row.line, cell: cellOf(row, role) })));
+  // Beside a column of dates, a bare number is a time of day. If the call's own is none, a later one may be a duration.
+  const colonsOf = (role: ColumnRole): WithColons | null => colonsFor(soundRows.map((row) => writtenIn(row, role)));
+  const hasBareClocks =
+    columns.date !== undefined && columns.date !== columns.received && colonsOf('received') !== null;
+  const withColons = new Map(hasBareClocks ? CLOCK_ROLES.map((role) => [role as ColumnRole, colonsOf(role)]) : []);
+  const cellOf = (row: Row, role: ColumnRole): string => (withColons.get(role) ?? String)(writtenIn(row, role));
+  const times = soundRows.flatMap((row) =>
+    TIME_ROLES.map((role) => ({ line: row.line, cell: cellOf(row, role), isDate: role === 'date' })),
+  );
   const calendar = new Calendar(times, options);
 
   const skipped: Skipped[] = [];

@@ -13,7 +13,7 @@ const LON_LAT = new RegExp(String.raw`(?:point ?\(|coordinates\W{1,4}\[) ?${NUMB
 const LAT_LON = new RegExp(String.raw`(?:^|\( ?)${DECIMAL}°?[ ,;]{1,3}${DECIMAL}°? ?\)?$`);
 
 function degreesIn(text = ''): number {
-  const plain = text.replace('−', '-').replace(',', '.');
+  const plain = text.normalize('NFKC').replace(/^[−–]/, '-').replace(',', '.');
   const [, digits = 'NaN', side = ''] = /^([-+]?\d{1,12}(?:\.\d*)?(?:e[-+]?\d+)?) ?°? ?([NSEW])?$/i.exec(plain) ?? [];
   return /[SW]/i.test(side) ? -Math.abs(Number(digits)) : Number(digits);
 }
@@ -31,9 +31,10 @@ export function placeOf(lat: string, lon: string, location: string): Place | str
   const apart = !isBlank(lat) && !isBlank(lon);
   if (!apart && isBlank(location)) return 'has no coordinates';
   const place = apart ? { lat: degreesIn(lat), lon: degreesIn(lon) } : placeInCell(location);
-  const written = apart ? `${quoted(lat)}, ${quoted(lon)}` : quoted(location);
-  if (!place || !placeSchema.safeParse(place).success) return `${written} is not a latitude and a longitude in degrees`;
-  if (place.lat === 0 || place.lon === 0) return `${written} stands for an unknown place`;
+  const written = (): string => (apart ? `${quoted(lat)}, ${quoted(lon)}` : quoted(location));
+  if (!place || !placeSchema.safeParse(place).success)
+    return `${written()} is not a latitude and a longitude in degrees`;
+  if (place.lat === 0 || place.lon === 0) return `${written()} stands for an unknown place`;
   const rounded = (degrees: number): number => Math.round(degrees * 1e6) / 1e6 + 0;
   return { lat: rounded(place.lat), lon: rounded(place.lon) };
 }

@@ -1,95 +1,173 @@
-export interface Day {
-  year: number;
-  month: number;
-  day: number;
-}
+import { LRUCache } from 'lru-cache';
+import { DateTime, FixedOffsetZone, IANAZone, type TokenParser } from 'luxon';
+
+// Luxon reads every date, clock and offset. This file lists the spellings that exports use, and finds where in a cell each
+// part stands.
+
+export const DATE_ORDERS = ['mdy', 'dmy', 'ymd'] as const;
+export type DateOrder = (typeof DATE_ORDERS)[number];
+
+/** Its midnight, in seconds since 1970, for each order in which it is on the calendar. A date that shows its order has one for all. */
+export type WrittenDate = Partial<Record<DateOrder, number>>;
 
 /** A time as it is written, before the order of day and month or the zone is known. */
 export interface Written {
-  /**
-   * Null for a time of day alone. With `eitherOrder`, `month` is merely the first number and `day` the second.
-   * `yearFirst` is what it says if it starts with a year of two digits.
-   */
-  date: (Day & { eitherOrder: boolean; yearFirst?: Day }) | null;
+  /** Null for a time of day alone. */
+  date: WrittenDate | null;
   /** Since the date's midnight, or null for a date alone. Hour 24 runs into the next day. */
   seconds: number | null;
   offsetMinutes: number | null;
+  /** A zone that is given by name, such as Europe/Paris, or by an abbreviation that has no one meaning, such as IST. */
+  zoneName?: string;
 }
 
 export const DAY_SECONDS = 86_400;
 const LONGEST = 80;
-const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
-/** Where a spreadsheet's count of days stands on 1 January 1970. */
-const SERIAL_EPOCH_DAYS = 25_569;
 
-const CLOCK =
-  /(?:^|[ ,t:]+|,? at )(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.? ?m\.?)? ?(z|utc|gmt)? ?(?:([-+])(\d\d):?(\d\d)?)?$/;
+/** In these, a space stands for any punctuation. */
+const NUMERIC_DATES = { mdy: 'M d yy', dmy: 'd M yy', ymd: 'yy M d' } as const;
+const YEAR_FIRST_DATES = ['yyyy M d', 'yyyyMMdd', 'yyyyooo'];
+const NAMED_DATES = ['MMM', 'MMMM'].flatMap((month) => [`d ${month} yy`, `${month} d yy`, `yyyy ${month} d`]);
+/** British English is there for "Sept". */
+const LANGUAGES = ['en-US', 'en-GB', 'de', 'es', 'fr', 'it', 'nl', 'pt'];
+const CLOCKS = ['H mm ss', 'H mm', 'H mm ss u', 'h mm ss a', 'h mm a', 'h mm ss u a', 'h a', 'HHmmss', 'HHmm'];
 
-const DOTTED_CLOCK = /^(.+?)(?:,? at |,? |t)(\d{1,2})[.h](\d\d)(?:\.(\d\d))?((?: ?[-+a-z].*)?)$/;
+/** Weekdays, and the words and signs that join a date's parts. */
+const FILLER =
+  /^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th|er)\b|(?<!\p{L})(at|of|de|del|um|uhr|à|t|h|hrs?)(?!\p{L})|[年月日년월일]/gu;
+const HALF = String.raw`(?: ?[ap]\.? ?m\b\.?)`;
+const ZONE = String.raw`(?:(?: ?(?:utc|gmt|z\b))?(?: ?[-+]\d{1,2}(?::?\d\d)?(?![-/.\d]))?(?: ?\[?[a-z]+(?:/[a-z_-]+)+\]?| [a-z]{1,4}t\b(?! \d{1,2}\b))?)`;
+/** A clock with colons may stand anywhere. Any other must follow the date, since 17.40 or 1740 alone may be any number. */
+const CLOCK_PLACES = [
+  new RegExp(String.raw`(?<!\d)(\d{1,2}:\d\d(?::\d\d(?:[.,:]\d{1,9})?)?${HALF}?)(${ZONE})`),
+  new RegExp(
+    String.raw`(?<=[ t_]|^\d{8})((?:\d{1,2}(?:[-.h]\d\d){1,2}(?:\.\d{3,9})?|\d{6}|\d{4})${HALF}?|\d{1,2}${HALF})(${ZONE})(?: uhr| hrs?)?$`,
+  ),
+];
+/** Where spreadsheets and databases put a time of day that has no date. */
+const PLACEHOLDER_DATES = ['1899-12-30', '1899-12-31', '1900-01-01', '1904-01-01', '1970-01-01'].map((day) =>
+  DateTime.fromISO(day, { zone: 'utc' }).toSeconds(),
+);
 
 export function parseWritten(cell: string): Written | null {
   if (cell.length > LONGEST) return null;
-  const text = withColons(cell.toLowerCase().replace(/\s+/g, ' '));
-  if (/^(\d{5}([.,]\d+)?|\d{10}|\d{13})$/.test(text)) return counted(Number(text.replace(',', '.')));
-  const clock = CLOCK.exec(text);
-  const dateText = text.slice(0, clock?.index);
-  const date = dateIn(dateText);
-  if (!clock) return date && { date, seconds: null, offsetMinutes: null };
-  if (!date && dateText !== '') return null;
-
-  const [, hours, minutes, seconds = '0', half, universal, sign, offsetHours, offsetRest = '0'] = clock;
-  if (Number(hours) > (half ? 12 : 24) || Number(minutes) > 59 || Number(seconds) > 59) return null;
-  if (Number(offsetHours) > 14 || Number(offsetRest) > 59) return null;
-  const hour = half ? (Number(hours) % 12) + (half === 'p' ? 12 : 0) : Number(hours);
-  const offset = (sign === '-' ? -1 : 1) * (Number(offsetHours ?? 0) * 60 + Number(offsetRest));
-  return {
-    // A spreadsheet puts a time of day alone on the first day of its calendar.
-    date: date && date.year > 1900 ? date : null,
-    seconds: hour * 3600 + Number(minutes) * 60 + Number(seconds),
-    offsetMinutes: sign || universal ? offset : null,
-  };
+  const text = cell
+    .normalize('NFKC')
+    .toLowerCase()
+    .replaceAll('−', '-')
+    .replace(/ \([^)]*\)$/, '')
+    .replace(/\s+/g, ' ');
+  if (/^(\d{5}([.,]\d+)?|\d{10}(\.\d+)?|\d{13})$/.test(text)) return counted(Number(text.replace(',', '.')));
+  for (const place of CLOCK_PLACES) {
+    const written = withClockAt(place, text);
+    if (written) return written;
+  }
+  const date = dateIn(text);
+  return date && { date, seconds: null, offsetMinutes: null };
 }
 
-/** 17.40 is a time of day only after a date. Alone, it might be a number of hours or days. */
-function withColons(text: string): string {
-  const [, date = '', hours, minutes, seconds = '00', rest] = DOTTED_CLOCK.exec(text) ?? [];
-  return dateIn(date) ? `${date} ${hours}:${minutes}:${seconds}${rest}` : text;
+function withClockAt(place: RegExp, text: string): Written | null {
+  const [whole, clock = '', zone = ''] = place.exec(text) ?? [];
+  if (whole === undefined) return null;
+  const rest = text.replace(place, ' ');
+  const isAlone = place === CLOCK_PLACES[0] && /^(uhr|hrs?|h)?$/.test(rest.trim());
+  // A spreadsheet writes the day before its first as day 0.
+  const isDayZero = /^(1\/0\/1900|00[./]01[./]1900|1900-01-00) *$/.test(rest);
+  const date = dateIn(rest);
+  const seconds = date || isAlone || isDayZero ? secondsIn(clock) : null;
+  const zoned = seconds === null ? null : zoneIn(zone.trim());
+  if (!zoned) return null;
+  const isPlaceholder = isDayZero || Object.values(date ?? {}).some((midnight) => PLACEHOLDER_DATES.includes(midnight));
+  return { date: isPlaceholder ? null : date, seconds, ...zoned };
 }
 
 /** A spreadsheet's days since 1900, or seconds or milliseconds since 1970. Their sizes tell them apart. */
 function counted(count: number): Written {
-  const serial = count < 1e5;
-  const total = Math.round(serial ? (count - SERIAL_EPOCH_DAYS) * DAY_SECONDS : count / (count < 1e10 ? 1 : 1000));
-  const at = new Date(total * 1000);
+  const isSerial = count < 1e5;
+  const total = Math.round(
+    isSerial ? (PLACEHOLDER_DATES[0] ?? 0) + count * DAY_SECONDS : count / (count < 1e10 ? 1 : 1000),
+  );
+  const midnight = Math.floor(total / DAY_SECONDS) * DAY_SECONDS;
   return {
-    date: { year: at.getUTCFullYear(), month: at.getUTCMonth() + 1, day: at.getUTCDate(), eitherOrder: false },
-    seconds: serial && Number.isInteger(count) ? null : ((total % DAY_SECONDS) + DAY_SECONDS) % DAY_SECONDS,
-    offsetMinutes: serial ? null : 0,
+    date: inAnyOrder(midnight),
+    seconds: isSerial && Number.isInteger(count) ? null : total - midnight,
+    offsetMinutes: isSerial ? null : 0,
   };
 }
 
-function dateIn(text: string): Written['date'] {
-  const parts = text
-    .replace(/^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? /, '')
-    .replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3')
-    .replace(/(?<=\d)(st|nd|rd|th)\b/, '')
-    .split(/[-/., ]+/)
-    .filter((part) => part !== '');
-  const named = parts.map((part) => (/^[a-z]+$/.test(part) ? MONTHS.indexOf(part.slice(0, 3)) + 1 : 0)).find(Boolean);
-  const numbers = parts.filter((part) => /^(\d{1,2}|\d{4})$/.test(part));
-  if (parts.length !== 3 || numbers.length !== (named ? 2 : 3)) return null;
-
-  const [first = 0, second = 0, third = 0] = numbers.map(Number);
-  const mayStartWithYear = !named && numbers[0]?.length === 2 && third < 100;
-  const startsWithYear = numbers[0]?.length === 4;
-  const year = wholeYear(Number(startsWithYear ? numbers.shift() : numbers.pop()));
-  const [month = 0, day = 0] = [...(named ? [named] : []), ...numbers.map(Number)];
-  return {
-    ...{ year, month, day, eitherOrder: !named && !startsWithYear },
-    ...(mayStartWithYear && { yearFirst: { year: wholeYear(first), month: second, day: third } }),
-  };
+function inAnyOrder(midnight: number): WrittenDate {
+  return { mdy: midnight, dmy: midnight, ymd: midnight };
 }
 
-function wholeYear(written: number): number {
-  return written >= 100 ? written : written + (written < 70 ? 2000 : 1900);
+/** Null if it does not look like a date, and empty if it only looks like one, as 30 February does. */
+const dateIn = remembered((written: string): WrittenDate | null => {
+  const text = partsOf(written.trim().replace(FILLER, ' '));
+  if (/^\d\d? \d\d? (\d\d?|\d{4})$/.test(text)) {
+    const readings = DATE_ORDERS.map((order) => [order, read(text, [NUMERIC_DATES[order]])?.toSeconds()]);
+    return Object.fromEntries(readings.filter(([, midnight]) => midnight !== undefined));
+  }
+  const isYearFirst = /^\d{4}( \d\d? \d\d?|\d{3,4})$/.test(text);
+  const isNamed = /^(\d+ \p{L}{3,10}|\p{L}{3,10} \d\d?) (\d\d?|\d{4})$/u.test(text);
+  const date = (isYearFirst && read(text, YEAR_FIRST_DATES)) || (isNamed && readNamed(text));
+  if (date) return inAnyOrder(date.toSeconds());
+  return isYearFirst && text.includes(' ') ? {} : null;
+});
+
+function readNamed(text: string): DateTime | undefined {
+  const month = /\p{L}+/u.exec(text)?.[0] ?? '';
+  const language = languageOf(month);
+  return language === null ? undefined : read(text, NAMED_DATES, language);
+}
+
+const languageOf = remembered((month: string) => LANGUAGES.find((one) => read(month, ['MMM', 'MMMM'], one)) ?? null);
+
+const secondsIn = remembered((written: string): number | null => {
+  const text = partsOf(written.replace(/([ap])\.? ?m\.?/, '$1m').replace('h', ' '));
+  // Luxon has no hour 24 but at midnight itself, and takes 17:40 AM for 17:40.
+  const isLate = /^24 \d[\d ]*$/.test(text);
+  const clock = read(isLate ? text.replace('24', '0') : text, CLOCKS);
+  if (!clock || (clock.hour >= 12 && text.endsWith('am'))) return null;
+  return (isLate ? DAY_SECONDS : 0) + clock.hour * 3600 + clock.minute * 60 + clock.second;
+});
+
+const zoneIn = remembered((text: string): Pick<Written, 'offsetMinutes' | 'zoneName'> | null => {
+  const [, isUniversal, hours = '', minutes, name] =
+    /^(utc|gmt|z\b)? ?(?:([-+]\d\d?):?(\d\d)?(?!\d))? ?\[?([a-z][^\]]*)?/.exec(text) ?? [];
+  if (hours || isUniversal) {
+    const offsetMinutes = FixedOffsetZone.parseSpecifier(`utc${hours}${minutes ? `:${minutes}` : ''}`).offset(0);
+    return Math.abs(offsetMinutes) <= 14 * 60 && Number(minutes ?? 0) < 60 ? { offsetMinutes } : null;
+  }
+  if (name === undefined) return { offsetMinutes: null };
+  if (name.includes('/')) return IANAZone.isValidZone(name) ? { offsetMinutes: null, zoneName: name } : null;
+  // The standard for mail gives those of the United States a meaning.
+  const mailed = DateTime.fromRFC2822(`1 Jan 2000 00:00 ${name.toUpperCase()}`, { setZone: true });
+  return mailed.isValid ? { offsetMinutes: mailed.offset } : { offsetMinutes: null, zoneName: name };
+});
+
+/** Its numbers and words, with one space between them. Anything but punctuation stays, and so fits no format. */
+function partsOf(text: string): string {
+  return text.replace(/[-/.,:_ ]+|(?<=\d)(?=\p{L})|(?<=\p{L})(?=\d)/gu, ' ').trim();
+}
+
+const parsers = new Map<string, TokenParser>();
+
+/** By the first format that fits. */
+function read(text: string, formats: string[], locale = 'en-US'): DateTime | undefined {
+  const spaces = text.split(' ').length;
+  for (const format of formats.filter((one) => one.split(' ').length === spaces)) {
+    const parser = parsers.get(locale + format) ?? DateTime.buildFormatParser(format, { locale });
+    parsers.set(locale + format, parser);
+    const time = DateTime.fromFormatParser(text, parser, { locale, zone: 'utc' });
+    if (time.isValid) return time;
+  }
+  return undefined;
+}
+
+/** A file repeats its dates and clocks thousands of times. */
+function remembered<Result>(parse: (text: string) => Result): (text: string) => Result {
+  const known = new LRUCache<string, { result: Result }>({
+    max: 100_000,
+    memoMethod: (text) => ({ result: parse(text) }),
+  });
+  return (text) => known.memo(text).result;
 }

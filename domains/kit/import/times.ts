@@ -1,10 +1,7 @@
 import { DateTime, FixedOffsetZone, IANAZone, type Zone } from 'luxon';
 import { sameJson } from '../../../protocol/canonical.ts';
-import { DAY_SECONDS, parseWritten, type Written } from './spellings.ts';
+import { DAY_SECONDS, type DateOrder, parseWritten, type Written, type WrittenDate } from './spellings.ts';
 import { ImportError, isBlank, quoted } from './table.ts';
-
-export const DATE_ORDERS = ['mdy', 'dmy', 'ymd'] as const;
-export type DateOrder = (typeof DATE_ORDERS)[number];
 
 export interface TimeOptions {
   dateOrder?: DateOrder | undefined;
@@ -18,10 +15,14 @@ export interface Moment {
   day: string;
 }
 
-interface Sample extends Written {
+/** `isDate` says that its column gives only the date, whatever clock it has. */
+export interface TimeCell {
   line: number;
   cell: string;
+  isDate?: boolean;
 }
+
+type Sample = Written & TimeCell;
 
 /** Reads the times of one file, once the file as a whole has shown how they are meant. */
 export class Calendar {
@@ -30,25 +31,29 @@ export class Calendar {
   readonly #order: DateOrder;
   readonly #zone: Zone | null;
 
-  constructor(cells: { line: number; cell: string }[], { dateOrder, timeZone }: TimeOptions) {
-    const samples = cells.flatMap(({ line, cell }) => {
-      const written = parseWritten(cell);
-      return written ? [{ ...written, line, cell }] : [];
+  constructor(cells: TimeCell[], { dateOrder, timeZone }: TimeOptions) {
+    const samples = cells.flatMap((given) => {
+      const written = parseWritten(given.cell);
+      return written ? [{ ...written, ...given }] : [];
     });
     this.#order = dateOrder ?? orderShownBy(samples);
     this.#zone = timeZone === undefined ? null : IANAZone.create(timeZone);
     if (this.#zone?.isValid === false)
       throw new ImportError(`--time-zone: ${quoted(timeZone ?? '')} is not known. Give one like America/Los_Angeles.`);
 
-    const timed = samples.filter(({ seconds }) => seconds !== null);
-    const bare = timed.find(({ offsetMinutes }) => offsetMinutes === null);
-    const zoned = timed.find(({ offsetMinutes }) => offsetMinutes !== null);
-    if (!this.#zone && bare && zoned) {
-      const problem = `${quoted(bare.cell)} has no time zone, but ${quoted(zoned.cell)} on line ${zoned.line} has one.`;
-      throw new ImportError(`${problem} Say which is meant, such as --time-zone America/Los_Angeles.`, bare.line);
-    }
-    if (!this.#zone && bare)
+    const timed = samples.filter(({ seconds, isDate }) => seconds !== null && !isDate);
+    const bare = timed.filter((sample) => sample.offsetMinutes === null && !zoneNamedIn(sample));
+    if (!this.#zone && bare[0]) {
+      const [{ cell, line, zoneName }] = bare as [Sample];
+      const other = timed.find((sample) => sample.offsetMinutes !== null || sample.zoneName !== zoneName);
+      const lack = zoneName ? 'has a time zone that is not known' : 'has no time zone';
+      const problem =
+        other &&
+        `${quoted(cell)} ${lack}, but ${quoted(other.cell)} on line ${other.line} has ${zoneName ? 'not the same' : 'one'}.`;
+      if (problem)
+        throw new ImportError(`${problem} Say which is meant, such as --time-zone America/Los_Angeles.`, line);
       this.notes.push('Times have no zone. If the clocks changed between the calls, give --time-zone.');
+    }
     const late = timed.find(({ seconds }) => (seconds ?? 0) >= DAY_SECONDS);
     if (late) this.notes.push(`Hour 24, as on line ${late.line}, is read as the first hour of the next day.`);
   }
@@ -63,7 +68,7 @@ export class Calendar {
     if (!date) return `${quoted(cell)} has no date; name its column with --column date=NAME`;
     const [seconds] = this.#instants({ ...written, date });
     if (seconds === undefined) return `${quoted(written.date ? cell : dateCell)} is not a date on the calendar`;
-    const zone = this.#zone ?? FixedOffsetZone.instance(written.offsetMinutes ?? 0);
+    const zone = this.#zone ?? zoneNamedIn(written) ?? FixedOffsetZone.instance(written.offsetMinutes ?? 0);
     return { seconds, day: DateTime.fromSeconds(seconds, { zone }).toISODate() ?? '' };
   }
 
@@ -81,11 +86,12 @@ export class Calendar {
   }
 
   /** Earliest first: none for a date that does not exist, and two in the hour that repeats when clocks go back. */
-  #instants({ date, seconds, offsetMinutes }: Written): number[] {
-    const midnight = date && midnightOf(date, this.#order);
-    if (!midnight) return [];
-    const wall = midnight.toSeconds() + (seconds ?? 0);
-    const zone = this.#zone;
+  #instants(written: Written): number[] {
+    const { date, seconds, offsetMinutes } = written;
+    const midnight = date?.[this.#order];
+    if (midnight === undefined) return [];
+    const wall = midnight + (seconds ?? 0);
+    const zone = zoneNamedIn(written) ?? this.#zone;
     if (offsetMinutes !== null || !zone) return [wall - (offsetMinutes ?? 0) * 60];
     // Luxon settles a repeated hour by the season in which it runs, which would make an import unrepeatable.
     const offsetAt = (instant: number): number => Math.round(zone.offset(instant * 1000) * 60);
@@ -95,33 +101,33 @@ export class Calendar {
   }
 }
 
-function midnightOf(date: NonNullable<Written['date']>, order: DateOrder): DateTime | null {
-  const readings = { mdy: date, dmy: { ...date, month: date.day, day: date.month }, ymd: date.yearFirst };
-  const meant = date.eitherOrder ? readings[order] : date;
-  const midnight = meant && DateTime.utc(meant.year, meant.month, meant.day);
-  return midnight?.isValid ? midnight : null;
+function zoneNamedIn({ zoneName }: Written): Zone | null {
+  return zoneName?.includes('/') ? IANAZone.create(zoneName) : null;
 }
 
-/** Only a number over 12 shows which comes first. Whether that is a day or a year matters once there are two dates. */
+/** A date shows the order if it is on the calendar in only one. Whether it starts with a year matters once there are two dates. */
 function orderShownBy(samples: Sample[]): DateOrder {
-  const sampleWhere = (holds: (first: number, second: number) => boolean): Sample | undefined =>
-    samples.find(({ date }) => date?.eitherOrder && holds(date.month, date.day));
-  const dayFirst = sampleWhere((first, second) => first > 12 && first <= 31 && second <= 12);
-  const monthFirst = sampleWhere((first, second) => second > 12 && second <= 31 && first <= 12);
-  const open = samples.flatMap(({ date, ...sample }) => (date?.eitherOrder ? { ...sample, date } : []));
-  const mayBeYears = open.every(({ date }) => midnightOf(date, 'ymd'));
+  const dated = samples.filter(
+    (sample): sample is Sample & { date: WrittenDate } => Object.keys(sample.date ?? {}).length > 0,
+  );
+  const open = dated.filter(({ date }) => date.mdy !== date.dmy || date.mdy !== date.ymd);
+  const dayFirst = open.find(({ date }) => date.dmy !== undefined && date.mdy === undefined);
+  const monthFirst = open.find(({ date }) => date.mdy !== undefined && date.dmy === undefined);
+  const mayBeYears = open.length > 0 && open.every(({ date }) => date.ymd !== undefined);
   const ask = `Say which with --date-order mdy (month first)${mayBeYears ? ', ymd (year first)' : ''} or dmy (day first).`;
-  const another = mayBeYears && open.find(({ date }) => !sameJson(date, open[0]?.date));
-  if (another)
-    throw new ImportError(`${quoted(another.cell)} is ambiguous: its first number may be a year. ${ask}`, another.line);
+  if (mayBeYears && dated.some(({ date }) => !sameJson(date, dated[0]?.date))) {
+    const { cell, line } = open.find(({ date }) => !sameJson(date, open[0]?.date)) ?? (open[0] as Sample);
+    throw new ImportError(`${quoted(cell)} is ambiguous: its first number may be a year. ${ask}`, line);
+  }
   if (dayFirst && monthFirst) {
     const other = `${quoted(monthFirst.cell)} on line ${monthFirst.line} has the month first`;
     throw new ImportError(`${quoted(dayFirst.cell)} has the day first, but ${other}. ${ask}`, dayFirst.line);
   }
-  const unclear = !dayFirst && !monthFirst && sampleWhere((first, second) => first !== second);
+  const unclear = !dayFirst && !monthFirst && open.find(({ date }) => date.mdy !== date.dmy);
   if (unclear) {
     const problem = `${quoted(unclear.cell)} is ambiguous: no date in the file shows whether the day or the month comes first.`;
     throw new ImportError(`${problem} ${ask}`, unclear.line);
   }
-  return dayFirst ? 'dmy' : 'mdy';
+  if (dayFirst) return 'dmy';
+  return mayBeYears && open[0]?.date.mdy === undefined ? 'ymd' : 'mdy';
 }

@@ -82,7 +82,7 @@ async function sortFiles(
 ): Promise<{ domain: GeniusFile; profiles: GeniusFile[] }> {
   const files: GeniusFile[] = [];
   for (const path of paths) {
-    const text = await readXmlText(path, GENIUS_LIMITS.fileBytes);
+    const text = await readXmlText(path, GENIUS_LIMITS.fileBytes, { detectEncoding: true });
     if (named && !named.includes(path) && !/<negotiation_template/i.test(text)) continue;
     files.push({ path, root: parseXml(text, path, { bareAmpersands: true }) });
   }

@@ -1,15 +1,16 @@
 import { group } from 'd3-array';
 import { Refusal } from '../../../protocol/refusal.ts';
-import type { Place } from '../../kit/geometry.ts';
-import { parseWritten } from '../../kit/import/spellings.ts';
-import { isBlank, quoted, type Skipped } from '../../kit/import/table.ts';
-import { Calendar, type DateOrder } from '../../kit/import/times.ts';
+import { colonsFor } from '../../kit/import/clock-column.ts';
+import { type DateOrder, parseWritten } from '../../kit/import/spellings.ts';
+import { quoted, type Skipped } from '../../kit/import/table.ts';
+import { Calendar, type TimeCell } from '../../kit/import/times.ts';
 
-/** `date` and `time` are as they were written. A file with no such column gives none. */
-export interface Detection extends Place {
-  line: number;
+/** The detections on the map that have the same date and time, as those were written: their lines, and the cells under them. */
+export interface Sighting {
   date: string | undefined;
   time: string | undefined;
+  lines: number[];
+  cells: number[];
 }
 
 export interface PassOptions {
@@ -23,43 +24,50 @@ export interface Pass {
   /** Since 1970, and since the start. */
   minute: number;
   afterMinutes: number;
-  places: Place[];
+  /** One for each detection. */
+  cells: number[];
 }
 
-/** Earliest first. `dates` are all those of the file, which show whether the day or the month comes first. */
+/** Earliest first. `dates` are those of the whole file, which show whether the day or the month comes first. */
 export function passesOf(
-  detections: Detection[],
-  dates: { line: number; cell: string }[],
+  sightings: Sighting[],
+  dates: TimeCell[],
   { start, dateOrder }: PassOptions,
-): { passes: Pass[]; skipped: Skipped[] } {
-  const orderMatters = start !== undefined || new Set(detections.map(({ date }) => date)).size > 1;
+  skip: (row: Skipped) => void,
+): Pass[] {
+  const days = new Set(sightings.map(({ date = '' }) => JSON.stringify(parseWritten(date)?.date)));
+  const orderMatters = start !== undefined || days.size > 1;
   const calendar = new Calendar(dates, {
     timeZone: 'UTC',
-    dateOrder: dateOrder ?? (orderMatters ? undefined : anyOrder(detections)),
+    dateOrder: dateOrder ?? (orderMatters ? undefined : anyOrder(sightings)),
   });
-  const skipped: Skipped[] = [];
-  const timed = detections.flatMap(({ line, date = '1970-01-01', time, lat, lon }) => {
-    const moment = calendar.received(clockIn(time, date), date);
-    if (typeof moment !== 'string') return { minute: Math.floor(moment.seconds / 60), lat, lon };
-    skipped.push({ line, reason: `${quoted(`${date} ${time ?? ''}`.trim())} is not a date and a time` });
+  const times = sightings.map(({ time = '' }) => time);
+  // FIRMS writes 00:15 as 0015, and a spreadsheet saves that as 15.
+  const withColons = colonsFor(times, { mayBeHours: false }) ?? String;
+  const timed = sightings.flatMap(({ date = '1970-01-01', time, lines, cells }) => {
+    const moment = calendar.received(time === undefined ? clockIn(date) : withColons(time), date);
+    if (typeof moment !== 'string') return { minute: Math.floor(moment.seconds / 60), cells };
+    const reason = `${quoted(`${date} ${time ?? ''}`.trim())} is not a date and a time`;
+    for (const line of lines) skip({ line, reason });
     return [];
   });
   const byMinute = [...group(timed, ({ minute }) => minute)].sort(([a], [b]) => a - b);
   const first = start === undefined ? (byMinute[0]?.[0] ?? 0) : startMinute(start);
-  return { passes: byMinute.map(([minute, places]) => ({ minute, afterMinutes: minute - first, places })), skipped };
+  return byMinute.map(([minute, seen]) => ({
+    minute,
+    afterMinutes: minute - first,
+    cells: seen.flatMap(({ cells }) => cells),
+  }));
 }
 
 /** With one date, any order that makes it a date gives the same gaps. */
-function anyOrder([first]: Detection[]): DateOrder {
-  return (parseWritten(first?.date ?? '')?.date?.month ?? 0) > 12 ? 'dmy' : 'mdy';
+function anyOrder([first]: Sighting[]): DateOrder {
+  return (Object.keys(parseWritten(first?.date ?? '')?.date ?? {})[0] as DateOrder | undefined) ?? 'mdy';
 }
 
-/** FIRMS writes 02:28 as 0228, and a spreadsheet saves that as 228, or 1840 as 1,840. */
-function clockIn(time: string | undefined, date: string): string {
-  if (time === undefined) return typeof parseWritten(date)?.seconds === 'number' ? date : '0:00';
-  const ungrouped = time.replace(/^([12])[,.'\s](\d{3})$/, '$1$2');
-  const digits = isBlank(time) ? undefined : /^(\d{1,4})([.,]0)?$/.exec(ungrouped)?.[1]?.padStart(4, '0');
-  return digits ? `${digits.slice(0, 2)}:${digits.slice(2)}` : time;
+/** Of a file with no column of times. */
+function clockIn(date: string): string {
+  return typeof parseWritten(date)?.seconds === 'number' ? date : '0:00';
 }
 
 function startMinute(start: string): number {

@@ -60,8 +60,82 @@ describe('importing calls', () => {
     '2020-04-18T23:51+02:00',
     '43939.910416667',
     '1587246660000',
+    '1587246660.25',
+    '20200418T215100Z',
+    '20200418215100',
+    '20200418 2151',
+    '2020-04-18_21-51-00',
+    '2020/04/18 21:51:00+00',
+    '2020-04-18 21:51:00.1234567',
+    'Apr 18 2020  9:51:00:000PM',
+    '18-APR-20 09.51.00 PM',
+    '18-APR-20 09.51.00.000000000 PM',
+    '18APR2020:21:51:00',
+    '9:51 PM 4/18/2020',
+    'Sat Apr 18 14:51:00 PDT 2020',
+    'Sat Apr 18 2020 14:51:00 GMT-0700 (Pacific Daylight Time)',
+    'Sat, 18 Apr 2020 21:51:00 GMT',
+    '4/18/2020 5:51 PM EDT',
+    '2020-04-19 03:21 UTC+5:30',
+    '2020-04-18 23:51 Europe/Paris',
+    '2020-04-18T23:51:00+02:00[Europe/Paris]',
+    '18. April 2020 um 21:51 Uhr',
+    '18 de abril de 2020, 21:51',
+    '18 avr. 2020 à 21h51',
+    '2020年4月18日 21:51',
+    '２０２０／０４／１８　２１：５１',
   ])('reads the time %s', (time) => {
     expect(gaps(['2020-04-18 21:50', time], { timeZone: 'UTC' })).toEqual([0, 60]);
+  });
+
+  it.each([
+    '2020-04-18 21:61',
+    '2020-04-18 21:51 AM',
+    '2020-04-18 21:51+15:00',
+    '18 Maybe 2020 21:51',
+    '51:00.0',
+    '21.51',
+  ])('skips a row whose time is %s', (time) => {
+    expect(read(timed('2020-04-18 21:50', time), { timeZone: 'UTC' })).toMatchObject({
+      calls: 1,
+      skipped: [{ line: 3 }],
+    });
+  });
+
+  it.each([
+    ['Date|Time', '2021-05-20|8.10', '2021-05-20|14.45'],
+    ['Date|Time', '20210520|810', '20210520|1445'],
+    ['Date|Time', '20 May 2021|81000', '20 May 2021|144500', '20 May 2021|144500'],
+    ['Date|Time', '44336|0.340277778', '44336|0.614583333'],
+    ['Date|Time', '5/20/2021 12:00:00 AM|8.10 am', '5/20/2021 12:00:00 AM|2.45 p.m.'],
+    ['Date|Time', '2021-05-20T00:00:00Z|1970-01-01 08:10', '2021-05-20T00:00:00Z|1/0/1900 14:45'],
+    ['Call Date|Logged', '2021/05/20 07:00:00+00|08:10', '2021/05/20 07:00:00+00|14:45'],
+    ['Call Date|Dispatch Time', '2021-05-20|0810', '2021-05-20|1445'],
+    ['Report Date|Time', '2021-05-20|08:10', '2021-05-20|14:45'],
+    ['Datum|Uhrzeit', '20.05.2021|08:10', '20.05.2021|14:45'],
+    ['Dispatch Datetime|Zip', '2021-05-20 08:10|44336', '2021-05-20 14:45|44337'],
+  ])('finds the day and the time under %s in %s', (header, ...times) => {
+    const { scenario } = read(timed(...times).replace('Datetime', header));
+    expect([scenario.name, ...scenario.script.map(({ atSeconds }) => atSeconds)]).toEqual([
+      'Calls of 2021-05-20',
+      0,
+      23_700,
+    ]);
+  });
+
+  it.each([
+    ['8.25', '14.75'],
+    ['8', '14'],
+  ])('does not take the hours %s and %s for clocks', (...hours) => {
+    const text = timed(...hours.map((hour) => `2021-05-20|${hour}`)).replace('Datetime', 'Date|Time');
+    expect(() => read(text)).toThrow(`f.csv:2: "${hours[0]}" is not a date and a time`);
+  });
+
+  it('asks for the zone if abbreviations that it does not know differ', () => {
+    const times = ['2020-03-29 01:50 CET', '2020-03-29 03:10 CEST'];
+    expect(() => gaps(times)).toThrow(/f.csv:2: .* not known, but .* on line 3.*--time-zone/);
+    expect(gaps(times, { timeZone: 'Europe/Berlin' })).toEqual([0, 1200]);
+    expect(gaps(['2020-03-28 01:50 CET', '2020-03-28 03:10 CET'])).toEqual([0, 4800]);
   });
 
   it('reads 12 AM as midnight, and hour 24 as the next day, and says so', () => {
@@ -171,6 +245,7 @@ describe('importing calls', () => {
     const rows = (count, unit) =>
       Array.from({ length: count }, (_, n) => `${n},2020-04-18 10:00,Fall,44,-30,${unit(n)}`);
     const file = (lines) => ['Id,Datetime,Type,Lat,Lon,Unit', ...lines].join('\n');
+    expect(() => read(file(rows(50_001, () => '')))).toThrow('f.csv: has more than the limit of 50000 rows');
     expect(() => read(file(rows(251, (n) => `M${n}`)))).toThrow(/251 units, and the limit is 250.*--day/);
     expect(() => read(file(rows(5_001, () => '')))).toThrow(/5001 calls, and the limit is 5000.*--day 2020-04-18/);
   });
