@@ -1,13 +1,16 @@
-import { createHash } from 'node:crypto';
-import canonicalize from 'canonicalize';
+import { hash } from 'node:crypto';
+import { configure } from 'safe-stable-stringify';
+
+/** It sorts names by their UTF-16 code units, and throws on what has no JSON form, such as NaN or a cycle. */
+const stringify = configure({ strict: true });
 
 /** The RFC 8785 text of a JSON value. */
 export function canonical(value: unknown): string {
-  return canonicalize(value) ?? 'null';
+  return stringify(value) ?? 'null';
 }
 
 export function hashOf(value: unknown): string {
-  return createHash('sha256').update(canonical(value)).digest('hex');
+  return hash('sha256', canonical(value));
 }
 
 export function sameJson(a: unknown, b: unknown): boolean {

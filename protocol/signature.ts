@@ -1,4 +1,5 @@
-import { createHmac, createPrivateKey, createPublicKey, sign, verify } from 'node:crypto';
+import { createHmac, createPrivateKey, createPublicKey, type KeyObject, sign, verify } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
 
 export interface Signer {
   /** 32 raw bytes in base64url. */
@@ -39,9 +40,22 @@ export function deriveKeyring(secret: string): Keyring {
   };
 }
 
+const KEYS_KEPT = 1_000;
+
+const publicKeys = new LRUCache<string, KeyObject>({
+  max: KEYS_KEPT,
+  memoMethod: (x) => createPublicKey({ key: { kty: 'OKP', crv: 'Ed25519', x }, format: 'jwk' }),
+});
+
+/** `verify` asks about each message twice in a row: for its consent, and when it admits the message again. */
+let lastValid: { publicKey: string; text: string; signature: string } | undefined;
+
 export function isSignedBy(publicKey: string, text: string, signature: string): boolean {
+  if (lastValid?.signature === signature && lastValid.publicKey === publicKey && lastValid.text === text) return true;
   const bytes = Buffer.from(signature, 'base64url');
   // Decoding ignores stray characters and spare bits, so several texts would otherwise pass for one signature.
   if (bytes.toString('base64url') !== signature) return false;
-  return verify(null, Buffer.from(text), { key: { kty: 'OKP', crv: 'Ed25519', x: publicKey }, format: 'jwk' }, bytes);
+  const isValid = verify(null, Buffer.from(text), publicKeys.memo(publicKey), bytes);
+  if (isValid) lastValid = { publicKey, text, signature };
+  return isValid;
 }

@@ -23,7 +23,7 @@ export class Ledgers {
         const { world: _world, noted: _noted, ...ledger } = JSON.parse(snapshot.body);
         return { seq: snapshot.seq, state: { ...ledger, opening } };
       },
-      after: (state, entry) => ({ ...state, ...ledgerAfter(state, entry) }),
+      after: ledgerAfter,
     });
   }
 

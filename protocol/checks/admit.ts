@@ -1,4 +1,4 @@
-import { jsonBytes, nestsDeeperThan } from '../canonical.ts';
+import { nestsDeeperThan } from '../canonical.ts';
 import { LIMITS } from '../limits.ts';
 import { type Drop, describeIssues, type Envelope, type SignedMessage, signedMessageSchema } from '../message.ts';
 import type { Batch, Statement } from '../record/entry.ts';
@@ -23,12 +23,13 @@ function placeOf({ head }: Situation): { stateVersion: number; round: number | n
 
 /** A message as the record would hold it, or why it is malformed. */
 export function readMessage(raw: unknown): SignedMessage | Drop {
-  if (nestsDeeperThan(LIMITS.nestingDepth, raw) || jsonBytes(raw) > LIMITS.messageBytes) {
+  const text = nestsDeeperThan(LIMITS.nestingDepth, raw) ? null : JSON.stringify(raw ?? null);
+  if (text === null || Buffer.byteLength(text) > LIMITS.messageBytes) {
     const detail = `a message may have ${LIMITS.messageBytes} bytes and ${LIMITS.nestingDepth} levels at most`;
     return { reason: 'malformed', detail };
   }
   // A number such as 1e999 has no canonical form to check a signature on, until it has been through JSON.
-  const parsed = signedMessageSchema.safeParse(JSON.parse(JSON.stringify(raw ?? null)));
+  const parsed = signedMessageSchema.safeParse(JSON.parse(text));
   return parsed.success ? parsed.data : { reason: 'malformed', detail: describeIssues(parsed.error) };
 }
 

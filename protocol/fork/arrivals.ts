@@ -1,8 +1,8 @@
 import { type DataOf, type Entry, isSimulatorChange } from '../record/entry.ts';
 import type { Scenario } from '../scenario.ts';
-import type { Arrival, EvidenceArrival, Moment } from './shape.ts';
+import { type Arrival, type EvidenceArrival, FORK_ID_PREFIX, type Moment } from './shape.ts';
 
-const CLOSE_ID = 'fork:close';
+const CLOSE_ID = `${FORK_ID_PREFIX}close`;
 
 interface Reading {
   opening: DataOf<'incident.opened'>;
@@ -118,6 +118,6 @@ class Course {
     const plan = escalation.options.find(({ id }) => id === choice)?.plan;
     const why = `As ${by} decided in ${this.#reading.opening.incidentId}: ${reason}`;
     const decision = { subject: null, choice, ...(plan !== undefined && { plan }), reason: why };
-    this.#arrivals.push({ id: `fork:decision-${this.#arrivals.length + 1}`, ...this.#now, decision });
+    this.#arrivals.push({ id: `${FORK_ID_PREFIX}decision-${this.#arrivals.length + 1}`, ...this.#now, decision });
   }
 }

@@ -3,10 +3,10 @@ import type { Ledger } from '../record/ledger.ts';
 import { Refusal } from '../refusal.ts';
 import type { Scenario } from '../scenario.ts';
 import { arrivalsIn } from './arrivals.ts';
-import type { Arrival, EvidenceArrival, Fork, ForkChanges } from './shape.ts';
+import { type Arrival, type EvidenceArrival, FORK_ID_PREFIX, type Fork, type ForkChanges } from './shape.ts';
 import { pastLength, startAfter } from './start.ts';
 
-const CHOICE_ID = 'fork:choice';
+const CHOICE_ID = `${FORK_ID_PREFIX}choice`;
 const IDS_LISTED = 20;
 
 function isChanged({ evidence, without, choose, agents, unseated = [] }: ForkChanges): boolean {

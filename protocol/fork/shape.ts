@@ -3,6 +3,9 @@ import { CAUSES } from '../escalation.ts';
 import { forecastSchema } from '../forecast.ts';
 import { hashSchema } from '../message.ts';
 
+/** Begins the id of each decision, and of the close, that a fork makes by itself. No person's id has a colon. */
+export const FORK_ID_PREFIX = 'fork:';
+
 const evidenceSchema = z.looseObject({ id: z.string(), kind: z.string() });
 
 export const forkedFromSchema = z.object({ incidentId: z.string(), seq: z.int(), hash: hashSchema });

@@ -1,5 +1,6 @@
 import { hashPlan } from '../canonical.ts';
 import type { Escalation } from '../escalation.ts';
+import { FORK_ID_PREFIX } from '../fork/shape.ts';
 import { type Discussion, discussionAfter, SILENCE } from './discussion.ts';
 import { type DataOf, isSimulatorChange, type Statement } from './entry.ts';
 import { FIRST_HEAD, type Head, headAfter } from './head.ts';
@@ -83,15 +84,13 @@ export function openLedger({ incidentId, fork }: DataOf<'incident.opened'>): Led
   };
 }
 
-export function ledgerAfter(ledger: Ledger, entry: Statement): Ledger {
-  const changes = changesBy(entry, ledger);
-  return {
-    ...ledger,
-    ...((entry.type === 'state.bumped' || entry.type === 'round.started') && { replacing: false }),
-    ...changes,
-    head: headAfter(ledger.head, entry),
-    discussion: discussionAfter(ledger.discussion, entry),
-  };
+/** Whatever else `ledger` holds, as a situation does, is carried over. */
+export function ledgerAfter<Wider extends Ledger>(ledger: Wider, entry: Statement): Wider {
+  const next = Object.assign({ ...ledger }, changesBy(entry, ledger));
+  if (entry.type === 'state.bumped' || entry.type === 'round.started') next.replacing = false;
+  next.head = headAfter(ledger.head, entry);
+  next.discussion = discussionAfter(ledger.discussion, entry);
+  return next;
 }
 
 function changesBy(entry: Statement, ledger: Ledger): Partial<Ledger> {
@@ -131,8 +130,11 @@ function changesBy(entry: Statement, ledger: Ledger): Partial<Ledger> {
       return { escalations: [...ledger.escalations, raised] };
     }
     case 'escalation.decided':
-    case 'escalation.withdrawn':
-      return { escalations: ledger.escalations.filter((open) => open.escalationId !== entry.data.escalationId) };
+    case 'escalation.withdrawn': {
+      const escalations = ledger.escalations.filter((open) => open.escalationId !== entry.data.escalationId);
+      const id = entry.type === 'escalation.decided' ? entry.data.decisionId : '';
+      return id.startsWith(FORK_ID_PREFIX) ? { escalations, arrived: [...ledger.arrived, id] } : { escalations };
+    }
     case 'incident.closed':
       return { outcome: entry.data.outcome };
     default:

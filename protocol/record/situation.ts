@@ -64,7 +64,7 @@ export function disclosedIn(situation: Situation, world: unknown): Observation[]
 
 /** Throws if the simulator that wrote the entry does not give its evidence the same result again. */
 export function situationAfter(situation: Situation, entry: Statement): Situation {
-  const next = { ...situation, ...ledgerAfter(situation, entry) };
+  const next = ledgerAfter(situation, entry);
   const { domain } = situation.setting;
   const latest = latestWorld(situation);
   switch (entry.type) {

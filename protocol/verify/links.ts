@@ -20,10 +20,12 @@ export function readLink(line: string, previous: Entry | null, schemas: EntrySch
   const raw = parseJson(line);
   // A dropped message keeps its envelope, two levels further down than where the limit was applied to it.
   demand(!nestsDeeperThan(LIMITS.nestingDepth + 2, raw), 'it is nested too deeply');
-  demand(
-    namesIn(line) === namesIn(JSON.stringify(raw)),
-    'it gives a field twice, so readers may differ on what it says',
-  );
+  // An export's line is as JSON.stringify wrote it, which has neither a repeated field nor a number out of range.
+  const rewritten = JSON.stringify(raw);
+  if (rewritten !== line) {
+    parseJson(line, refuseInfinity);
+    demand(namesIn(line) === namesIn(rewritten), 'it gives a field twice, so readers may differ on what it says');
+  }
   const frame = entryFrameSchema.safeParse(raw);
   if (!frame.success) throw new BadEntry(`it is not an entry of format 1 (${describeIssues(frame.error)})`);
   const dataSchema = Object.hasOwn(schemas, frame.data.type) && schemas[frame.data.type];
@@ -57,12 +59,14 @@ export function checkPinnedKeys(opening: DataOf<'incident.opened'>, pinned: Pinn
   }
 }
 
-function parseJson(line: string): unknown {
+function refuseInfinity(_name: string, value: unknown): unknown {
+  if (typeof value === 'number' && !Number.isFinite(value)) throw new RangeError();
+  return value;
+}
+
+function parseJson(line: string, reviver?: typeof refuseInfinity): unknown {
   try {
-    return JSON.parse(line, (_key, value) => {
-      if (typeof value === 'number' && !Number.isFinite(value)) throw new RangeError();
-      return value;
-    });
+    return JSON.parse(line, reviver);
   } catch {
     throw new BadEntry('it is not JSON on one line, so it was damaged, reformatted or cut short');
   }

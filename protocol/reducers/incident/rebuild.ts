@@ -9,8 +9,9 @@ import type { ReducerState } from './state.ts';
 
 /** What an entry shows of the state of the incident that wrote it. `spend` is what each round used, by its number. */
 export function stateAfter(before: ReducerState, entry: Entry, spend: ReadonlyMap<number, Spend>): ReducerState {
-  const state = { ...before, stateVersion: entry.stateVersion, ...courseAfter(before, entry, spend) };
-  return { ...state, ...escalationsAfter(state, entry), ...controlsAfter(state, entry) };
+  const state = Object.assign({ ...before }, courseAfter(before, entry, spend));
+  state.stateVersion = entry.stateVersion;
+  return Object.assign(state, escalationsAfter(state, entry), controlsAfter(state, entry));
 }
 
 function courseAfter(state: ReducerState, entry: Entry, spend: ReadonlyMap<number, Spend>): Partial<ReducerState> {
