@@ -2,7 +2,7 @@ import { sameJson } from '../canonical.ts';
 import { LIMITS } from '../limits.ts';
 import { disclosedIn, latestWorld, type Situation, situationAfter } from '../record/situation.ts';
 import type { ScriptItem } from '../scenario.ts';
-import { arrivalsLeft } from './arrival.ts';
+import { arrivalsLeft, evidenceLeft, reportOf } from './arrival.ts';
 import { assessAll, questionsOf, type Report } from './evidence.ts';
 import type { AdvanceFinding, AdvanceTerms, Conclusion, Keep } from './findings.ts';
 
@@ -48,6 +48,9 @@ export function conclude(situation: Situation, keep: Keep): Conclusion {
 function nextMoment(situation: Situation, terms: AdvanceTerms): Moment | null {
   const due = dueReports(situation);
   if (due.length > 0) return { situation, reports: due };
+  // A fork looks for these before it moves time, but not in a pause, and the look can fail. Time must never pass one.
+  const overdue = evidenceLeft(situation).find(({ atSeconds }) => atSeconds <= situation.timeSeconds);
+  if (overdue) return { situation, reports: [reportOf(overdue)] };
 
   const script = scriptLeft(situation);
   const newsSeconds = situation.setting.domain.nextNewsSeconds?.(latestWorld(situation));

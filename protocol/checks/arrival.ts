@@ -3,7 +3,7 @@ import type { Arrival, EvidenceArrival, Moment } from '../fork/shape.ts';
 import type { DataOf } from '../record/entry.ts';
 import type { Situation } from '../record/situation.ts';
 import type { Request } from '../request.ts';
-import { questionsOf } from './evidence.ts';
+import { questionsOf, type Report } from './evidence.ts';
 import type { ArrivalFinding, Cue, Keep } from './findings.ts';
 
 // What a fork meets from its parent. While it takes the parent's course, each thing comes at the very moment at which it
@@ -14,8 +14,12 @@ export function arrivalsLeft({ setting, arrived }: Situation): Arrival[] {
   return setting.opening.fork?.arrivals.filter(({ id }) => !done.has(id)) ?? [];
 }
 
-function evidenceLeft(situation: Situation): EvidenceArrival[] {
+export function evidenceLeft(situation: Situation): EvidenceArrival[] {
   return arrivalsLeft(situation).filter((arrival) => 'evidence' in arrival);
+}
+
+export function reportOf({ evidence, by }: EvidenceArrival): Report {
+  return { evidence, source: 'fork', ...(by !== undefined && { by }) };
 }
 
 function isAt(situation: Situation, { atSeconds, evidenceCount, rounds }: Moment, roundsAhead = 0): boolean {

@@ -9,7 +9,7 @@ export function weighDecision({ situation, requests }: CheckInputs, decision: De
   const request = requests.get(decision.id);
   const escalation = situation.escalations.find((open) => open.escalationId === decision.escalationId);
   const option = escalation?.options.find(({ id }) => id === decision.choice);
-  if (request?.kind !== 'decision' || !option) {
+  if (request?.kind !== 'decision' || request.decision.escalationId !== decision.escalationId || !option) {
     return { result: 'refused', detail: `Decision ${decision.id} matches no request and option in the store.` };
   }
   const content = keep({ by: request.by, reason: request.reason });

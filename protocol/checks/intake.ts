@@ -1,4 +1,5 @@
 import type { Situation } from '../record/situation.ts';
+import { reportOf } from './arrival.ts';
 import { assessAll, questionsOf, type Report } from './evidence.ts';
 import type { Changes, ControlFact, EvidenceFact, Keep } from './findings.ts';
 import type { CheckInputs } from './inputs.ts';
@@ -11,8 +12,7 @@ export function unansweredReports({ situation, requests, answered }: CheckInputs
     const request = requests.get(id);
     if (request?.kind === 'evidence') return [{ evidence: request.evidence, source: 'person', by: request.by }];
     const arrival = situation.setting.opening.fork?.arrivals.find((known) => known.id === id);
-    if (arrival && 'evidence' in arrival)
-      return [{ evidence: arrival.evidence, source: 'fork', ...(arrival.by !== undefined && { by: arrival.by }) }];
+    if (arrival && 'evidence' in arrival) return [reportOf(arrival)];
     const evidence = scripted.get(id);
     return evidence ? [{ evidence, source: 'script' }] : [];
   });

@@ -42,6 +42,14 @@ function gateThatTrustsTheRound(check, inputs) {
   return keeping((keep) => ({ type: 'gate', ...gateAgreement(inputs.situation, check.planHashes[0], [], keep) }));
 }
 
+const forkThat = (errs) => ({
+  odds: { fork: 1 },
+  describeFork(...given) {
+    const fork = sound.describeFork(...given);
+    return { ...fork, ...errs(fork) };
+  },
+});
+
 const BREAKAGES = {
   'no version comparison after the gate': {
     caughtAs: 'stale commit',
@@ -119,13 +127,43 @@ const BREAKAGES = {
     caughtAs: 'the wrong round is protected',
     reduceIncident: (state, input) => sound.reduceIncident({ ...state, voidedInARow: 0 }, input),
   },
+  'a clock that runs through a pause': {
+    caughtAs: 'time moved in a pause',
+    odds: { control: 0.1 },
+    reduceIncident: (state, input) => sound.reduceIncident({ ...state, permits: null }, input),
+  },
+  'a clock that counts a tick three times': {
+    caughtAs: 'time ran ahead of its clock',
+    reduceIncident(state, input) {
+      const { clock } = state;
+      const dueSeconds = Math.max(clock.nowSeconds, clock.dueSeconds) + 2 * clock.speed;
+      return sound.reduceIncident(
+        input.type === 'ticked' ? { ...state, clock: { ...clock, dueSeconds } } : state,
+        input,
+      );
+    },
+  },
+  'a fork that forgets what was committed': {
+    caughtAs: 'another world',
+    ...forkThat(({ start }) => ({ start: { ...start, past: start.past.filter(({ plan }) => !plan) } })),
+  },
+  "a fork that misses its parent's later evidence": {
+    caughtAs: 'lost: the fork',
+    ...forkThat(({ arrivals }) => ({ arrivals: arrivals.slice(1) })),
+  },
+  'a fork that meets it late': {
+    caughtAs: 'another time',
+    ...forkThat(({ arrivals }) => ({ arrivals: arrivals.map((one) => ({ ...one, atSeconds: one.atSeconds + 1 })) })),
+  },
 };
 
 test.each(Object.keys(BREAKAGES))('the simulation catches %s', async (name) => {
-  const { caughtAs, ...parts } = BREAKAGES[name];
+  const { caughtAs, odds, ...parts } = BREAKAGES[name];
   let caught = false;
   for (let seed = 1; seed <= MOST_SEEDS && !caught; seed++) {
-    caught = (await simulate(seed, parts)).problems.some((problem) => problem.startsWith(`checker: ${caughtAs}`));
+    caught = (await simulate(seed, parts, { long: 0.5, ...odds })).problems.some((problem) =>
+      problem.startsWith(`checker: ${caughtAs}`),
+    );
   }
   expect(caught).toBe(true);
 });

@@ -1,8 +1,9 @@
-import { createHash, verify } from 'node:crypto';
+import { createPublicKey, hash as digest, verify } from 'node:crypto';
 
 // A second opinion on a record. It must import nothing from protocol/, so that a mistake there is not repeated here.
 
 const RESULTS = ['state.bumped', 'evidence.noted', 'evidence.rejected'];
+const PAUSING = ['incident.paused', 'incident.stepped', 'incident.resumed'];
 const DISCUSSION = ['message', 'message.dropped', 'turn.failed', 'exchange.ended'];
 
 /**
@@ -11,16 +12,22 @@ const DISCUSSION = ['message', 'message.dropped', 'turn.failed', 'exchange.ended
  */
 export function checkRecord(entries, acknowledged) {
   const problems = [];
+  const past = [];
+  let round = [];
+  const standsAt = { version: 1, closed: false };
   entries.forEach((entry, index) => {
-    const past = entries.slice(0, index);
-    const start = past.findLastIndex(({ type }) => type === 'round.started');
-    const latest = start < 0 ? [] : past.slice(start);
-    const round = latest.some(({ type }) => type === 'round.ended') ? [] : latest;
     const expect = (holds, problem) => holds || problems.push(`${problem} (entry ${index + 1})`);
     const context = { opening: entries[0].data, past, round, next: entries.slice(index + 1, index + 3), expect };
-    checkLink(entry, context);
+    if (entry.type === 'state.bumped') standsAt.version += 1;
+    checkLink(entry, standsAt, context);
     if (DISCUSSION.includes(entry.type)) checkDiscussion(entry, context);
     CHECKS[entry.type]?.(entry, context);
+
+    past.push(entry);
+    if (entry.type === 'incident.closed') standsAt.closed = true;
+    if (entry.type === 'round.started') round = [entry];
+    else if (entry.type === 'round.ended') round = [];
+    else if (round.length > 0) round.push(entry);
   });
   const answered = [
     ...entries.filter(({ type }) => RESULTS.includes(type)).map(({ data }) => data.evidence.id),
@@ -33,13 +40,12 @@ export function checkRecord(entries, acknowledged) {
   return problems;
 }
 
-function checkLink({ hash, ...entry }, { past, expect }) {
+function checkLink({ hash, ...entry }, { version, closed }, { past, expect }) {
   const linked = entry.seq === past.length + 1 && entry.prev === (past.at(-1)?.hash ?? null);
   expect(linked && hash === sha256(entry), 'broken chain');
-  const version = 1 + ofType([...past, entry], 'state.bumped').length;
   expect(entry.stateVersion === version, `wrong version: ${entry.stateVersion}, not ${version}`);
   const mayFollowClose = ['evidence.rejected', 'record.sealed'].includes(entry.type);
-  expect(mayFollowClose || ofType(past, 'incident.closed').length === 0, 'after the close');
+  expect(mayFollowClose || !closed, 'after the close');
 }
 
 function checkDiscussion({ round: number, data }, { round, expect }) {
@@ -52,8 +58,10 @@ function checkDiscussion({ round: number, data }, { round, expect }) {
 const CHECKS = {
   message({ data: { envelope, signature, forecast }, round, stateVersion }, { opening, expect }) {
     const x = opening.agents.find(({ id }) => id === envelope.from)?.publicKey;
-    const key = { key: { kty: 'OKP', crv: 'Ed25519', x }, format: 'jwk' };
-    expect(x && verify(null, Buffer.from(canonical(envelope)), key, Buffer.from(signature, 'base64url')), 'forged');
+    expect(
+      x && verify(null, Buffer.from(canonical(envelope)), keyOf(x), Buffer.from(signature, 'base64url')),
+      'forged',
+    );
     const addressed = envelope.round === round && envelope.stateVersion === stateVersion;
     expect(addressed && envelope.incidentId === opening.incidentId, 'stale message');
     if (envelope.kind !== 'CHALLENGE') return;
@@ -84,11 +92,23 @@ const CHECKS = {
   'round.started'({ data }, { opening, past, round, expect }) {
     expect(round.length === 0, 'two rounds at once');
     const limit = opening.scenario.limits.protectAfterVoids;
-    const voids = ofType(past, 'round.ended')
+    const inherited = Array(opening.fork?.start.voidedInARow ?? 0).fill({ data: { outcome: 'voided' } });
+    const voids = [...inherited, ...ofType(past, 'round.ended')]
       .filter((end) => !end.data.interrupted)
       .slice(-limit)
       .filter((end) => end.data.outcome === 'voided');
     expect(data.protected === (voids.length === limit), 'the wrong round is protected');
+  },
+  'time.advanced'({ data: { toSeconds } }, { opening, past, round, expect }) {
+    const { now, asked, speed, control, closing } = clockAfter(opening, past);
+    expect(toSeconds > now && round.length === 0, 'time went back, or moved in a round');
+    if (closing || toSeconds <= asked) return;
+    expect(control !== 'incident.paused', 'time moved in a pause');
+    if (speed === undefined) return;
+    // A tick is about a second's worth, and the clock may be one tick ahead of the world. A step is at least a minute.
+    const tick = speed === 0 ? 0 : Math.max(1, Math.round(speed));
+    const most = control === 'incident.stepped' ? Math.max(60, tick) : 2 * tick;
+    expect(toSeconds - now <= most, 'time ran ahead of its clock');
   },
   'plan.committed'(entry, context) {
     const { plan, planHash, forecast, basis } = entry.data;
@@ -108,6 +128,18 @@ const CHECKS = {
     expect(round.length === 0 && settled === ofType(past, 'escalation.raised').length, 'closed with work open');
   },
 };
+
+function clockAfter({ speed, fork }, past) {
+  const clock = { now: fork?.start.timeSeconds ?? 0, asked: 0, speed, control: null, closing: false };
+  for (const { type, data } of past) {
+    if (type === 'time.advanced') clock.now = data.toSeconds;
+    else if (type === 'clock.set') clock.speed = data.speed;
+    else if (type === 'clock.advanced') clock.asked = Math.max(clock.now, clock.asked) + data.seconds;
+    else if (type === 'incident.closing') clock.closing = true;
+    else if (PAUSING.includes(type)) clock.control = type;
+  }
+  return clock;
+}
 
 function checkHumanCommit({ data }, { past, expect }) {
   const { by, choice, escalationId } = past.at(-1).data;
@@ -170,12 +202,23 @@ function standing(round) {
 const ofType = (entries, type) => entries.filter((entry) => entry.type === type);
 const misses = (target, bound) =>
   target.better === 'lower' ? target.value > target[bound] : target.value < target[bound];
-const sha256 = (value) => createHash('sha256').update(canonical(value)).digest('hex');
+const sha256 = (value) => digest('sha256', canonical(value));
+
+const keys = new Map();
+
+function keyOf(x) {
+  if (!keys.has(x)) keys.set(x, createPublicKey({ key: { kty: 'OKP', crv: 'Ed25519', x }, format: 'jwk' }));
+  return keys.get(x);
+}
 
 function canonical(value) {
-  if (Array.isArray(value)) return `[${value.map(canonical)}]`;
-  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
-  return `{${Object.keys(value)
-    .sort()
-    .map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`)}}`;
+  if (typeof value === 'string') return /^[\w .:-]*$/.test(value) ? `"${value}"` : JSON.stringify(value);
+  if (typeof value !== 'object' || value === null) return String(value);
+  let text = '';
+  if (Array.isArray(value)) {
+    for (const item of value) text += `${text && ','}${canonical(item)}`;
+    return `[${text}]`;
+  }
+  for (const key of Object.keys(value).sort()) text += `${text && ','}${canonical(key)}:${canonical(value[key])}`;
+  return `{${text}}`;
 }

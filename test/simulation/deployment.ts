@@ -1,5 +1,8 @@
 import { admitExchange } from '../../protocol/checks/admit.ts';
+import { requestFor } from '../../protocol/checks/arrival.ts';
 import { requestIdsOf, runCheck } from '../../protocol/checks/run.ts';
+import { describeFork } from '../../protocol/fork/describe.ts';
+import { forkSetupOf } from '../../protocol/fork/setup.ts';
 import { OutOfStep } from '../../protocol/record/append-errors.ts';
 import { seal } from '../../protocol/record/chain.ts';
 import { checkPosition } from '../../protocol/record/guard.ts';
@@ -18,7 +21,15 @@ import { RoundRun } from './round-run.ts';
 export const KEYS = deriveKeyring('simulation');
 const AT = '2030-01-01T00:00:00.000Z';
 
-const overTheWire = (value) => JSON.parse(JSON.stringify(value));
+/** What `JSON.parse(JSON.stringify(value))` gives of plain data, only sooner. */
+function overTheWire(value) {
+  if (typeof value === 'number') return Number.isFinite(value) ? value + 0 : null;
+  if (typeof value !== 'object' || value === null) return value ?? null;
+  if (Array.isArray(value)) return value.map(overTheWire);
+  const copy = {};
+  for (const name in value) if (value[name] !== undefined) copy[name] = overTheWire(value[name]);
+  return copy;
+}
 
 /** The pieces that a test may swap for broken ones. */
 export const SOUND_PARTS = {
@@ -29,6 +40,7 @@ export const SOUND_PARTS = {
   append: (record, batch) => record.append(overTheWire(batch), AT),
   carryOver: overTheWire,
   resume,
+  describeFork,
 };
 
 /**
@@ -46,6 +58,7 @@ export class Deployment {
   finished = false;
   rollovers = 0;
   resumes = 0;
+  ticks = 0;
   stoppedAfter = new Set();
   /** Counts the workflows that the incident has had. What an earlier one set going still happens, but it hears nothing. */
   life = 0;
@@ -57,19 +70,21 @@ export class Deployment {
     keepOpen = false,
     speed = undefined,
     advises = false,
+    forked = undefined,
     happens = (_fault) => false,
     pick = (choices) => choices[0],
     parts = {},
   }) {
     Object.assign(this, { domain, takeTurn, happens, pick, parts: { ...SOUND_PARTS, ...parts } });
-    const incidentId = 'simulated';
+    const incidentId = forked ? `${forked.forkedFrom.incidentId}-fork` : 'simulated';
     const opening = describeOpening(
-      { incidentId, domain, scenario, seed: 1, speed, agentKind: 'rules', by: 'ana' },
+      { incidentId, domain, scenario, seed: 1, speed, forked, agentKind: 'rules', by: 'ana' },
       KEYS,
     );
     this.record = new UnstoredRecord(domain, opening, AT);
     const afterCommit = advises && domain.advisories ? { advisories: { audiences: domain.advisories.audiences } } : {};
-    this.state = startIncident({ incidentId, bounds: scenario.limits, keepOpen, paceMs: 0, speed, afterCommit });
+    const fork = forkSetupOf(opening);
+    this.state = startIncident({ incidentId, bounds: scenario.limits, keepOpen, paceMs: 0, speed, afterCommit, fork });
     this.feed({ type: 'started' });
   }
 
@@ -108,7 +123,7 @@ export class Deployment {
       record.situation = record.entries.slice(1).reduce(situationAfter, openSituation(domain, record.entries[0].data));
     }
     const terms = { setup: this.state.setup, epoch, domainVersion: domain.version };
-    const state = this.parts.resume(overTheWire(record.entries), record.pendingRequests(), terms);
+    const state = this.parts.resume(record.entries, record.pendingRequests(), terms);
     this.#replaceWorkflow(state);
     // Whoever waited on the old workflow now reads the answer from the store.
     for (const [id, answer] of this.answers) {
@@ -210,7 +225,10 @@ export class Deployment {
       case 'wait':
         return this.later('wait', () => inbox({ type: 'waited' }));
       case 'start-timer':
-        return this.later('tick', () => inbox({ type: 'ticked', timer: effect.timer }));
+        return this.later('tick', () => {
+          this.ticks += 1;
+          inbox({ type: 'ticked', timer: effect.timer });
+        });
       case 'start-round':
         return this.rounds.set(effect.setup.round, new RoundRun(this, effect.setup));
       case 'order-round':
@@ -247,6 +265,9 @@ export class Deployment {
     }
     const { finding, content } = this.parts.runCheck(check, this.record.inputsFor(requestIdsOf(check)));
     if (finding.result === 'refused') refuse();
+    const [id, request] =
+      (finding.type === 'arrival' && requestFor(this.record.situation.setting.opening, finding)) || [];
+    if (request && !this.refused.has(id) && !this.record.requests.has(id)) this.record.requests.set(id, request);
     for (const [ref, value] of content) this.record.content.set(ref, overTheWire(value));
     if (this.happens('lost acknowledgement'))
       this.later(check.type, () => this.#check(check, writer, inbox, outOfStep));

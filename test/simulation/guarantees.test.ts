@@ -4,14 +4,16 @@ import { entryDataSchemas } from '../../protocol/record/entry.ts';
 import { entrySchemasWith } from '../../protocol/verify/extension.ts';
 import { simulate } from './simulate.ts';
 
-const SEEDS = 200;
+const SEEDS = 300;
 
 test('the guarantees hold under faults, and every incident ends once they stop', { timeout: 300_000 }, async () => {
   const seen = new Set();
   for (let seed = 1; seed <= SEEDS; seed++) {
-    const { problems, entries, rollovers } = await simulate(seed);
+    const { problems, entries, incidents } = await simulate(seed);
     expect(problems, `npm run simulate -- --seeds 1 --from ${seed}`).toEqual([]);
-    if (rollovers > 0) seen.add('rollover');
+    if (incidents.length > 2) seen.add('fork of a fork');
+    if (incidents.some(({ deployment }) => deployment.ticks > 0)) seen.add('tick');
+    if (incidents.some(({ deployment }) => deployment.rollovers > 0)) seen.add('rollover');
     for (const { type, data } of entries) {
       for (const mark of [
         type,
@@ -35,6 +37,9 @@ test('the guarantees hold under faults, and every incident ends once they stop',
     'system',
     'stuck',
     'rollover',
+    'tick',
+    'fork',
+    'fork of a fork',
     'interrupted',
     'simulator-changed',
   ];
@@ -46,7 +51,7 @@ test('an incident that is stopped after any entry resumes, with every guarantee 
   const written = Object.keys(entryDataSchemas).filter((type) => !/^advisory|opened|sealed/.test(type));
   const missed = () => written.filter((type) => !stops.has(type));
   for (let seed = 1; seed <= (missed().length > 0 ? 5 * SEEDS : SEEDS); seed++) {
-    const { problems, stoppedAfter } = await simulate(
+    const { problems, incidents } = await simulate(
       seed,
       {},
       {
@@ -58,7 +63,7 @@ test('an incident that is stopped after any entry resumes, with every guarantee 
       },
     );
     expect(problems, `seed ${seed}`).toEqual([]);
-    for (const type of stoppedAfter) stops.add(type);
+    for (const type of incidents.flatMap(({ deployment }) => [...deployment.stoppedAfter])) stops.add(type);
   }
   expect(missed()).toEqual([]);
 });

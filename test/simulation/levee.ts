@@ -54,7 +54,13 @@ function forecast({ bags, water, known }, { height }) {
   if (height > bags) violations.push({ code: 'too-few-bags', message: `there are bags for ${bags}` });
   if (known.some((fact) => fact.cracksAt === height)) violations.push({ code: 'cracks', message: 'it would crack' });
   const target = (id, agent, floor) => ({
-    ...{ id, label: id, agent, better: 'higher', value: height, floor, aspiration: floor },
+    id,
+    label: id,
+    agent,
+    better: 'higher',
+    value: height,
+    floor,
+    aspiration: floor,
     hard: agent === null,
   });
   const needs = known.filter((fact) => 'need' in fact).map(({ id, need }) => target(`need:${id}`, id, need));

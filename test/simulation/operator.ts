@@ -37,7 +37,7 @@ export class Operator {
   }
 
   #send(make) {
-    const id = `request-${this.#sent.length + 1}`;
+    const id = `${this.deployment.state.setup.incidentId}-${this.#sent.length + 1}`;
     this.#sent.push([id, { by: 'ana', ...make(id) }]);
     this.deployment.request(...this.#sent.at(-1));
   }

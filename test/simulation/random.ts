@@ -1,9 +1,17 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
-/** Draws that depend on the seed alone. */
+/** Draws that depend on the seed alone. The generator is sfc32, started from the seed's hash. */
 export function seeded(seed) {
-  let draws = 0;
-  const fraction = () => createHash('md5').update(`${seed}/${draws++}`).digest().readUInt32BE() / 2 ** 32;
+  const bytes = hash('md5', String(seed), 'buffer');
+  let [a, b, c, d] = [0, 4, 8, 12].map((offset) => bytes.readInt32BE(offset));
+  function fraction() {
+    const drawn = (a + b + d) | 0;
+    d = (d + 1) | 0;
+    a = b ^ (b >>> 9);
+    b = (c + (c << 3)) | 0;
+    c = (((c << 21) | (c >>> 11)) + drawn) | 0;
+    return (drawn >>> 0) / 2 ** 32;
+  }
   const int = (min, max) => min + Math.floor(fraction() * (max - min + 1));
   return {
     fraction,

@@ -2,6 +2,7 @@ import { verifyRecord } from '../../features/records.ts';
 import { isIdle } from '../../protocol/reducers/incident/state.ts';
 import { checkRecord } from './checker.ts';
 import { Deployment, KEYS } from './deployment.ts';
+import { checkFork, drawFork } from './forks.ts';
 import { Operator } from './operator.ts';
 import { seeded } from './random.ts';
 import { TEMPERS, unrulyAgents } from './unruly-agents.ts';
@@ -10,10 +11,40 @@ import { drawWorld } from './worlds.ts';
 const CALM_STEPS = 5_000;
 const SPEEDS = [0, 7, 60, 900];
 
-/** One incident: first with faults, and then without until it has closed. The seed decides everything. */
-export async function simulate(seed, parts = {}, fixedOdds = {}) {
+const FORK_ODDS = 0.2;
+
+/** Most races need only two agents and a few steps, and a long incident costs as much as several short ones. */
+const SIZES = {
+  short: { agents: [2, 2, 2, 3], scripted: 1, faultySteps: [15, 70] },
+  long: { agents: [2, 3, 4], scripted: 3, faultySteps: [30, 250] },
+};
+const LONG_ODDS = 0.1;
+
+/** An incident, and perhaps a fork of it and a fork of that. The seed decides everything. */
+export async function simulate(seed, parts = {}, { long = LONG_ODDS, fork: forkOdds = FORK_ODDS, ...fixedOdds } = {}) {
   const random = seeded(seed);
-  const { domain, scenario, drawEvidence } = drawWorld(random);
+  const size = random.chance(long) ? 'long' : 'short';
+  const world = { ...drawWorld(random, SIZES[size]), ...SIZES[size] };
+  const incidents = [await runIncident(world, random, parts, fixedOdds)];
+  while (incidents.at(-1).problems.length === 0 && random.chance(incidents.length === 1 ? forkOdds : FORK_ODDS)) {
+    const parent = incidents.at(-1);
+    const forked = drawFork(parent, world, random);
+    const fork = await runIncident({ ...world, forked }, random, parts, fixedOdds);
+    fork.problems.push(...checkFork(fork, parent));
+    incidents.push(fork);
+  }
+  return {
+    world: `${world.domain.id}, ${size}`,
+    incidents,
+    entries: incidents.flatMap(({ entries }) => entries),
+    problems: incidents.flatMap(({ problems }, depth) =>
+      problems.map((problem) => problem + ', in a fork'.repeat(depth)),
+    ),
+  };
+}
+
+/** First with faults, and then without until it has closed. */
+async function runIncident({ domain, scenario, drawEvidence, faultySteps, forked }, random, parts, fixedOdds) {
   const odds = { ...drawOdds(random), ...fixedOdds };
   let calm = false;
   const happens = (fault, subject) =>
@@ -30,7 +61,8 @@ export async function simulate(seed, parts = {}, fixedOdds = {}) {
     takeTurn,
     keepOpen,
     speed: random.chance(0.3) ? random.pick(SPEEDS) : undefined,
-    advises: true,
+    advises: !forked,
+    forked,
     happens,
     pick: random.pick,
     parts,
@@ -39,7 +71,7 @@ export async function simulate(seed, parts = {}, fixedOdds = {}) {
 
   const problems = [];
   try {
-    await runWithFaults(deployment, operator, random);
+    await runWithFaults(deployment, operator, random, random.int(...faultySteps));
     calm = true;
     await runToTheEnd(deployment, operator, random);
   } catch (error) {
@@ -54,7 +86,7 @@ export async function simulate(seed, parts = {}, fixedOdds = {}) {
   const domains = ['1', '2', domain.version].map((version) => ({ ...domain, version }));
   const { error, complete } = verifyRecord(text, { domains, keys: { serviceKey: KEYS.service.publicKey } });
   if (!complete) problems.push(`verify: ${error ? `${error.problem} (entry ${error.seq})` : 'it never closed'}`);
-  return { problems, entries, rollovers: deployment.rollovers, stoppedAfter: deployment.stoppedAfter };
+  return { problems, entries, deployment };
 }
 
 /** Each seed leaves some faults out altogether, since one fault can hide what another would have shown. */
@@ -84,12 +116,12 @@ function drawOdds(random) {
   };
 }
 
-async function runWithFaults(deployment, operator, random) {
+async function runWithFaults(deployment, operator, random, mostSteps) {
   const { happens } = deployment;
   // One kind of event is far slower than the rest, which opens races that an even draw seldom reaches.
   const slow = random.pick(['', 'zombie write', 'void', 'return', 'exchange', 'write', 'gate done', 'cue']);
   let backup = null;
-  for (let steps = random.int(30, 250); steps > 0 && !deployment.finished; steps--) {
+  for (let steps = mostSteps; steps > 0 && !deployment.finished; steps--) {
     const idle = deployment.pending.length === 0;
     if (happens('evidence') || (idle && random.chance(0.2))) operator.report();
     if (happens('decision')) operator.decideCarelessly();
@@ -131,8 +163,10 @@ async function runToTheEnd(deployment, operator, random) {
 }
 
 function withoutSecrets(view, entries) {
-  const cited = new Set(entries.flatMap(({ type, data }) => (type === 'message' && data.envelope.cites) || []));
-  const leak = view.observations.find(({ id, owner }) => owner !== view.self.id && !cited.has(id));
+  const isCited = (id) =>
+    entries[0].data.fork?.start.disclosed.includes(id) ||
+    entries.some(({ type, data }) => type === 'message' && data.envelope.cites?.includes(id));
+  const leak = view.observations.find(({ id, owner }) => owner !== view.self.id && !isCited(id));
   if (leak) throw new Error(`${view.self.id} was shown ${leak.id}, which nobody has cited.`);
   return view;
 }

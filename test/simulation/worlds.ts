@@ -5,8 +5,8 @@ const NAMES = ['a', 'b', 'c', 'd'];
 const OPTIONS = ['x', 'y', 'z'];
 
 /** A small scenario of either domain, and a source of evidence for it. */
-export function drawWorld(random) {
-  const ids = NAMES.slice(0, random.int(2, 4));
+export function drawWorld(random, { agents, scripted }) {
+  const ids = NAMES.slice(0, random.pick(agents));
   const { domain, fields, drawEvidence } = random.chance(0.7) ? drawLevee(random, ids) : drawTable(random, ids);
   const when = () =>
     random.chance(0.6)
@@ -16,7 +16,7 @@ export function drawWorld(random) {
     domain: domain.id,
     name: 'Drawn',
     ...fields,
-    script: random.times(0, 3, (index) => ({ ...when(), evidence: drawEvidence(`scripted-${index}`) })),
+    script: random.times(0, scripted, (index) => ({ ...when(), evidence: drawEvidence(`scripted-${index}`) })),
     limits: {
       exchanges: random.int(2, 4),
       rounds: random.pick([3, 500, 500]),
