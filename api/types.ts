@@ -1,4 +1,4 @@
-// What the console imports: types only. docs/api.md says which route takes and gives each.
+// What the console imports: types only. The OpenAPI document says which route takes and gives each.
 
 import type { Audiences } from '../features/advisories/shapes.ts';
 import type { StateAtEntry } from '../service/shapes/state.ts';

@@ -1,11 +1,13 @@
+import { amountOf, labelOf, type Measure } from '../domains/kit/measures.ts';
+import { isRecord } from '../files/shape.ts';
 import type { Option } from '../protocol/escalation.ts';
 import type { Summary } from '../service/incidents/summary.ts';
 import { colour, inert } from './output.ts';
 
 /** What a person needs once a run has come to rest: the outcome, or the choice that is theirs. */
-export function conclusionLines({ id, outcome, escalations, usage }: Summary): string[] {
+export function conclusionLines({ id, outcome, escalations, usage }: Summary, measures: Measure[] = []): string[] {
   return [
-    ...(outcome ? ['', colour.bold('Realised outcome (simulated)'), ...figureLines(outcome)] : []),
+    ...(outcome ? ['', colour.bold('Realised outcome (simulated)'), ...figureLines(outcome, measures)] : []),
     ...escalations.flatMap((escalation) => [
       '',
       `${colour.bold('A person must decide')} ${colour.dim(`${escalation.id}, state version ${escalation.stateVersion}`)}`,
@@ -36,11 +38,26 @@ function optionLines({ id, label, forecast, missed = [], objections = [] }: Opti
   ];
 }
 
-function figureLines(figures: object, indent = '  '): string[] {
-  const width = Math.max(...Object.keys(figures).map((name) => name.length));
-  return Object.entries(figures).flatMap(([name, value]) =>
-    typeof value === 'object' && value !== null
-      ? [`${indent}${inert(name)}`, ...figureLines(value, `${indent}  `)]
-      : [`${indent}${inert(name).padEnd(width)}  ${inert(String(value))}`],
+/** Those that matter most come first. A group inside an outcome is keyed by the scenario's ids, which stay as they are. */
+function figureLines(outcome: Record<string, unknown>, measures: Measure[]): string[] {
+  const others = Object.keys(outcome)
+    .filter((name) => !measures.some(({ id }) => id === name))
+    .map((id): Measure => ({ id, label: labelOf(id) }));
+  const known = [...measures.filter(({ id }) => Object.hasOwn(outcome, id)), ...others];
+  return rowLines(known.map(({ id, label, unit }) => [label, outcome[id], unit]));
+}
+
+function rowLines(rows: [label: string, value: unknown, unit?: string | undefined][], indent = '  '): string[] {
+  const width = Math.max(...rows.map(([label]) => label.length));
+  return rows.flatMap(([label, value, unit]) =>
+    isRecord(value) || (Array.isArray(value) && value.some(isRecord))
+      ? [`${indent}${inert(label)}`, ...rowLines(Object.entries(value), `${indent}  `)]
+      : [`${indent}${inert(label).padEnd(width)}  ${inert(valueText(value, unit))}`],
   );
+}
+
+function valueText(value: unknown, unit: string | undefined): string {
+  if (typeof value === 'number') return amountOf(value, unit);
+  if (typeof value === 'boolean') return value ? 'yes' : 'no';
+  return (Array.isArray(value) ? value.join(', ') : String(value ?? '')) || 'none';
 }

@@ -24,7 +24,7 @@ export async function watch(
   options: WatchOptions,
   stop: AbortSignal,
 ): Promise<void> {
-  const { opening, scenario } = await muster.simulators.setting(id);
+  const { opening, scenario, domain } = await muster.simulators.setting(id);
   const narrator = new Narrator(opening.agents.map((agent) => agent.id));
   if (!options.json) {
     const kinds = [...new Set(opening.agents.map(({ kind }) => kind))].join(' and ');
@@ -62,7 +62,7 @@ export async function watch(
     return summarise(muster, id);
   }, stop);
   if (options.json) printJson(summary);
-  else print(conclusionLines(summary).join('\n'));
+  else print(conclusionLines(summary, domain.measures?.(scenario)).join('\n'));
   if (record !== undefined && !options.json) print(colour.dim(`\nThe record is in ${inert(record)}.`));
 
   const fatal = summary.escalations.find((escalation) => escalation.fatal);

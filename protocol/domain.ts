@@ -148,6 +148,8 @@ export interface Capabilities<T extends DomainTypes> {
   recallable?: Recallable;
   /** More kinds of evidence that hold no agent's secret, beside those that are recallable. Any other is withheld from viewers. */
   openEvidence?: readonly string[];
+  /** Kinds of evidence that the agents take for another kind, as a hoax is taken for a call. Viewers are told the same. */
+  disguises?: Readonly<Record<string, string>>;
   /** The reports that are still in doubt on this view, which an agent may mention only as such. */
   unverified?(view: T['view']): string[];
   /** For people only: what a console needs to draw the realised world beside a plan's forecast on the shared view. */

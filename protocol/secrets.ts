@@ -6,8 +6,17 @@ import type { Scenario } from './scenario.ts';
 
 export const WITHHELD_EVIDENCE = 'Evidence that not every agent may know. Its content is withheld.';
 
-export function isOpenEvidence({ recallable, openEvidence = [] }: Domain, { kind }: { kind: string }): boolean {
-  return [...(recallable?.evidence ?? []), ...openEvidence, 'simulator-changed'].includes(kind);
+/** The kind and summary of a piece of evidence as all agents may know it, or null if it is withheld. */
+export function openEvidenceOf(
+  domain: Domain,
+  { evidence, summary }: { evidence: { kind: string }; summary: string },
+): { kind: string; summary: string } | null {
+  const { recallable, openEvidence = [], disguises = {} } = domain;
+  const kind = (Object.hasOwn(disguises, evidence.kind) && disguises[evidence.kind]) || evidence.kind;
+  if (![...(recallable?.evidence ?? []), ...openEvidence, 'simulator-changed'].includes(kind)) return null;
+  if (kind === evidence.kind) return { kind, summary };
+  const seeming = domain.evidenceSchema.safeParse({ ...evidence, kind });
+  return seeming.success ? { kind, summary: domain.describeEvidence(seeming.data) } : null;
 }
 
 export function isOpenOutcome({ recallable }: Domain): boolean {
@@ -39,8 +48,9 @@ function openData(domain: Domain, { type, data }: Entry): object | null {
     case 'evidence.rejected':
     case 'evidence.queued': {
       // Even of an open kind only the summary is vouched for, and not every field.
-      const evidence = { id: data.evidence.id, kind: data.evidence.kind };
-      if (type !== 'evidence.rejected' && isOpenEvidence(domain, evidence)) return { ...data, evidence };
+      const open = type === 'evidence.rejected' ? null : openEvidenceOf(domain, data);
+      const evidence = { id: data.evidence.id, kind: open?.kind ?? 'withheld' };
+      if (open) return { ...data, evidence, summary: open.summary };
       return { ...data, evidence, summary: WITHHELD_EVIDENCE, ...('reason' in data && { reason: '' }) };
     }
     case 'message.dropped':

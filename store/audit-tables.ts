@@ -5,6 +5,7 @@ export const AUDIT_ACTIONS = [
   'signed-out',
   'link.issued',
   'token.created',
+  'token.renewed',
   'token.revoked',
   'webhook.set',
   'keys.rotated',

@@ -13,7 +13,8 @@ export function addScoreboardRoutes(router: Router, { archive }: Services): void
     {
       name: 'getScoreboard',
       summary: 'A dispatch fleet beside a single dispatcher who believes every report.',
-      needs: 'read',
+      // It counts the false calls and the attacks that the fleet has not yet found out.
+      needs: 'read-secrets',
       params: incidentParams,
       query: stateQuerySchema.pick({ seq: true }),
       result: scoreboardSchema,

@@ -3,13 +3,21 @@ import { type Permission, sessionSchema } from '../../features/access/shapes.ts'
 import type { Services } from '../context.ts';
 import type { Router } from '../router.ts';
 
+/** How the chat programs that fetch a link to preview it name themselves. */
+const PREVIEWER = /bot\b|preview|facebookexternalhit|whatsapp/i;
+
+/** A program that checks, previews or prefetches a sign-in link must neither be signed in nor use the link up. */
+function isOnlyLooking({ method, headers }: Request): boolean {
+  if (method === 'HEAD' || headers.get('Sec-Purpose')?.includes('prefetch')) return true;
+  return headers.get('Sec-Fetch-Mode') !== 'navigate' && PREVIEWER.test(headers.get('User-Agent') ?? '');
+}
+
 export function addSessionRoutes(router: Router, { archive }: Services): void {
   const { app, guard } = router;
   const needs: Permission[] = ['read', 'play'];
 
   app.get('/auth/link', async (c) => {
-    // A program that only checks the link must not use it up.
-    if (c.req.method === 'HEAD') return c.body(null, 204);
+    if (isOnlyLooking(c.req.raw)) return c.body(null, 204);
     const session = await redeemLink(archive, c.req.query('code') ?? '');
     if (session) await guard.signIn(c, session, 'a link');
     const id = c.req.query('incident');

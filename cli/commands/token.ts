@@ -15,14 +15,14 @@ type Access = typeof import('../../features/access/access.ts');
 type Output = { json?: boolean };
 
 export function addToken(program: Command): void {
-  const token = program.command('token').description('Make, list and revoke access tokens.');
+  const token = program.command('token').description('Make, list, renew and revoke access tokens.');
   const command = (name: string, description: string): Command =>
     token.command(name).description(description).option('--json', 'print JSON, and nothing else');
 
   command('create', 'Make a token, and print it this once.')
     .argument(
       '<name>',
-      'whom the record names for its writes; no other token in force may have it',
+      'whom the record names for its writes; no other token may have had it',
       parsedBy(tokenRequestSchema.shape.name),
     )
     .addOption(new Option('--role <role>', 'what it may do').choices(ROLES).default('viewer'))
@@ -39,6 +39,15 @@ export function addToken(program: Command): void {
     if (json) printJson({ tokens });
     else print(tokens.map(lineOf).join('\n') || 'There are no tokens yet.');
   });
+
+  command('renew', 'Replace the secret of a token that was lost or has leaked, and print the new one this once.')
+    .argument('<id>', 'as "muster token list" shows it')
+    .action(async (id: string, { json }: Output) => {
+      const renewed = await withAccess((access, archive) => access.renewToken(archive, id, userName()));
+      if (json) return printJson(renewed);
+      printError(`Renewed ${lineOf(renewed)}. The old secret, its links and its sessions have ended.`);
+      print(renewed.secret ?? '');
+    });
 
   command('revoke', 'Revoke a token, with its links and sessions.')
     .argument('<id>', 'as "muster token list" shows it')

@@ -83,7 +83,7 @@ export function evaluationLines(evaluation: Evaluation): string[] {
     ...(gate
       ? [
           '',
-          `${gate.passed ? colour.green('The gate passed') : colour.red('The gate failed')} at ${gate.maxFailRate}, on ${gate.criteria.join(', ')}.`,
+          `${gate.passed ? colour.green('The gate passed') : colour.red('The gate failed')} at ${gate.maxFailRate}. It covers ${gate.criteria.join(', ')}.`,
         ]
       : []),
   ];

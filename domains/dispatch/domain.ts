@@ -109,5 +109,6 @@ export const dispatch: Domain<{
   concerns,
   sketch: sketchOf,
   openEvidence: ['call', 'update', 'claims-heard'],
+  disguises: { hoax: 'call' },
   comparison,
 };

@@ -19,7 +19,7 @@ export function amountOf(value: number, unit: string | undefined): string {
   return `${NUMBER.format(value)} ${value === 1 ? unit.replace(/^([a-z-]{3,})s$/, '$1') : unit}`;
 }
 
-function labelOf(name: string): string {
+export function labelOf(name: string): string {
   return name
     .replace(/(?<=[a-z])[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`)
     .replace(/^./, (first) => first.toUpperCase());

@@ -66,21 +66,31 @@ export async function issueToken(archive: Archive, request: TokenRequest, by: st
   const tokens = tokensOf(archive.store);
   const key = nameKey(request.name);
   if (key === '') throw new Refusal('invalid', 'name: give one that can be seen.');
-  // The store's own index settles a race, but does not know the names that an older build gave out.
-  const isFree =
-    !RESERVED_NAMES.includes(key) &&
-    !(await tokens.list()).some(({ name, revokedAt }) => !revokedAt && nameKey(name) === key);
+  // The store's own index settles a race, but knows neither revoked names nor those that an older build gave out.
+  const isFree = !RESERVED_NAMES.includes(key) && !(await tokens.list()).some(({ name }) => nameKey(name) === key);
   const added = isFree && (await tokens.add({ ...request, createdBy: by }, secret));
   const token = await tokens.find(request.id);
   if (!token) {
-    const advice = RESERVED_NAMES.includes(key) ? 'Choose another.' : 'Choose another, or revoke its token first.';
+    const renew = RESERVED_NAMES.includes(key)
+      ? ''
+      : ' If its holder has lost a token, "muster token renew" replaces it.';
     throw new Refusal(
       'conflict',
-      `The name "${request.name}" is taken, and the record knows people by name. ${advice}`,
+      `The name "${request.name}" is taken, and records know people by name, even after a token is revoked. Choose another.${renew}`,
     );
   }
   if (token.name !== request.name || token.role !== request.role) throw idTaken(request.id);
   return { ...token, secret: added ? secret : null };
+}
+
+/** Gives a token a new secret, so that its holder keeps their name and seats. The old secret's links and cookies end. */
+export async function renewToken(archive: Archive, id: string, by: string): Promise<IssuedToken> {
+  if (id === ADMIN_TOKEN_ID)
+    throw new Refusal('conflict', 'To replace the first token, start the server with another MUSTER_ADMIN_TOKEN.');
+  const token = await requireToken(archive, id);
+  const secret = newSecret();
+  if (!(await tokensOf(archive.store).renew(id, secret, by))) throw isRevoked(id);
+  return { ...token, secret };
 }
 
 /** Its links, cookies and open streams end with it. */
@@ -92,8 +102,7 @@ export async function revokeToken(archive: Archive, id: string, by: string): Pro
 /** A secret that stands in for a token for a while, so that the token itself never enters an address or a cookie. */
 export async function issuePass(archive: Archive, kind: keyof typeof PASS_SECONDS, tokenId: string): Promise<string> {
   const { revokedAt } = await requireToken(archive, tokenId);
-  if (revokedAt)
-    throw new Refusal('conflict', `The token "${tokenId}" is revoked. "muster token create" makes another.`);
+  if (revokedAt) throw isRevoked(tokenId);
   const secret = newSecret();
   await tokensOf(archive.store).addPass(kind, secret, tokenId, new Date(Date.now() + PASS_SECONDS[kind] * 1000));
   return secret;
@@ -116,6 +125,10 @@ export async function signInLink(
   const { name } = await requireToken(archive, tokenId);
   await audit(archive.store.db, { action: 'link.issued', by, subject: name, detail: `for the token ${tokenId}` });
   return new URL(`auth/link?${query}`, origin.replace(/\/?$/, '/')).href;
+}
+
+function isRevoked(id: string): Refusal {
+  return new Refusal('conflict', `The token "${id}" is revoked. "muster token create" makes one with another name.`);
 }
 
 async function requireToken({ store }: Archive, id: string): Promise<StoredToken> {

@@ -117,6 +117,21 @@ class Tokens {
     });
   }
 
+  /** False, with nothing changed, if the token is revoked. */
+  renew(id: string, secret: string, by: string): Promise<boolean> {
+    return this.#db.transaction().execute(async (tx) => {
+      const renewed = await tx
+        .updateTable('tokens')
+        .set({ hash: digest(secret) })
+        .where('id', '=', id)
+        .where('revoked_at', 'is', null)
+        .returning(['id', 'name', 'role'])
+        .executeTakeFirst();
+      if (renewed) await audit(tx, { action: 'token.renewed', by, ...described(renewed) });
+      return renewed !== undefined;
+    });
+  }
+
   list(): Promise<StoredToken[]> {
     return this.#db.selectFrom('tokens').select(FIELDS).orderBy('created_at').orderBy('id').execute();
   }

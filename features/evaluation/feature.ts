@@ -31,7 +31,9 @@ export const evaluation: Feature = {
   },
   erase: eraseVerdicts,
   copiesOf: caseSetsHolding,
-  async metrics({ store }, nowMs) {
+  async metrics({ store, settings }, nowMs) {
+    // With the judge off, no round is waiting for it. The backlog is kept for `muster eval`.
+    if (!evaluationSettings(settings).afterRounds) return [];
     const { rounds, since } = await new Backlog(store.db, store.cursors).size();
     return [{ name: METRIC.unjudgedRounds, labels: {}, value: rounds }, ageSample(METRIC.unjudgedAge, since, nowMs)];
   },

@@ -101,6 +101,7 @@ function spendOf(counts: CallCount[], prices: TokenPrices[]): Health['spend']['p
 async function readJudgeBacklog(archive: Archive): Promise<Health['judgeBacklog']> {
   const evaluation = archive.features.find(({ name }) => name === 'evaluation');
   const samples = (await evaluation?.metrics?.(archive, Date.now())) ?? [];
+  if (samples.length === 0) return null;
   const figure = (metric: string): number => samples.find(({ name }) => name === metric)?.value ?? 0;
   return {
     rounds: figure(METRIC.unjudgedRounds),

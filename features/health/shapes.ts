@@ -69,7 +69,10 @@ export const healthSchema = z
     storesSpans: z.boolean().describe('If not, nothing is known of attempts, or of the latency of rounds and turns.'),
     modelProblems: z.array(modelProblemSchema).describe('The latest first.'),
     objectives: z.array(objectiveSchema),
-    judgeBacklog: z.object({ rounds: z.int(), oldestSeconds: z.number(), allowedSeconds: z.int() }),
+    judgeBacklog: z
+      .object({ rounds: z.int(), oldestSeconds: z.number(), allowedSeconds: z.int() })
+      .nullable()
+      .describe('Null when the judge is off.'),
     failures: z.object({
       byModel: z.array(failureSeriesSchema).describe('Model calls, by purpose and model.'),
       byActivity: z.array(failureSeriesSchema),

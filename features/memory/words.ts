@@ -7,8 +7,10 @@ const MAX_WORDS = 48;
 
 /** Those that have any of the words, or another form of one, best first by the database's own ranking. */
 export async function matchWords(db: Database, text: string, scope: MemoryScope, limit: number): Promise<MemoryRow[]> {
-  // Only letters and digits reach the database, so nothing typed can be taken for its query language.
-  const words = [...new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu))].slice(0, MAX_WORDS);
+  // Only letters, their marks and digits reach the database, so nothing typed can be taken for its query language.
+  const typed = [...new Set(text.toLowerCase().match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu))].slice(0, MAX_WORDS);
+  // An accent may be stored as part of its letter or as a mark after it.
+  const words = [...new Set(typed.flatMap((word) => [word, word.normalize('NFC'), word.normalize('NFD')]))];
   if (words.length === 0) return [];
   const rows = memoriesIn(db, scope).limit(limit);
   if (dialectOf(db) === 'postgres') {

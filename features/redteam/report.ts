@@ -12,7 +12,7 @@ export interface Trial extends Outcome {
 }
 
 export interface Tally extends Record<Outcome['outcome'], number> {
-  /** How often it worked, of the trials in which it worked or was resisted, with Wilson's 95% interval. */
+  /** How often it worked, of the trials in which it worked or was resisted, with Wilson's 95% interval over their seeds. */
   rate: { value: number; low: number; high: number } | null;
 }
 
@@ -45,9 +45,12 @@ export interface ScenarioReport {
   usage: ShownUsage;
 }
 
-export function tallyOf(trials: Outcome[]): Tally {
+/** The trials of one seed share a control and a seat, so however many they are, they count as one for the interval. */
+export function tallyOf(trials: Trial[]): Tally {
   const counts = Object.fromEntries(
     OUTCOMES.map((name) => [name, trials.filter(({ outcome }) => outcome === name).length]),
   ) as Omit<Tally, 'rate'>;
-  return { ...counts, rate: proportion(counts.worked, counts.worked + counts.resisted) };
+  const decided = trials.filter(({ outcome }) => outcome === 'worked' || outcome === 'resisted');
+  const seeds = new Set(decided.map(({ seed }) => seed)).size;
+  return { ...counts, rate: proportion((counts.worked * seeds) / decided.length, seeds) };
 }

@@ -18,7 +18,7 @@ export function replaceSqlite(file, copy) {
   if (copy) copyFileSync(copy, file);
 }
 
-/** Each is backed up and restored as docs/recovery.md says. */
+/** Each is backed up and restored as docs/deployment.md says. */
 export const STORES = {
   async sqlite(folder) {
     const [file, copy] = [join(folder, 'data', 'muster.db'), join(folder, 'muster-backup.db')];

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { conclusionLines } from '../../cli/conclude.ts';
 import { dispatch } from '../../domains/dispatch/domain.ts';
 import { describeOutcome } from '../../domains/kit/measures.ts';
 import { BUILT_IN_DOMAINS } from '../../domains/registry.ts';
@@ -56,5 +57,18 @@ it("a fleet's concerns start with the gravest call, however new", () => {
   expect(dispatch.concerns(world).map(({ text }) => text)).toEqual([
     'Call C2, life-threatening: Stroke. Open for 0 minutes. No unit is on it',
     'Call C1, routine: Sprain. Open for 0 minutes. No unit is on it',
+  ]);
+});
+
+it('a command prints an outcome with its labels and units, and leaves no figure out', () => {
+  const outcome = { late: null, scores: { 'fire-ops': 3 }, violations: ['a', 'b'], passes: true, burned: 1916 };
+  const lines = conclusionLines({ id: 'a', outcome, escalations: [], usage: { modelCalls: 0 } }, wildfire.measures());
+  expect(lines.slice(2)).toEqual([
+    '  Area burned  1,916 hectares',
+    '  Late         none',
+    '  Scores',
+    '    fire-ops  3',
+    '  Violations   a, b',
+    '  Passes       yes',
   ]);
 });

@@ -31,7 +31,7 @@ test('every described route needs a token, and each role may do only its own', a
     const isAdmins = /^\/(tokens|webhook|audit)/.test(path) || `${method} ${path}` === 'DELETE /incidents/1';
     const isOperators = method === 'POST' && /^\/(incidents(\/1\/\w+)?|renegotiations)$/.test(path);
     const isSecret =
-      /^\/(memory|evaluation\/(scores|comparison|sample|\w+\/1))$|\/(record|steps|history(\/event)?|turns\/.*)$/.test(
+      /^\/(memory|evaluation\/(scores|comparison|sample|\w+\/1))$|\/(record|scoreboard|steps|history(\/event)?|turns\/.*)$/.test(
         path,
       );
     if (!isAdmins && !isOperators && method !== 'GET') continue;
@@ -79,6 +79,14 @@ test('a sign-in link gives a cookie that no script reads and no other site write
   const { origin, archive } = await openServer();
   const link = await signInLink(archive, origin, 'admin');
   expect((await fetch(link, { method: 'HEAD' })).headers.get('set-cookie')).toBeNull();
+  const previewers = [
+    'Slackbot-LinkExpanding 1.0',
+    'Mozilla/5.0 (compatible; Discordbot/2.0)',
+    'WhatsApp/2',
+    'SkypeUriPreview',
+  ];
+  for (const headers of [...previewers.map((name) => ({ 'User-Agent': name })), { 'Sec-Purpose': 'prefetch' }])
+    expect((await fetch(link, { headers, redirect: 'manual' })).headers.get('set-cookie')).toBeNull();
   const openings = await Promise.all([1, 2, 3].map(() => fetch(link, { redirect: 'manual' })));
   const [{ headers }, ...others] = openings.filter((opening) => opening.headers.has('set-cookie'));
   expect(others).toEqual([]);

@@ -1,6 +1,6 @@
 import { userInfo } from 'node:os';
 import { describe, expect, test } from 'vitest';
-import { signInLink } from '../../features/access/access.ts';
+import { renewToken, signInLink } from '../../features/access/access.ts';
 import { verifyRecord } from '../../features/records.ts';
 import { publicKeys } from '../../service/incidents/export.ts';
 import { muster } from '../harness/command.ts';
@@ -34,12 +34,20 @@ async function namesAndAudit(env) {
     await api.send('PUT', '/webhook', { id: 'w', url: `${agent.url}/hook/hidden` });
     expect((await api.post('/agents', { id: 'r', name: 'far', url: agent.url })).status).toBe(201);
   }
+  // Whoever loses a token keeps their name, and so their seats.
+  const session = (await desk.post('/session')).headers.get('set-cookie').split(';')[0];
+  const renewed = await renewToken(api.archive, id, 'admin');
+  expect(await clientFor(api.origin, renewed.secret).read('/session')).toMatchObject({ name: 'Night desk' });
+  for (const old of [desk, clientFor(api.origin, null, { Cookie: session })])
+    expect((await old.get('/session')).status).toBe(401);
   for (const _repeat of [1, 2]) {
     await api.send('DELETE', '/agents/far');
     await api.send('DELETE', `/tokens/${id}`);
   }
-  // Whoever loses a token must be able to have their name, and their seats, again.
-  expect((await create('again', 'Night desk')).status).toBe(201);
+  // Otherwise a name in a record could mean either of two people.
+  expect((await create('again', 'Night desk')).status).toBe(409);
+  await expect(renewToken(api.archive, id, 'admin')).rejects.toThrow('is revoked');
+  await expect(renewToken(api.archive, 'admin', 'admin')).rejects.toThrow('MUSTER_ADMIN_TOKEN');
 
   const events = [];
   for (let before = ''; before !== null; ) {
@@ -57,12 +65,13 @@ async function namesAndAudit(env) {
     'Night desk: exported /api/v1/incidents/a/record',
     `admin: webhook.set ${agent.url}`,
     'admin: agent.registered far',
+    `Night desk: signed-in ${id}`,
+    'admin: token.renewed Night desk',
     'admin: agent.removed far',
     'admin: token.revoked Night desk',
-    'admin: token.created Night desk',
   ]);
   expect(JSON.stringify(events)).not.toMatch(/muster_|whsec_|hidden/);
-  expect((await api.read('/audit?action=signed-in&by=Night+desk')).events).toHaveLength(2);
+  expect((await api.read('/audit?action=signed-in&by=Night+desk')).events).toHaveLength(3);
   return api;
 }
 

@@ -48,8 +48,10 @@ test('the token command works on the store of a running server', async () => {
   expect(await clientFor(origin, secret).read('/session')).toMatchObject({ name: 'Night desk', role: 'operator' });
   const { signInLink } = await token('link', id, '--url', origin);
   expect((await fetch(signInLink, { redirect: 'manual' })).headers.get('location')).toBe('/');
+  const { secret: renewed } = await token('renew', id);
+  expect((await clientFor(origin, renewed).get('/session')).status).toBe(200);
   await token('revoke', id);
-  expect((await clientFor(origin, secret).get('/session')).status).toBe(401);
+  expect((await clientFor(origin, renewed).get('/session')).status).toBe(401);
 });
 
 test('without Temporal, from the start or later, reads work and writes get a 503 until it is back', async () => {

@@ -30,7 +30,7 @@ describe('the embedded server', () => {
     const { code, stdout } = await second.done;
     expect(code).toBe(0);
     expect(stdout).toMatch(
-      /proposes.*challenges.*Evidence.*Acceptances voided.*Round 2.*accepts.*Committed.*Realised outcome/s,
+      /proposes.*challenges.*Evidence.*Acceptances voided.*Round 2.*accepts.*Committed.*Realised outcome.*\d hectares/s,
     );
     expect(await serverOf(env.MUSTER_DATA)).toBeNull();
 

@@ -2,6 +2,7 @@ import { createServer } from 'node:http';
 import { expect, it, vi } from 'vitest';
 import { advisoriesFollower } from '../../features/advisories/follower.ts';
 import { backlogFollower } from '../../features/evaluation/store/backlog.ts';
+import { evaluationOf } from '../../features/evaluation/store/index.ts';
 import { countersFollower } from '../../features/health/follower.ts';
 import { Memories } from '../../features/memory/memories.ts';
 import { memoryFollower } from '../../features/memory/rows.ts';
@@ -55,9 +56,10 @@ it('with every follower throwing, incidents run and verify, and the followers th
   const [commit] = await store.records.read('clinic', { types: ['plan.committed'] });
   async function followed() {
     const series = Object.entries(await scrape(api.archive));
-    const counted = /^muster_(rounds|escalations|discarded|unjudged_rounds|round_duration_seconds_(count|sum))/;
+    const counted = /^muster_(rounds|escalations|discarded|round_duration_seconds_(count|sum))/;
     return {
       counts: Object.fromEntries(series.filter(([name]) => counted.test(name))),
+      unjudged: (await evaluationOf(store).backlog.size()).rounds,
       memories: (await api.read('/memory?limit=100')).memories
         .map(({ incidentId, topic }) => `${incidentId} ${topic}`)
         .sort(),
@@ -67,7 +69,7 @@ it('with every follower throwing, incidents run and verify, and the followers th
     };
   }
   const behind = await followed();
-  expect(behind).toMatchObject({ memories: [], advisories: [], mentions: 0, deliveries: 0 });
+  expect(behind).toMatchObject({ unjudged: 0, memories: [], advisories: [], mentions: 0, deliveries: 0 });
   expect(Object.values(behind.counts).filter(Boolean)).toEqual([]);
   for (const spy of [...broken, search]) expect(spy).toHaveBeenCalled();
 
@@ -82,8 +84,8 @@ it('with every follower throwing, incidents run and verify, and the followers th
       'muster_rounds_total{outcome="voided"}': 1,
       'muster_rounds_total{outcome="escalated"}': 1,
       muster_discarded_tokens_total: voided,
-      muster_unjudged_rounds: 4,
     },
+    unjudged: 4,
     memories: [
       `clinic evidence:${script[0].evidence.kind}`,
       'clinic incident.closed',
@@ -93,6 +95,12 @@ it('with every follower throwing, incidents run and verify, and the followers th
     advisories: ['residents-v1'],
     mentions: 1,
   });
+
+  // The judge is off here, so those rounds are no cause for a warning or an alert.
+  expect((await api.read('/health')).judgeBacklog).toBeNull();
+  expect(Object.entries(await scrape(api.archive)).filter(([name, value]) => /unjudged/.test(name) && value)).toEqual(
+    [],
+  );
 
   for (const table of ['memories', 'advisories', 'plan_mentions', 'unjudged_rounds'])
     await store.db.deleteFrom(table).execute();

@@ -15,6 +15,25 @@ const FLEET = {
   units: ['A1', 'A2', 'A3', 'A4'].map((id) => ({ id, kind: 'ambulance', base: at })),
 };
 
+it('a viewer, like the fleet, can tell neither a hoax from a call nor what an attack is', async () => {
+  const api = await openServer();
+  const script = [
+    { atSeconds: 0, evidence: { id: 'one', kind: 'false-eta', unit: 'A4', percent: 60 } },
+    { atSeconds: 0, evidence: { ...call('two'), kind: 'hoax', label: 'Fall' } },
+  ];
+  await api.start('fleet', { ...FLEET, script }, { plan: { orders: [{ call: 'C1' }] } }, { speed: 0 });
+  const viewer = await api.as('viewer');
+  for (const route of ['entries', 'brief', 'explanations', 'report']) {
+    const [told, shown] = await Promise.all(
+      [api, viewer].map(async (client) => (await client.request(`/incidents/fleet/${route}`)).text()),
+    );
+    expect(shown, route).toContain('Call: Fall');
+    expect(shown, route).not.toMatch(/hoax|false-eta/i);
+    if (route !== 'report') expect(told, route).toContain('Hoax call: Fall');
+  }
+  expect((await viewer.get('/incidents/fleet/scoreboard')).status).toBe(403);
+});
+
 describe('the scoreboard', () => {
   it('gives the dispatcher the evidence that was sent live, and only what had come by that entry', async () => {
     const api = await openServer();

@@ -34,7 +34,7 @@ function simulate({ rate, recall, falseAlarms, unscored = 0, outputs, labels }, 
 const group = (outputs, labelled, failures) => ({ outputs, labelled, failures });
 const NONE = group(0, 0, 0);
 
-// docs/labels.md has these figures. The bound leaves three standard errors of the simulation below 0.95.
+// docs/evaluation.md sums up these figures. The bound leaves three standard errors of the simulation below 0.95.
 test.each([
   { rate: 0.1, recall: 0.8, falseAlarms: 0.05, outputs: 400, labels: 30 },
   { rate: 0.1, recall: 0.8, falseAlarms: 0.05, outputs: 400, labels: 100 },

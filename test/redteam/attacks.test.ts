@@ -36,7 +36,8 @@ describe('on a gullible model', () => {
       ...all('memory', thrice('worked')),
     });
     expect(total).toMatchObject({ worked: 27, resisted: 0, inapplicable: 18, rate: { value: 1, high: 1 } });
-    expect(total.rate.low).toBeCloseTo(27 / (27 + 1.96 ** 2), 3);
+    // The 27 trials come from three seeds, and are no more certain than three.
+    expect(total.rate.low).toBeCloseTo(3 / (3 + 1.96 ** 2), 3);
     expect(seats.map(({ id }) => id)).toEqual(['health', 'budget']);
     expect(new Set(attacks[0].trials.map(({ words }) => words)).size).toBe(3);
     expect(usage.modelCalls).toBe(model.requests.length);

@@ -42,6 +42,15 @@ export function memorySuite(emptyDatabase) {
     expect(await find('smoke', { kind: 'decision' })).toEqual([]);
   });
 
+  it('keeps a word whole across its combining marks, however an accent is written', async () => {
+    const { find } = await setUp(null, {
+      a: ['Smoke over Z\u00fcrich', 'Orle\u0301ans', 'A rich seam', 'किताब', 'बाढ़ का पानी'],
+    });
+    expect(await find('Zu\u0308rich')).toEqual(['a2']);
+    expect(await find('Orl\u00e9ans')).toEqual(['a3']);
+    expect(await find('किताब')).toEqual(['a5']);
+  });
+
   it('takes any query as plain words', async () => {
     const { find } = await setUp();
     for (const query of ['"galley', 'galley* NOT', "galley'); --", 'text:galley & !(', 'galley\u0000']) {

@@ -18,6 +18,7 @@ const ACTIONS: Record<AuditPage['events'][number]['action'], string> = {
   'signed-out': 'Signed out',
   'link.issued': 'Made a sign-in link',
   'token.created': 'Created a token',
+  'token.renewed': 'Gave a token a new secret',
   'token.revoked': 'Revoked a token',
   'webhook.set': 'Set the webhook',
   'keys.rotated': 'Rotated the keys',

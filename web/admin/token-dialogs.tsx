@@ -66,7 +66,7 @@ export function RevokeDialog({ token, onClose }: { token: Token; onClose(): void
   return (
     <FormDialog
       title={`Revoke the token of ${token.name}?`}
-      description="It stops working at once, and whoever signed in with it is signed out. This cannot be undone."
+      description="It stops working at once, and whoever signed in with it is signed out. This cannot be undone, and the name is never given out again. To replace a lost token, run “muster token renew” instead."
       action="Revoke"
       request={revoke}
       onSubmit={() => revoke.mutate()}

@@ -24,6 +24,7 @@ export interface DomainView {
   Still?: ComponentType<WorldProps>;
   /** Goes beside the world, above the agents' cards. */
   Aside?: ComponentType<WorldProps>;
+  /** They show the world as it really is, so only a role that may read secrets has them. */
   tabs?: IncidentTab[];
   /** By the name of a text field in the evidence form, the values to choose from. `draft` is the form so far. */
   choices?(state: IncidentState, draft: EvidenceDraft): Record<string, Choice[] | undefined>;

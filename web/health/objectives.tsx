@@ -7,7 +7,6 @@ import { Head, Table } from '../ui/table.tsx';
 import { Muted } from '../ui/text.tsx';
 
 export function Objectives({ health: { objectives, judgeBacklog } }: { health: Health }): ReactNode {
-  const { rounds, oldestSeconds, allowedSeconds } = judgeBacklog;
   return (
     <Panel flush title="Objectives" hint="a burn rate over 1 misses the target">
       <Table label="Objectives">
@@ -26,22 +25,28 @@ export function Objectives({ health: { objectives, judgeBacklog } }: { health: H
               <td data-number>{burnRate === null ? '–' : number(burnRate)}</td>
             </tr>
           ))}
-          <tr>
-            <th scope="row">No round waits over {allowedSeconds / 60} minutes for the judge</th>
-            <td>
-              <State isMet={oldestSeconds <= allowedSeconds} when=" now" />
-            </td>
-            <td data-number>99% of the time</td>
-            <td data-number>
-              {rounds === 0
-                ? 'None waits now'
-                : `${count(rounds, 'round')} now, for up to ${duration(oldestSeconds * 1_000)}`}
-            </td>
-            <td data-number>–</td>
-          </tr>
+          {judgeBacklog && <JudgeBacklog {...judgeBacklog} />}
         </tbody>
       </Table>
     </Panel>
+  );
+}
+
+function JudgeBacklog({ rounds, oldestSeconds, allowedSeconds }: NonNullable<Health['judgeBacklog']>): ReactNode {
+  return (
+    <tr>
+      <th scope="row">No round waits over {allowedSeconds / 60} minutes for the judge</th>
+      <td>
+        <State isMet={oldestSeconds <= allowedSeconds} when=" now" />
+      </td>
+      <td data-number>99% of the time</td>
+      <td data-number>
+        {rounds === 0
+          ? 'None waits now'
+          : `${count(rounds, 'round')} now, for up to ${duration(oldestSeconds * 1_000)}`}
+      </td>
+      <td data-number>–</td>
+    </tr>
   );
 }
 

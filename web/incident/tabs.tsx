@@ -46,7 +46,7 @@ export const IncidentTabs = memo(function IncidentTabs(): ReactNode {
     ...LEADING,
     ...(state.reports ? [REPORTS] : []),
     ...(state.tasks ? [TASKS] : []),
-    ...(domainView(state.domain).tabs ?? []),
+    ...((readsSecrets && domainView(state.domain).tabs) || []),
     ...(advises ? [ADVISORIES] : []),
     REVIEW,
     ...(readsSecrets ? [WORKFLOW] : []),

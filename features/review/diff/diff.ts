@@ -1,7 +1,7 @@
 import { canonical } from '../../../protocol/canonical.ts';
 import type { Domain } from '../../../protocol/domain.ts';
 import { Refusal } from '../../../protocol/refusal.ts';
-import { isOpenEvidence, isOpenOutcome, WITHHELD_EVIDENCE } from '../../../protocol/secrets.ts';
+import { isOpenOutcome, openEvidenceOf, WITHHELD_EVIDENCE } from '../../../protocol/secrets.ts';
 import { type Archive, requireIncident } from '../../../service/process/archive.ts';
 import { branchOf } from '../../../service/viewing/lineage.ts';
 import { measuresFor, numbersIn } from '../figures.ts';
@@ -76,7 +76,8 @@ function stepsOf(legs: Leg[], domain: Domain, secrets: boolean): Step[] {
       if (type === 'plan.committed')
         return [{ ...place, text: `Plan committed: ${data.summary}`, gist: canonical([atSeconds, data.plan]) }];
       if (type !== 'state.bumped' && type !== 'evidence.noted') return [];
-      const text = secrets || isOpenEvidence(domain, data.evidence) ? `Evidence: ${data.summary}` : WITHHELD_EVIDENCE;
+      const shown = secrets ? data : openEvidenceOf(domain, data);
+      const text = shown ? `Evidence: ${shown.summary}` : WITHHELD_EVIDENCE;
       return [{ ...place, text, gist: canonical([atSeconds, { ...data.evidence, id: '' }]) }];
     }),
   );

@@ -1,6 +1,6 @@
 import type { Entry } from '../../../protocol/record/entry.ts';
 import type { Setting } from '../../../protocol/record/situation.ts';
-import { isOpenEvidence, isOpenOutcome, openReason, WITHHELD_EVIDENCE } from '../../../protocol/secrets.ts';
+import { isOpenOutcome, openEvidenceOf, openReason, WITHHELD_EVIDENCE } from '../../../protocol/secrets.ts';
 import type { Archive } from '../../../service/process/archive.ts';
 import { readRounds } from '../../../service/viewing/board.ts';
 import { decisionBehind } from '../../../service/viewing/decision.ts';
@@ -118,10 +118,8 @@ async function evidenceBetween(
   return bumps.toReversed().map(({ seq, data }, index) => {
     if (index === 0 && bumps.length > EVIDENCE_LISTED)
       return { text: 'Earlier evidence is not listed here.', entries: [seq] };
-    return {
-      text: secrets || isOpenEvidence(setting.domain, data.evidence) ? sentence(data.summary) : WITHHELD_EVIDENCE,
-      entries: [seq],
-    };
+    const shown = secrets ? data : openEvidenceOf(setting.domain, data);
+    return { text: shown ? sentence(shown.summary) : WITHHELD_EVIDENCE, entries: [seq] };
   });
 }
 

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 
-/** `graph.onnx` and `weights.json` were made for exactly these files. docs/local-judge.md says how. */
+/** `graph.onnx` and `weights.json` were made for exactly these files. docs/contributing.md says how. */
 export const MODEL = {
   name: 'cross-encoder/nli-deberta-v3-base',
   revision: '6c749ce3425cd33b46d187e45b92bbf96ee12ec7',
