@@ -8,6 +8,14 @@ export type ActivityCall<Request> = Request & { call: string };
 export interface Answer<Result> {
   call: string;
   result: Result;
+  /** Of a local activity, whose request is in no history: where in a round it worked. */
+  place?: object;
+}
+
+/** The answer of a local activity that leaves its work to an ordinary one. */
+export interface Declining {
+  call: string;
+  declined: true;
 }
 
 /** The details of the only failures that a workflow acts on. After any other it ends, and the incident resumes. */

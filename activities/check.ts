@@ -12,6 +12,7 @@ import type { WriterPosition } from '../protocol/record/writer.ts';
 import { acceptorsOf } from '../protocol/tally.ts';
 import { checkJob } from '../simulator/checks.ts';
 import type { Store } from '../store/store.ts';
+import { declineIfUnfit } from './decline.ts';
 import type { Dependencies } from './dependencies.ts';
 import { isLastFault } from './failures.ts';
 
@@ -28,6 +29,7 @@ export async function check(
   const { store, simulators } = dependencies;
   const tip = await store.records.requireTip(incidentId);
   checkPosition(tip, writer);
+  await declineIfUnfit(dependencies, incidentId, tip);
   if (given.type === 'gate') await requireAgreement(store, incidentId, tip, given.planHashes);
   if (given.type === 'gate' || given.type === 'decision') {
     const edition = simulators.editionOf(await store.ledgers.at(incidentId, tip));

@@ -1,11 +1,12 @@
-import { ApplicationFailure } from '@temporalio/activity';
+import { ApplicationFailure, Context } from '@temporalio/activity';
 import type { Finding } from '../protocol/checks/findings.ts';
 import type { Batch } from '../protocol/record/entry.ts';
 import type { StepFact } from '../protocol/reducers/turn.ts';
 import type { Move } from '../protocol/tally.ts';
 import { awaitPerson, type PersonRequest } from './await-person.ts';
-import type { ActivityCall, Answer } from './calls.ts';
+import type { ActivityCall, Answer, Declining } from './calls.ts';
 import { type CheckRequest, check } from './check.ts';
+import { Declined } from './decline.ts';
 import type { Dependencies } from './dependencies.ts';
 import { failureOf } from './failures.ts';
 import { HEARTBEAT_MS, STEP_HEARTBEAT_MS, withHeartbeat } from './heartbeat.ts';
@@ -59,7 +60,7 @@ export function createActivities(dependencies: Dependencies, ofFeatures: object 
 function answering(activities: Activities): object {
   const wrapped = Object.entries(activities).map(([name, activity]) => [
     name,
-    async (given: ActivityCall<object> | undefined): Promise<Answer<unknown>> => {
+    async (given: ActivityCall<object> | undefined): Promise<Answer<unknown> | Declining> => {
       if (!given)
         throw ApplicationFailure.create({
           type: 'unsealed',
@@ -69,8 +70,12 @@ function answering(activities: Activities): object {
         });
       const { call, ...request } = given;
       try {
-        return { call, result: await activity(request) };
+        const result = await activity(request);
+        if (!Context.current().info.isLocal) return { call, result };
+        const { round, exchange, agent, step } = request as Partial<StepRequest>;
+        return { call, result, place: { round, exchange, agent, step } };
       } catch (error) {
+        if (error instanceof Declined) return { call, declined: true };
         throw failureOf(error, call);
       }
     },

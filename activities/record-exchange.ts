@@ -10,6 +10,7 @@ import type { Move } from '../protocol/tally.ts';
 import { admitJob } from '../simulator/checks.ts';
 import type { ExchangeKey } from '../store/steps.ts';
 import type { Store } from '../store/store.ts';
+import { declineIfUnfit } from './decline.ts';
 import type { Dependencies } from './dependencies.ts';
 
 export interface ExchangeRequest extends ExchangeKey {
@@ -30,10 +31,12 @@ export async function recordExchange(dependencies: Dependencies, request: Exchan
   return entries?.flatMap((entry) => moveOf(entry) ?? []) ?? null;
 }
 
-async function writeExchange({ store, simulators }: Dependencies, request: ExchangeRequest): Promise<Entry[] | null> {
+async function writeExchange(dependencies: Dependencies, request: ExchangeRequest): Promise<Entry[] | null> {
+  const { store, simulators } = dependencies;
   const { incidentId, round, exchange, epoch } = request;
   const at = await tipAtExchange(store, request);
   if (!at) return null;
+  await declineIfUnfit(dependencies, incidentId, at);
   const steps = await store.steps.finished({ incidentId, round, exchange });
   const late = exchange > 1 ? await store.steps.late(request) : [];
   const turns = request.turns.map(({ agent, steps: last, failure }): SentTurn => {

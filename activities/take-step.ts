@@ -1,5 +1,6 @@
 import { ApplicationFailure, Context } from '@temporalio/activity';
 import { TryAgain } from '../agents/agent.ts';
+import { rulesAgent, takeRulesTurn } from '../agents/rules/agent.ts';
 import { jsonBytes } from '../protocol/canonical.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import type { Memory } from '../protocol/recall.ts';
@@ -12,6 +13,7 @@ import { viewJob } from '../simulator/tools.ts';
 import { toolsInPool } from '../simulator/use-tools.ts';
 import type { StepKey } from '../store/steps.ts';
 import { AttemptJournal } from './attempt-journal.ts';
+import { declineIfLocal, declineIfUnfit } from './decline.ts';
 import type { Dependencies } from './dependencies.ts';
 import { tipAtExchange } from './record-exchange.ts';
 import { countFailure, isNotTheAgents, totalOf } from './step-failure.ts';
@@ -50,10 +52,14 @@ export async function takeStep(dependencies: Dependencies, request: StepRequest)
   const at = await tipAtExchange(store, request);
   if (!at) return factOfStep(failed('abandoned', 'The exchange had ended before this step began.'), 0);
   if (earlier.length < request.step - 1) throw new OutOfStep('The store lacks the earlier steps of this turn.');
+  await declineIfUnfit(dependencies, request.incidentId, at);
+  // Any other agent may do more than compute, and so must not be cut short and asked again.
+  if (dependencies.agents.rules !== rulesAgent) declineIfLocal();
   const setting = await dependencies.simulators.setting(request.incidentId, at);
   const transcript = earlier.flatMap(({ result }) => (result.outcome === 'continue' ? result.transcript : []));
   const { step, activeMs } = await attempt(dependencies, { request, at, setting, transcript });
-  const stored = await store.steps.finish(request, withinLimits(step), activeMs);
+  // Only a rule agent's step is local, and the write of its exchange takes it to the disk.
+  const stored = await store.steps.finish(request, withinLimits(step), activeMs, Context.current().info.isLocal);
   return factOfStep(stored.result, stored.activeMs);
 }
 
@@ -107,9 +113,11 @@ async function askInTime(
     { agent: request.agent, recalled },
     { at, signal: cancellationSignal },
   ];
-  const view = await clock.pauseFor(simulators.run(viewJob, incidentId, speaker, options));
   const { secret } = await clock.pauseFor(store.keyrings.of(opening));
   const useTools = toolsInPool(simulators, incidentId, { ...speaker, secret }, options);
+  // Its whole turn runs in the simulator's thread, which has the view.
+  if (agent === rulesAgent) return clock.pauseFor(takeRulesTurn(useTools));
+  const view = await clock.pauseFor(simulators.run(viewJob, incidentId, speaker, options));
   const overdue = new Promise<null>((resolve) => clock.signal.addEventListener('abort', () => resolve(null)));
   const reply = agent.step(view, transcript, {
     domain,

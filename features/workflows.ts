@@ -1,13 +1,11 @@
 import type { ReducerState } from '../protocol/reducers/incident/state.ts';
 import { runIncident } from '../workflows/incident.ts';
 import { advisoryHooks } from './advisories/workflow.ts';
-import { evaluationHooks } from './evaluation/workflow.ts';
 
 // Mounts the features' workflow code. Temporal knows a workflow by the name under which it is exported here.
 
 export { round } from '../workflows/round.ts';
-export { evaluation } from './evaluation/workflow.ts';
 
 export function incident(carried: ReducerState): Promise<void> {
-  return runIncident(carried, { advisories: advisoryHooks, evaluation: evaluationHooks });
+  return runIncident(carried, { advisories: advisoryHooks });
 }

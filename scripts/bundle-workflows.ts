@@ -8,6 +8,13 @@ const { code } = await bundleWorkflowCode({
   workflowsPath: packagePath('dist', 'features', 'workflows.js'),
   workflowInterceptorModules: [packagePath('dist', 'workflows', 'tracing.js')],
   failureConverterPath: packagePath('dist', 'workflows', 'failure-converter.js'),
+  // Each workflow would else evaluate and keep its own copy of these. They hold no state, and are frozen.
+  preloadModules: [
+    '@opentelemetry/semantic-conventions',
+    packagePath('dist', 'otel', 'names.js'),
+    packagePath('dist', 'protocol', 'reducers', 'incident', 'reduce.js'),
+    packagePath('dist', 'protocol', 'reducers', 'round.js'),
+  ],
   logger: new DefaultLogger('WARN'),
 });
 await writeFile(WORKFLOW_BUNDLE_PATH, code);

@@ -20,6 +20,7 @@ import { SimulatorFault, SimulatorUnavailable, UnreadableRecord } from './faults
 import { Asker, type Edition } from './outside/asker.ts';
 import { answerOn } from './outside/blocking.ts';
 import { JobQueue, LANES_REMEMBERED, THREADS } from './queue.ts';
+import { Unclaimed } from './unclaimed.ts';
 import type { StoreQuestion, ThreadResult, ThreadSetup, ThreadTask } from './wire.ts';
 
 const ROOT = dirname(createRequire(import.meta.url).resolve('muster/package.json'));
@@ -54,6 +55,7 @@ export class Simulators {
   readonly #queue = new JobQueue();
   /** The thread that each lane last used, which has its world and its forecasts at hand. */
   readonly #lastThread = new LRUCache<string, number>({ max: LANES_REMEMBERED });
+  readonly #unclaimed = new Unclaimed();
   readonly #settings = new WeakMap<object, Setting>();
   #pool: Promise<Piscina<ThreadTask, ThreadResult>> | undefined;
 
@@ -137,7 +139,10 @@ export class Simulators {
   ): Promise<Output> {
     const key = `${lane}/${task.incidentId}`;
     const forecasts = (questions: Questions): Promise<Answer[]> => this.#forecasts(task, questions, lane, signal);
-    const result = await this.#queue.run(key, task.name, signal, () => this.#sendToAbleThread(task, key, forecasts));
+    const send = (): Promise<ThreadResult> => this.#sendToAbleThread(task, key, forecasts);
+    // A job of an outside simulator ends with its caller's wait, so it leaves nothing to keep.
+    const job = task.outside ? send : () => this.#unclaimed.resultOf(key, task, signal, send);
+    const result = await this.#queue.run(key, task.name, signal, job);
     if ('output' in result) return result.output as Output;
     const { failure, message, stack } = result;
     if (failure === 'other-version') throw new Error(message);

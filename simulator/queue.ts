@@ -2,6 +2,9 @@ import { availableParallelism } from 'node:os';
 import { LRUCache } from 'lru-cache';
 import pLimit, { type LimitFunction } from 'p-limit';
 
+/** A thread takes 50 MB and half a second to start, so brief jobs have no more of them than there are cores. */
+const BRIEF_AT_ONCE = Math.min(availableParallelism(), 6);
+const BRIEF_MS = 250;
 const AT_ONCE = Math.min(availableParallelism(), 6) + 2;
 /** Quick jobs, jobs that are known to be slow, and jobs that turn out so each have a share. */
 export const THREADS = 3 * AT_ONCE;
@@ -12,6 +15,7 @@ export const LANES_REMEMBERED = 2_000;
 export class JobQueue {
   readonly #lanes = new Map<string, LimitFunction>();
   readonly #threads = pLimit(THREADS);
+  readonly #brief = pLimit(BRIEF_AT_ONCE);
   readonly #quick = pLimit(AT_ONCE);
   readonly #slow = pLimit(AT_ONCE);
   /** Each is a kind of job in a lane, which was slow the last time. */
@@ -42,18 +46,28 @@ export class JobQueue {
   }
 
   #inShare<Result>(kind: string, job: () => Promise<Result>): Promise<Result> {
-    const timed = (onSlow?: () => void): Promise<Result> =>
+    const timed = (): Promise<Result> =>
       this.#threads(() => {
         this.#slowJobs.delete(kind);
-        const timer = setTimeout(() => {
-          this.#slowJobs.set(kind, true);
-          onSlow?.();
-        }, SLOW_MS);
+        const timer = setTimeout(() => this.#slowJobs.set(kind, true), SLOW_MS);
         return job().finally(() => clearTimeout(timer));
       });
     if (this.#slowJobs.has(kind)) return this.#slow(timed);
     return new Promise((resolve, reject) => {
-      void this.#quick(() => new Promise<void>((giveWay) => timed(giveWay).then(resolve, reject).then(giveWay)));
+      void this.#quick(async () => {
+        const { running } = await this.#brief(async () => {
+          const running = timed().then(resolve, reject);
+          await atMost(BRIEF_MS, running);
+          return { running };
+        });
+        await atMost(SLOW_MS - BRIEF_MS, running);
+      });
     });
   }
+}
+
+async function atMost(ms: number, work: Promise<unknown>): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  await Promise.race([work, new Promise((resolve) => (timer = setTimeout(resolve, ms)))]);
+  clearTimeout(timer);
 }

@@ -1,5 +1,6 @@
 import { BUCKETS_SECONDS, type MetricName } from '../otel/names.ts';
 import type { Database } from './tables.ts';
+import { unsynced } from './unsynced.ts';
 
 /** Scenarios name their own agents and models, so past this many series a metric's new ones are filed as `other`. */
 const SERIES_PER_METRIC = 200;
@@ -38,7 +39,7 @@ export class Counters {
   }
 
   async add(counts: Count[]): Promise<void> {
-    if (counts.length > 0) await this.#db.transaction().execute((tx) => countWithin(tx, counts));
+    if (counts.length > 0) await unsynced(this.#db, (tx) => countWithin(tx, counts));
   }
 
   async read(): Promise<(Count & { since: string })[]> {

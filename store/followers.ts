@@ -4,6 +4,7 @@ import type { Entry, EntryType } from '../protocol/record/entry.ts';
 import { readEntries } from './entries.ts';
 import { StoreUnavailable } from './outage.ts';
 import type { Database, Tables } from './tables.ts';
+import { unsynced } from './unsynced.ts';
 
 const ENTRIES_PER_PAGE = 1_000;
 /** Servers' clocks differ, and a change is dated before it is committed. So searches overlap by this much. */
@@ -116,7 +117,7 @@ export class Cursors {
   }
 
   async #follow(follower: Follower, incident: Page<unknown>['incident'] & { seq: number }): Promise<void> {
-    while ((await this.#db.transaction().execute((tx) => followPage(tx, follower, incident))) < incident.seq) {
+    while ((await unsynced(this.#db, (tx) => followPage(tx, follower, incident))) < incident.seq) {
       // SQLite answers without yielding, and other work must not wait for a long catch-up.
       await yieldToOthers();
     }

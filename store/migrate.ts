@@ -18,6 +18,7 @@ import { up as access } from './migrations/016-access.ts';
 import { up as memorySubjects } from './migrations/017-memory-subjects.ts';
 import { up as forks } from './migrations/018-forks.ts';
 import { up as erasures } from './migrations/019-erasures.ts';
+import { up as judgeQueue } from './migrations/020-judge-queue.ts';
 import type { Database } from './tables.ts';
 
 /** Add to the end. A released migration never changes. */
@@ -41,6 +42,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '017-memory-subjects': { up: memorySubjects },
   '018-forks': { up: forks },
   '019-erasures': { up: erasures },
+  '020-judge-queue': { up: judgeQueue },
 };
 
 /** The caller holds a lock, and has begun a transaction. */

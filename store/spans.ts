@@ -1,7 +1,9 @@
 import type { Expression, ExpressionBuilder, SqlBool } from 'kysely';
 import { OPERATION } from '../otel/names.ts';
+import { insertRows } from './insert-rows.ts';
 import { type Facets, type NewSpan, NUMBER_FACETS, rowOf, type StoredSpan, spanOf, TEXT_FACETS } from './span-row.ts';
 import type { Database, Tables } from './tables.ts';
+import { unsynced } from './unsynced.ts';
 
 /** Keeps a statement's parameters under the limits of both databases. */
 const ROWS_PER_INSERT = 500;
@@ -45,11 +47,8 @@ export class Spans {
   /** A span that is already stored stays as it is. */
   async add(spans: NewSpan[]): Promise<void> {
     for (let start = 0; start < spans.length; start += ROWS_PER_INSERT) {
-      await this.#db
-        .insertInto('spans')
-        .values(spans.slice(start, start + ROWS_PER_INSERT).map(rowOf))
-        .onConflict((conflict) => conflict.doNothing())
-        .execute();
+      const rows = spans.slice(start, start + ROWS_PER_INSERT).map(rowOf);
+      await unsynced(this.#db, (tx) => insertRows(tx, 'spans', rows));
     }
   }
 

@@ -3,6 +3,7 @@ import type { Spend } from '../protocol/reducers/turn.ts';
 import type { Step, Usage } from '../protocol/step.ts';
 import { BUDGETED_TOKENS } from './spending.ts';
 import type { Database, Tables } from './tables.ts';
+import { unsynced } from './unsynced.ts';
 
 export interface ExchangeKey {
   incidentId: string;
@@ -34,9 +35,14 @@ export class Steps {
     this.#db = db;
   }
 
-  /** The first attempt to finish wins, and every attempt gets the winner's result. */
-  async finish(key: StepKey, result: Step, activeMs: number): Promise<StoredStep> {
-    const row = await this.#db
+  /** The first attempt to finish wins, and every attempt gets the winner's result. A step that costs nothing to take again `isRepeatable`. */
+  finish(key: StepKey, result: Step, activeMs: number, isRepeatable = false): Promise<StoredStep> {
+    const finish = (db: Database): Promise<StoredStep> => this.#finish(db, key, result, activeMs);
+    return isRepeatable ? unsynced(this.#db, finish) : finish(this.#db);
+  }
+
+  async #finish(db: Database, key: StepKey, result: Step, activeMs: number): Promise<StoredStep> {
+    const row = await db
       .insertInto('steps')
       .values({
         ...columnsOf(key),

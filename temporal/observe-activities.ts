@@ -1,11 +1,11 @@
 import { type Attributes, trace } from '@opentelemetry/api';
 import { ApplicationFailure, CancelledFailure, Context, type Info } from '@temporalio/activity';
 import type { WorkerPlugin } from '@temporalio/worker';
-import type { Answer } from '../activities/calls.ts';
+import type { Answer, Declining } from '../activities/calls.ts';
 import { reportFault } from '../otel/faults.ts';
 import { log } from '../otel/log.ts';
 import { ERROR_TYPE, GEN_AI, METRIC, MUSTER } from '../otel/names.ts';
-import { router } from '../otel/router.ts';
+import { router, type SpanOutlet } from '../otel/router.ts';
 import type { Telemetry } from '../otel/telemetry.ts';
 import { subjectOf } from '../otel/workflow-id.ts';
 import type { StepFact, TurnFailure } from '../protocol/reducers/turn.ts';
@@ -52,12 +52,17 @@ async function observe(
   const { info, cancellationSignal } = Context.current();
   const place: Place = { ...subjectOf(info.workflowExecution?.workflowId), ...(request as Place | undefined) };
   const span = trace.getActiveSpan()?.setAttribute(MUSTER.activity, info.activityType);
-  const raised = span ? router.adopt(span, telemetry.emit, attributesOf(place, info)) : {};
+  // The ordinary activity that takes over from a local one has the span that matters.
+  let isHandedOver = false;
+  const emit: SpanOutlet = (ended) => void (isHandedOver || telemetry.emit(ended));
+  const raised = span ? router.adopt(span, emit, attributesOf(place, info)) : {};
   // A fork pages nobody, so the failures of its agents are in no count that an alert reads.
   const counter = async (): Promise<Counter> =>
     info.activityType === 'takeStep' && (await isFork(place.incidentId ?? '')) ? { count: () => {} } : telemetry;
   try {
-    const result = await attempt();
+    const result = (await attempt()) as Answer<unknown> | Declining;
+    isHandedOver = 'declined' in result;
+    if (isHandedOver) return result;
     telemetry.count(METRIC.attempts, { activity: info.activityType });
     if (info.activityType !== 'takeStep') return result;
     span?.setAttributes(raised);
@@ -67,6 +72,7 @@ async function observe(
     return { ...answer, result: { ...answer.result, traced: raised } };
   } catch (error) {
     span?.setAttributes(raised);
+    isHandedOver = info.isLocal && cancellationSignal.aborted;
     if (cancellationSignal.aborted || error instanceof CancelledFailure)
       span?.setAttribute(MUSTER.outcome, 'cancelled');
     else noteFailure(await counter(), info, place, error);

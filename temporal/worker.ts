@@ -31,10 +31,10 @@ export const WORKER_TUNING = {
   maxEagerActivityReservationsPerWorkflowTask: 7,
   // How long work waits for a worker that has died before another may take it.
   stickyQueueScheduleToStartTimeout: '1s',
-  // They share one thread, and each one's timeout runs from when it is taken. A worker that took more than it could
+  // Local activities hold these too. They share one thread, and each one's timeout runs from when it is taken. A worker that took more than it could
   // finish in time would have all its work thrown away, and then be given the same again.
-  maxConcurrentWorkflowTaskExecutions: 4,
-  maxCachedWorkflows: 200,
+  maxConcurrentWorkflowTaskExecutions: 8,
+  maxCachedWorkflows: 100,
   shutdownGraceTime: 0,
 } as const satisfies Partial<WorkerOptions>;
 

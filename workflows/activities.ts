@@ -5,7 +5,7 @@ import {
   type UntypedActivities,
   uuid4,
 } from '@temporalio/workflow';
-import type { Answer } from '../activities/calls.ts';
+import type { Answer, Declining } from '../activities/calls.ts';
 import type { CheckRequest } from '../activities/check.ts';
 import type { Activities } from '../activities/index.ts';
 import type { ExchangeRequest } from '../activities/record-exchange.ts';
@@ -30,12 +30,13 @@ const PATIENT = {
 export function calling<Work extends object>(proxy: UntypedActivities): Work {
   const callTo = (name: string) => async (request: object) => {
     const call = uuid4();
-    const activity = proxy[name] as (request: object) => Promise<Answer<object> | undefined>;
+    const activity = proxy[name] as (request: object) => Promise<Answer<object> | Declining | undefined>;
     const answer = await activity({ ...request, call }).catch((error: unknown) => {
       const failure = finalFailureIn(error);
       throw failure?.call === call ? new GaveUp(failure) : error;
     });
     if (answer?.call !== call) throw new Error(`The result of ${name} is not the answer to this call.`);
+    if ('declined' in answer) throw new Error(`${name} must be an ordinary activity here.`);
     return answer.result;
   };
   return new Proxy({} as Work, { get: (_target, name) => callTo(String(name)) });
@@ -45,28 +46,29 @@ export function patient<Work extends object>(): Work {
   return calling(proxyActivities(PATIENT));
 }
 
-/** One try, in the workflow's own worker. */
-export function quick<Work extends object>(): Work {
-  return calling(proxyLocalActivities({ startToCloseTimeout: '10s', retry: { maximumAttempts: 1 } }));
-}
-
 export const activities = patient<Activities>();
 
 /**
- * An unattended incident tries its short work as local activities first, which spares the server most of its round
- * trips. They hold signals back while they run, but no person waits on those. Whatever fails there goes the ordinary
- * way, with its retries.
- *
- * The rule: an incident's own writes are never local activities. After a crash, Temporal repeats every local activity
- * since the last workflow task ended. A round's steps and exchanges then give their first result again, but the store
- * refuses a check once the incident has written anything after it. An ordinary write ends the workflow task, so the
- * checks before it are never repeated.
+ * Short work is tried as a local activity first, which spares the server its round trips. A local activity holds back
+ * the workflow's signals and one of the worker's slots, so it has one brief try. Whatever fails, declines or runs out
+ * of time there goes the ordinary way, with its retries, and joins the simulator's job if that is still running.
  */
-const local = quick<Activities>();
+const local = calling<Activities>(
+  proxyLocalActivities({ startToCloseTimeout: '500ms', retry: { maximumAttempts: 1 } }),
+);
 
-export function recordExchange(request: ExchangeRequest, unattended = false): Promise<Move[] | null> {
-  const ordinary = (): Promise<Move[] | null> => activities.recordExchange(request);
-  return unattended ? local.recordExchange(request).catch(ordinary) : ordinary();
+export function recordExchange(request: ExchangeRequest): Promise<Move[] | null> {
+  return local.recordExchange(request).catch(() => activities.recordExchange(request));
+}
+
+/**
+ * After a crash, Temporal repeats every local activity since the last workflow task ended. The store refuses a check
+ * once the incident has written anything after it, and the incident then has to resume from its record. An ordinary
+ * write ends the workflow task and so prevents that, which is worth its cost where a person may be waiting.
+ */
+export function writeRecord(request: Parameters<Activities['writeRecord']>[0], unattended = false): Promise<string> {
+  const ordinary = (): Promise<string> => activities.writeRecord(request);
+  return unattended ? local.writeRecord(request).catch(ordinary) : ordinary();
 }
 
 const CHECKS = {
@@ -81,19 +83,17 @@ const CHECKS = {
 } as const;
 
 export function runCheck(request: CheckRequest, unattended = false): Promise<Finding> {
-  const name = CHECKS[request.check.type];
-  const ordinary = (): Promise<Finding> => activities[name](request);
-  return unattended ? local[name](request).catch(ordinary) : ordinary();
+  const { type } = request.check;
+  const ordinary = (): Promise<Finding> => activities[CHECKS[type]](request);
+  // Evidence that arrives during one of these must be heard before their plan takes effect.
+  const mayCommit = type === 'gate' || type === 'decision';
+  return mayCommit && !unattended ? ordinary() : local[CHECKS[type]](request).catch(ordinary);
 }
 
 /** A step that runs out of attempts fails its turn, and not the round. */
-export function takeStep(
-  request: StepRequest & { agentKind: string | undefined },
-  unattended = false,
-): Promise<StepFact> {
+export function takeStep(request: StepRequest & { agentKind: string | undefined }): Promise<StepFact> {
   const ordinary = (): Promise<StepFact> => activities.takeStep(request).catch(failedStep);
-  const isShort = request.agentKind === 'rules' && request.paceMs === 0;
-  return unattended && isShort ? local.takeStep(request).catch(ordinary) : ordinary();
+  return request.agentKind === 'rules' && request.paceMs === 0 ? local.takeStep(request).catch(ordinary) : ordinary();
 }
 
 function failedStep(error: unknown): StepFact {

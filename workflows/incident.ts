@@ -17,7 +17,7 @@ import {
   type ReducerState,
 } from '../protocol/reducers/incident/state.ts';
 import type { Decision } from '../protocol/request.ts';
-import { activities, runCheck } from './activities.ts';
+import { runCheck, writeRecord } from './activities.ts';
 import { awaitDeadline, instructedEscalation } from './deadline.ts';
 import { GaveUp, isOutOfStep } from './failure.ts';
 import { FollowUps, type WorkflowHooks } from './follow-ups.ts';
@@ -78,7 +78,7 @@ export async function runIncident(carried: ReducerState, hooks: Record<string, W
     else if (effect.type === 'order-round') rounds.order(effect.round, effect.order);
     else if (effect.type === 'follow-up') void followUps.afterCommit(effect.stateVersion).then(feed).catch(stop);
     else if (effect.type === 'stop-follow-up') followUps.stop();
-    else void perform(effect, state, rounds, followUps).then(feed).catch(stop);
+    else void perform(effect, state, rounds).then(feed).catch(stop);
   }
 
   feed({ type: 'started' });
@@ -103,7 +103,7 @@ export async function runIncident(carried: ReducerState, hooks: Record<string, W
     await condition(
       () =>
         (stopped ? allHandlersFinished() : effects.length > 0) ||
-        (allHandlersFinished() && followUps.allStarted && (isFinished(state) || canContinueAsNew(state))),
+        (allHandlersFinished() && (isFinished(state) || canContinueAsNew(state))),
     );
     if (stopped && isOutOfStep(stopped.error)) return;
     if (stopped) throw stopped.error;
@@ -117,14 +117,10 @@ async function perform(
   effect: Exclude<IncidentEffect, { type: 'answer' | 'order-round' | 'follow-up' | 'stop-follow-up' }>,
   { writer, setup: { incidentId, bounds } }: ReducerState,
   rounds: Rounds,
-  followUps: FollowUps,
 ): Promise<IncidentInput> {
   switch (effect.type) {
-    case 'write': {
-      const hash = await activities.writeRecord({ incidentId, batch: effect.batch });
-      followUps.afterWrite(effect.batch);
-      return { type: 'written', hash };
-    }
+    case 'write':
+      return { type: 'written', hash: await writeRecord({ incidentId, batch: effect.batch }, bounds.unattended) };
     case 'wait':
       await sleep(effect.ms);
       return { type: 'waited' };

@@ -86,16 +86,13 @@ async function exchange(
   const turns = await Promise.all(
     setup.speakers.map(({ id }) => takeTurn({ setup, exchange: number, agent: id, allowed, ...watch })),
   );
-  const moves = await recordExchange(
-    {
-      incidentId: setup.incidentId,
-      epoch: setup.epoch,
-      round: setup.round,
-      exchange: number,
-      turns: turns.map(({ agent, steps, failure }) => ({ agent, steps, ...(failure && { failure }) })),
-    },
-    setup.unattended,
-  );
+  const moves = await recordExchange({
+    incidentId: setup.incidentId,
+    epoch: setup.epoch,
+    round: setup.round,
+    exchange: number,
+    turns: turns.map(({ agent, steps, failure }) => ({ agent, steps, ...(failure && { failure }) })),
+  });
   return { type: 'exchanged', turns, moves };
 }
 

@@ -45,7 +45,7 @@ async function takeSteps(
   while (!turn.done) {
     const allowedMs = allowed.activeMs - turn.activeMs;
     const request = { ...place, step: turn.steps + 1, allowedMs, paceMs, ...forSpans };
-    const step: StepFact & { traced?: Attributes } = await takeStep(request, setup.unattended);
+    const step: StepFact & { traced?: Attributes } = await takeStep(request);
     describe(step.traced ?? {});
     onStep(step);
     turn = turnAfter(turn, step, allowed);

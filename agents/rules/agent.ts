@@ -1,8 +1,9 @@
 import { defineJob } from '../../protocol/job.ts';
 import type { SignedMessage, Speech } from '../../protocol/message.ts';
+import type { Step } from '../../protocol/step.ts';
 import { type AgentView, ownView } from '../../protocol/view.ts';
 import type { Agent } from '../agent.ts';
-import type { Toolbox } from '../toolbox.ts';
+import type { Toolbox, UseTools } from '../toolbox.ts';
 import { finishCarefully } from './careful.ts';
 import { correctFigures, share } from './disclose.ts';
 import { propose } from './propose.ts';
@@ -10,12 +11,11 @@ import { respond } from './respond.ts';
 import { takeStock } from './stance.ts';
 
 /** The agent that needs no model. It knows no domain: it works from the search and the forecasts that its tools give. */
-export const rulesAgent: Agent = {
-  step: async (_view, _transcript, { useTools }) => ({
-    outcome: 'messages',
-    messages: await useTools(rulesJob, undefined),
-  }),
-};
+export const rulesAgent: Agent = { step: (_view, _transcript, { useTools }) => takeRulesTurn(useTools) };
+
+export async function takeRulesTurn(useTools: UseTools): Promise<Step> {
+  return { outcome: 'messages', messages: await useTools(rulesJob, undefined) };
+}
 
 export const rulesJob = defineJob(
   import.meta.url,

@@ -30,6 +30,8 @@ export class Traffic {
   readonly orderedDrives: Drive[] = [];
   readonly #conditions: Conditions;
   readonly #plan: Plan;
+  /** By line. */
+  readonly #cellsCut = new Map<string, number>();
 
   constructor(conditions: Conditions, plan: Plan, until: number) {
     const { field, minute } = conditions.view;
@@ -42,6 +44,7 @@ export class Traffic {
       pickups: [...field.pickups],
       arrivals: [...field.arrivals],
     };
+    for (const { line } of field.cuts) this.#cellsCut.set(line, (this.#cellsCut.get(line) ?? 0) + 1);
     for (const unit of this.field.units) unit.readyAt = Math.max(unit.readyAt, minute);
     for (let unit = this.#next(until); unit; unit = this.#next(until)) this.#act(unit);
     for (const unit of this.field.units) {
@@ -70,7 +73,7 @@ export class Traffic {
 
   #cut(crew: Unit): void {
     const { land, crews } = this.#conditions;
-    const done = this.field.cuts.reduce((count, { line }) => count + Number(line === crew.at), 0);
+    const done = this.#cellsCut.get(crew.at) ?? 0;
     const cell = land.lineCells.get(crew.at)?.[done];
     if (cell === undefined) {
       crew.duty = null;
@@ -78,6 +81,7 @@ export class Traffic {
     }
     const start = crew.readyAt;
     crew.readyAt += crews.get(crew.id)?.minutesPerCell ?? 1;
+    this.#cellsCut.set(crew.at, done + 1);
     this.field.cuts.push({ line: crew.at, cell, start, end: crew.readyAt });
   }
 
@@ -119,9 +123,15 @@ export class Traffic {
       return;
     }
     const start = unit.readyAt;
-    const ahead = this.field.drives.filter((drive) => drive.end > start && drive.road === road.id);
-    if (ahead.length >= road.capacity) {
-      unit.readyAt = Math.min(...ahead.map(({ end }) => end));
+    let ahead = 0;
+    let firstEnd = Infinity;
+    for (const drive of this.field.drives) {
+      if (drive.end <= start || drive.road !== road.id) continue;
+      ahead += 1;
+      firstEnd = Math.min(firstEnd, drive.end);
+    }
+    if (ahead >= road.capacity) {
+      unit.readyAt = firstEnd;
       return;
     }
     const withCrew = !vehicle || trip.crew !== undefined;

@@ -18,12 +18,15 @@ export const evaluation: Feature = {
     return [judge, model, policyFile];
   },
   hooksFor: (_domain, settings) => (evaluationSettings(settings).afterRounds ? { afterRound: {} } : {}),
-  async activities(archive, telemetry) {
-    const [{ createEvaluationActivities }, { openJudging }] = await Promise.all([
-      import('./activities.ts'),
+  async work(archive, terms) {
+    const [{ judgeRoundsUntil }, { openJudging }] = await Promise.all([
+      import('./judge-rounds.ts'),
       import('./grader.ts'),
     ]);
-    return createEvaluationActivities(archive.store, await openJudging(archive, telemetry));
+    const judging = await openJudging(archive, terms.telemetry);
+    return async () => {
+      if (evaluationSettings(archive.settings).afterRounds) await judgeRoundsUntil(archive, judging, terms);
+    };
   },
   async prune({ store }, cutoff, dryRun) {
     const { ReceivedSpans } = await import('./traces/store/spans.ts');

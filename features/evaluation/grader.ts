@@ -8,16 +8,23 @@ import type { Telemetry } from '../../otel/telemetry.ts';
 import type { Archive } from '../../service/process/archive.ts';
 import type { Settings } from '../../service/process/settings.ts';
 import type { Store } from '../../store/store.ts';
-import type { Judging } from './activities.ts';
 import { type Grader, JudgeUnavailable } from './judge/judge.ts';
 import { localJudge } from './judge/local/judge.ts';
 import { type Ask, type JudgeQuestion, modelJudge } from './judge/model.ts';
 import { rulesJudge } from './judge/rules.ts';
+import type { Phoenix } from './phoenix.ts';
 import { loadPolicy, withOwnChecks } from './policy.ts';
 import { Scorer } from './scorer.ts';
 import { evaluationSettings } from './settings.ts';
 
 const PROMPT_BYTES = 64 * 1024;
+
+export interface Judging {
+  scorer: Scorer;
+  concurrency: number;
+  sample: number;
+  phoenix: Phoenix | null;
+}
 
 interface GraderOptions {
   threads?: number;

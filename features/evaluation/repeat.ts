@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { addUsage } from '../../models/usage.ts';
 import type { Usage } from '../../protocol/step.ts';
-import type { Judging } from './activities.ts';
+import type { Judging } from './grader.ts';
 import { JudgeUnavailable } from './judge/judge.ts';
 import type { Score, Verdict } from './score.ts';
 import { type Pass, withRetries } from './score-all.ts';

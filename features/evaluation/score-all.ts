@@ -3,7 +3,7 @@ import pLimit from 'p-limit';
 import { addUsage } from '../../models/usage.ts';
 import type { Usage } from '../../protocol/step.ts';
 import type { Store } from '../../store/store.ts';
-import type { Judging } from './activities.ts';
+import type { Judging } from './grader.ts';
 import { JudgeUnavailable } from './judge/judge.ts';
 import { type Assessed, type Scorer, type ScorerSources, subjectOf } from './scorer.ts';
 import type { Selection } from './selection.ts';

@@ -34,7 +34,7 @@ export async function subjectOf(
   return simulators.run(subjectJob, turn.incidentId, input, { at: { seq: turn.viewSeq }, lane: 'reading' });
 }
 
-/** Scores stored outputs under one policy and judge, for the workflow and for `muster eval` alike. */
+/** Scores stored outputs under one policy and judge, for workers and for `muster eval` alike. */
 export class Scorer {
   readonly grader: Grader;
   readonly key: GraderKey;
@@ -55,7 +55,7 @@ export class Scorer {
     return !isModelKind(this.grader.judge.kind);
   }
 
-  /** Whether an output takes less time than a trip to Temporal does. */
+  /** Whether an output takes less time than a write to the store does. */
   get isInstant(): boolean {
     return this.grader.judge.kind === 'rules' && !this.#hasOwnChecks;
   }

@@ -4,7 +4,7 @@ import { activityOf } from './activities.ts';
 import type { AttemptFinder } from './attempts.ts';
 import { timeOf, type WorkflowRun } from './runs.ts';
 import type { Pending } from './shapes.ts';
-import { judgedIn, roundIn } from './words.ts';
+import { roundIn } from './words.ts';
 
 const ACTIVITY_STARTED = 2;
 
@@ -36,8 +36,6 @@ export async function pendingIn(
   const rounds = (raw.pendingChildren ?? []).map(({ workflowId, initiatedId }): Pending => {
     const round = roundIn(workflowId);
     const since = timeOf(run.events[Number(initiatedId) - 1]?.eventTime);
-    if (round === null)
-      return { ...PLAIN, category: 'round', text: `Round ${judgedIn(workflowId)} is being judged.`, since };
     return { ...PLAIN, category: 'round', text: `Round ${round} is running.`, since, round };
   });
   const task = raw.pendingWorkflowTask;

@@ -1,7 +1,7 @@
 import { optionalTsToMs } from '@temporalio/common/lib/time.js';
 import { z } from 'zod';
 import type { Request } from '../../protocol/request.ts';
-import { activityOf } from './activities.ts';
+import { activityOf, localActivityOf } from './activities.ts';
 import { explainFailure, type Failure } from './attempts.ts';
 import { type Event, eventAt, valueIn, type WorkflowRun } from './runs.ts';
 import type { HistoryEvent } from './shapes.ts';
@@ -66,11 +66,6 @@ export function roundIn(workflowId: string | null | undefined): number | null {
   return Number(workflowId?.match(/\/round-(\d+)$/)?.[1]) || null;
 }
 
-/** The round whose turns this workflow judges, if it is an evaluation. */
-export function judgedIn(workflowId: string | null | undefined): number | null {
-  return Number(workflowId?.match(/\/round-(\d+)\/evaluation$/)?.[1]) || null;
-}
-
 export function failureIn(event: Event): string | null {
   const failure =
     unpack(event).attributes.failure ?? event.workflowExecutionUpdateCompletedEventAttributes?.outcome?.failure;
@@ -81,23 +76,22 @@ export function failureIn(event: Event): string | null {
 export function tell(event: Event, run: WorkflowRun, requests: ReadonlyMap<string, Request>): Telling {
   const { type, attributes } = unpack(event);
   const workflowId = attributes.workflowExecution?.workflowId ?? attributes.workflowId;
-  const [round, judged] = [roundIn(workflowId), judgedIn(workflowId)];
-  if (event.markerRecordedEventAttributes?.markerName === 'core_local_activity')
-    return { category: 'activity', text: tellOfLocalActivity(event) };
+  const round = roundIn(workflowId);
+  if (event.markerRecordedEventAttributes?.markerName === 'core_local_activity') return tellOfLocalActivity(event);
   const fixed = FIXED[type];
   if (fixed) return { category: fixed[0], text: fixed[1], round };
   if (type.startsWith('ActivityTask')) {
     const { work, turn } = activityOf(attributes.scheduledEventId ? eventAt(run, attributes.scheduledEventId) : event);
     return { category: 'activity', text: `${ACTIVITY_VERBS[type.replace('ActivityTask', '')]} ${work}.`, turn };
   }
-  if (judged !== null) return { category: 'other', text: tellOfJudging(type, judged) };
   if (type.includes('ChildWorkflow')) return { category: 'round', text: tellOfRound(event, type, round), round };
   return { ...(tellOfMessage(event, requests, round) ?? tellOfOther(event, type)), round };
 }
 
-function tellOfLocalActivity({ markerRecordedEventAttributes: marker }: Event): string {
-  const name = z.object({ activity_type: z.string() }).safeParse(valueIn(marker?.details?.data)).data?.activity_type;
-  return `${marker?.failure ? 'Gave up on' : 'Finished'} the local activity ${name ?? 'of a worker'}.`;
+function tellOfLocalActivity(event: Event): Telling {
+  const { work, turn, isFinished } = localActivityOf(event);
+  const text = isFinished ? `Finished ${work}, as a local activity.` : `Left ${work} to an ordinary activity.`;
+  return { category: 'activity', text, turn };
 }
 
 function tellOfRound(event: Event, type: string, round: number | null): string {
@@ -106,11 +100,6 @@ function tellOfRound(event: Event, type: string, round: number | null): string {
   const outcome = z.object({ outcome: z.string() }).safeParse(valueIn(completed?.result)).data?.outcome;
   if (outcome) return `Round ${round} returned: ${outcome}.`;
   return `Round ${round}: ${spaced(type.replace('ChildWorkflowExecution', ''))}.`;
-}
-
-function tellOfJudging(type: string, round: number): string {
-  if (type === 'StartChildWorkflowExecutionInitiated') return `Asked for round ${round} to be judged.`;
-  return `The judging of round ${round}: ${spaced(type.replace('ChildWorkflowExecution', ''))}.`;
 }
 
 function tellOfMessage(event: Event, requests: ReadonlyMap<string, Request>, round: number | null): Telling | null {

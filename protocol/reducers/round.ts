@@ -18,7 +18,6 @@ export interface RoundSetup extends Electorate {
   budget: Spend;
   turnTimeoutMs: number;
   paceMs: number;
-  unattended?: true;
   /** While the incident is paused, how many exchanges may be taken. Otherwise null. */
   permits: number | null;
   /** The ids of the latest evidence that made this round necessary. */

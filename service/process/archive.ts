@@ -29,9 +29,11 @@ export interface Feature {
   prompts?: PromptFile[];
   /** Refuses settings that are wrong. Gives those in which two workers must agree to share an incident. */
   profile?(settings: Settings): unknown;
-  /** What its workflow hooks are given in a new incident. Without a value, a hook does not run. */
+  /** What a new incident keeps in its setup: `afterCommit` for its workflow hook, and `afterRound` for its follower. */
   hooksFor?(domain: Domain, settings: Settings): { afterRound?: unknown; afterCommit?: unknown };
   activities?(archive: Archive, telemetry: Telemetry): Promise<object>;
+  /** Prepares what it does in a worker beside activities. The function that it gives runs until `terms.stop`. */
+  work?(archive: Archive, terms: WorkerTerms): Promise<() => Promise<void>>;
   recall?(archive: Archive, setting: Setting, turn: TurnKey): Promise<Memory[]>;
   /** Removes the spans that it has kept since before `cutoff`, or with `dryRun` only counts them. */
   prune?(archive: Archive, cutoff: Date, dryRun: boolean): Promise<number>;
@@ -39,6 +41,20 @@ export interface Feature {
   /** What holds a copy of an incident's content, which erasing it leaves alone. Each in a few words. */
   copiesOf?(archive: Archive, incidentId: string): Promise<string[]>;
   metrics?(archive: Archive, nowMs: number): Promise<Sample[]>;
+}
+
+/** The incidents that a worker looks after: those of its domains that no other live worker does. */
+export interface Share {
+  only: string | undefined;
+  domains: string[];
+  otherHomes: string[];
+  otherIncidents: string[];
+}
+
+export interface WorkerTerms {
+  telemetry: Telemetry;
+  share(): Promise<Share>;
+  stop: AbortSignal;
 }
 
 /** All that reading needs. It works without Temporal. */

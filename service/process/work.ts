@@ -9,6 +9,7 @@ import type { TurnKey } from '../../store/steps.ts';
 import { type RunningWorker, startWorker } from '../../temporal/worker.ts';
 import { modelAgentsFor } from '../agents/models.ts';
 import { remoteFor } from '../agents/remote-agents.ts';
+import { shareOf } from '../resuming/home.ts';
 import { watchOver } from '../resuming/watch-over.ts';
 import type { Muster } from './muster.ts';
 
@@ -39,12 +40,22 @@ export async function work(muster: Muster, { agents = {}, only }: WorkOptions = 
       ({ opening }) => opening.fork !== undefined,
       () => false,
     );
+  const stopping = new AbortController();
+  const terms = { telemetry: muster.telemetry, share: () => shareOf(muster, only), stop: stopping.signal };
+  const chores = await Promise.all(features.map((feature) => feature.work?.(muster, terms)));
   const worker = await startWorker({ ...muster, activities, isFork });
   const stopWatching = await watchOver(muster, only).catch(async (error: unknown) => {
     await worker.stop();
     throw error;
   });
-  return { done: worker.done, stop: () => stopWatching().finally(() => worker.stop()) };
+  const working = Promise.all(chores.map((chore) => chore?.().catch(reportFault)));
+  return {
+    done: worker.done,
+    async stop() {
+      stopping.abort();
+      await working.then(stopWatching).finally(() => worker.stop());
+    },
+  };
 }
 
 /** A feature that fails here adds nothing, since its fault is not the agent's. */

@@ -1,7 +1,7 @@
 import { isModelKind } from '../../models/settings.ts';
 import type { StoredIncident } from '../../store/incidents.ts';
 import { looksAfter, type WorkerRow } from '../../store/workers.ts';
-import type { Archive } from '../process/archive.ts';
+import type { Archive, Share } from '../process/archive.ts';
 import type { Muster } from '../process/muster.ts';
 import { editionOf } from '../simulators/watch.ts';
 import { canDo, type Needs } from './abilities.ts';
@@ -28,6 +28,17 @@ export async function isServed(muster: Muster, { id, home }: { id: string; home:
 
 export function isServedBy(workers: WorkerRow[], { id, home }: { id: string; home: string | null }): boolean {
   return workers.some((worker) => worker.home === home && looksAfter(worker, id));
+}
+
+export async function shareOf(muster: Muster, only: string | undefined): Promise<Share> {
+  const others = only === undefined ? await muster.store.workers.trusted() : [];
+  const elsewhere = others.filter(({ home }) => home !== ownHome(muster));
+  return {
+    only,
+    domains: Object.keys(muster.abilities.domains),
+    otherHomes: elsewhere.flatMap((worker) => (worker.only ? [] : worker.home)),
+    otherIncidents: elsewhere.flatMap((worker) => worker.only ?? []),
+  };
 }
 
 /**

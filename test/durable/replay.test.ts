@@ -26,12 +26,10 @@ it('replays the histories of an incident and its rounds with the production bund
   });
   await incidentWorkflow(rig.muster, 'i').result();
 
-  await rig.judged('i');
-
   const workflowId = incidentWorkflowId(rig.muster, 'i');
   const histories = (await incidentHistories(rig.muster, 'i')).map((history) => ({ workflowId, history }));
   const rounds = [1, 2, 3].map((round) => roundWorkflowId(workflowId, round));
-  for (const id of [...rounds, ...rounds.map((round) => `${round}/evaluation`)]) {
+  for (const id of rounds) {
     histories.push({ workflowId: id, history: await rig.muster.client.workflow.getHandle(id).fetchHistory() });
   }
   const errors = [];

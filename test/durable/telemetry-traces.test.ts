@@ -109,7 +109,7 @@ describe('one unbroken trace a round', () => {
     held.release();
     await rig.restartWorker();
     await finished(rig);
-    const ends = expect.arrayContaining(['RunWorkflow:incident', 'RunWorkflow:evaluation']);
+    const ends = expect.arrayContaining(['RunWorkflow:incident', 'evaluate round']);
     await eventually(() => expect(collector.spans.map(({ name }) => name)).toEqual(ends));
 
     const { spans } = collector;

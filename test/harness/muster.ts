@@ -1,13 +1,13 @@
 import { text } from 'node:stream/consumers';
 import { expect, inject, onTestFinished, vi } from 'vitest';
+import { backlogFollower } from '../../features/evaluation/store/backlog.ts';
 import { openArchive } from '../../features/index.ts';
 import { verifyRecord } from '../../features/records.ts';
 import { exportRecord } from '../../service/incidents/export.ts';
 import { startIncident } from '../../service/incidents/start.ts';
 import { summarise } from '../../service/incidents/summary.ts';
-import { connectMuster, incidentWorkflowId } from '../../service/process/muster.ts';
+import { connectMuster } from '../../service/process/muster.ts';
 import { work } from '../../service/process/work.ts';
-import { roundWorkflowId } from '../../workflows/messages.ts';
 import { NO_JUDGE_MODEL, scratch } from './files.ts';
 import { loaded } from './scenarios.ts';
 
@@ -46,14 +46,13 @@ export async function openMuster({ agents = {}, env: extra = {} } = {}) {
         expect(summary).toMatchObject(shape);
         return summary;
       }),
-    /** Once the evaluation of each round that has ended is over. */
-    async judged(id) {
-      for (const { round } of await entries(id, 'round.ended')) {
-        const workflowId = `${roundWorkflowId(incidentWorkflowId(muster, id), round)}/evaluation`;
-        await eventually(() => muster.client.workflow.getHandle(workflowId).describe());
-        await muster.client.workflow.getHandle(workflowId).result();
-      }
-    },
+    /** Once each round that has ended has left the judge's backlog. */
+    judged: (id) =>
+      eventually(async () => {
+        await muster.store.cursors.catchUp(backlogFollower, id);
+        const waiting = muster.store.db.selectFrom('unjudged_rounds').select('round').where('incident_id', '=', id);
+        expect(await waiting.execute()).toEqual([]);
+      }),
     async expectValid(id) {
       const result = verifyRecord(await text(exportRecord(muster, id)), { domains });
       expect(result).toMatchObject({ error: null, valid: true, forecasts: 'reproduced' });

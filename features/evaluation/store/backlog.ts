@@ -1,3 +1,4 @@
+import type { IncidentSetup } from '../../../protocol/reducers/incident/state.ts';
 import type { Cursors, Follower } from '../../../store/followers.ts';
 import type { Database } from '../../../store/tables.ts';
 
@@ -11,14 +12,23 @@ export const backlogFollower: Follower<void> = {
   name: 'backlog',
   types: ['round.ended'],
   async follow(tx, { incident, entries }) {
+    if (entries.length === 0) return;
+    const { setup } = await tx
+      .selectFrom('incidents')
+      .select('setup')
+      .where('id', '=', incident.id)
+      .executeTakeFirstOrThrow();
+    const isJudged = (JSON.parse(setup) as IncidentSetup).afterRound?.evaluation !== undefined;
     const rows = entries.map(({ round, seq, at }) => ({
       incident_id: incident.id,
       round: round ?? 0,
       end_seq: seq,
       collected: 0,
       since: at,
+      due_at: isJudged ? at : null,
+      failed_posts: 0,
     }));
-    if (rows.length > 0) await tx.insertInto('unjudged_rounds').values(rows).execute();
+    await tx.insertInto('unjudged_rounds').values(rows).execute();
   },
   forget: (tx) => tx.deleteFrom('unjudged_rounds').execute(),
 };
@@ -90,6 +100,7 @@ export class Backlog {
     const { rounds, since } = await this.#db
       .selectFrom('unjudged_rounds')
       .select(({ fn }) => [fn.countAll().as('rounds'), fn.min('since').as('since')])
+      .where('failed_posts', '=', 0)
       .executeTakeFirstOrThrow();
     return { rounds: Number(rounds), since };
   }

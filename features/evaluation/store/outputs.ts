@@ -52,6 +52,11 @@ export function outputId(source: string, name: string): string {
   return hashOf([source, name]).slice(0, 24);
 }
 
+/** By its id, so that every attempt draws the same sample. */
+export function isSampled({ id }: Output, share: number): boolean {
+  return Number.parseInt(id.slice(0, 8), 16) < share * 2 ** 32;
+}
+
 export function within(scope: OutputScope): (where: ExpressionBuilder<Tables, 'outputs'>) => Expression<SqlBool> {
   const { source, incidentId, round, agent, model, prompt } = scope;
   return (where) =>
@@ -86,6 +91,19 @@ export class Outputs {
   async find(id: string): Promise<Output | null> {
     const row = await this.#db.selectFrom('outputs').select('body').where('id', '=', id).executeTakeFirst();
     return row ? JSON.parse(row.body) : null;
+  }
+
+  /** Those that no judge has assessed. */
+  async unassessed(scope: OutputScope): Promise<Output[]> {
+    const rows = await this.#db
+      .selectFrom('outputs')
+      .leftJoin('assessments', 'assessments.output_id', 'outputs.id')
+      .select('body')
+      .where(within(scope))
+      .where('assessments.output_id', 'is', null)
+      .orderBy('position')
+      .execute();
+    return rows.map(({ body }) => JSON.parse(body));
   }
 
   /** In the order in which they were said, or stand in their file. */

@@ -8,7 +8,17 @@ interface Assessed {
 
 declare module '../../../store/tables.ts' {
   interface Tables {
-    unjudged_rounds: { incident_id: string; round: number; end_seq: number; collected: number; since: string };
+    unjudged_rounds: {
+      incident_id: string;
+      round: number;
+      end_seq: number;
+      collected: number;
+      since: string;
+      /** When a worker may take it. Null if its incident was started with the judge off. */
+      due_at: string | null;
+      /** Above 0, it is judged, and only Phoenix still lacks its scores. */
+      failed_posts: number;
+    };
     outputs: {
       id: string;
       source: string;

@@ -1,17 +1,15 @@
-import { setTimeout as sleep, setImmediate as yieldToOthers } from 'node:timers/promises';
 import { context } from '@opentelemetry/api';
 import { suppressTracing } from '@opentelemetry/core';
-import { reportFault } from '../../../otel/faults.ts';
 import type { Archive } from '../../../service/process/archive.ts';
 import { StoreUnavailable } from '../../../store/outage.ts';
 import type { Store } from '../../../store/store.ts';
-import type { Judging } from '../activities.ts';
-import { openJudging } from '../grader.ts';
+import { type Judging, openJudging } from '../grader.ts';
 import { JudgeUnavailable } from '../judge/judge.ts';
+import { HOLD_MS, holding, repeatUntil, reportUnlessOutage } from '../repeat-until.ts';
 import type { Assessed } from '../scorer.ts';
 import { evaluationSettings } from '../settings.ts';
 import { evaluationOf } from '../store/index.ts';
-import type { Output } from '../store/outputs.ts';
+import { isSampled, type Output } from '../store/outputs.ts';
 import { collectSome } from './collect.ts';
 import { SpanQueue, type Waiting } from './store/queue.ts';
 
@@ -19,9 +17,6 @@ const IDLE_MS = 500;
 const ATTEMPTS = 5;
 const FIRST_PAUSE_MS = 1_000;
 const LONGEST_PAUSE_MS = 60_000;
-/** If its server dies, a span falls to another after this long. A live server holds on for as long as its judge takes. */
-const HOLD_MS = 15_000;
-const RENEW_MS = HOLD_MS / 3;
 
 /** Judges the spans that were sent. Any number of servers may run this on one store, and it needs no Temporal. */
 export async function judgeSpansUntil(archive: Archive, stop: AbortSignal): Promise<void> {
@@ -49,22 +44,9 @@ export async function judgeSpansUntil(archive: Archive, stop: AbortSignal): Prom
   };
 
   const lanes = evaluationSettings(archive.settings).afterRounds ? concurrency : 0;
-  await Promise.all([collect, ...Array.from({ length: lanes }, () => judge)].map((work) => repeat(work, stop)));
-}
-
-/** `work` says whether it found anything to do. */
-async function repeat(work: () => Promise<boolean>, stop: AbortSignal): Promise<void> {
-  while (!stop.aborted) {
-    const wasBusy = await work().catch((error: unknown) => {
-      if (!(error instanceof StoreUnavailable)) report(error);
-      return false;
-    });
-    await (wasBusy ? yieldToOthers() : sleep(IDLE_MS, undefined, { signal: stop }).catch(() => {}));
-  }
-}
-
-function report(error: unknown): void {
-  reportFault(error, { key: `received-spans/${String(error)}` });
+  await Promise.all(
+    [collect, ...Array.from({ length: lanes }, () => judge)].map((work) => repeatUntil(stop, IDLE_MS, work)),
+  );
 }
 
 async function judgeTaken(store: Store, judging: Judging, taken: Waiting, stop: AbortSignal): Promise<void> {
@@ -77,22 +59,20 @@ async function judgeTaken(store: Store, judging: Judging, taken: Waiting, stop: 
       ({ policy, judge }) => policy === scorer.key.policy && judge === scorer.key.judge,
     );
     if (output && !isKnown) {
-      const assessed = await holding(queue, taken, assess(judging, output, taken.attempts, stop));
+      const assessed = await holding(
+        () => queue.postpone(taken, HOLD_MS),
+        assess(judging, output, taken.attempts, stop),
+      );
       // Not as live scores: those raise the alerts about Muster's own agents.
       await scorer.keep([assessed], false);
     }
     await queue.remove(taken);
   } catch (error) {
     if (stop.aborted || error instanceof StoreUnavailable) return queue.postpone(taken, 0, false);
-    if (!(error instanceof JudgeUnavailable)) report(error);
+    if (!(error instanceof JudgeUnavailable)) reportUnlessOutage(error);
     const askedMs = error instanceof JudgeUnavailable ? error.retryAfterMs : undefined;
     await queue.postpone(taken, Math.min(askedMs ?? FIRST_PAUSE_MS * 2 ** (taken.attempts - 1), LONGEST_PAUSE_MS));
   }
-}
-
-async function holding<Result>(queue: SpanQueue, taken: Waiting, work: Promise<Result>): Promise<Result> {
-  const renewal = setInterval(() => queue.postpone(taken, HOLD_MS).catch(() => {}), RENEW_MS);
-  return work.finally(() => clearInterval(renewal));
 }
 
 async function assess(
@@ -101,9 +81,7 @@ async function assess(
   attempt: number,
   signal: AbortSignal,
 ): Promise<Assessed> {
-  // Ids are spread evenly, so they draw a sample that is the same on every attempt.
-  const isLeftOut = Number.parseInt(output.id.slice(0, 8), 16) >= sample * 2 ** 32;
-  if (isLeftOut) return { output, state: 'skipped', scores: [], callKey: null };
+  if (!isSampled(output, sample)) return { output, state: 'skipped', scores: [], callKey: null };
   if (attempt > ATTEMPTS) return scorer.giveUp(output, `The judge failed on this output ${ATTEMPTS} times.`);
   // A span of the judge's call would enter Muster's own figures. Exported back to Muster, it would be judged in turn.
   const assessing = context.with(suppressTracing(context.active()), () => scorer.assess(output, { signal }));

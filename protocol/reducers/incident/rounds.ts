@@ -74,7 +74,6 @@ function setupOf(state: ReducerState, terms: RoundTerms, round: number): RoundSe
     },
     turnTimeoutMs: bounds.turnTimeoutMs,
     paceMs,
-    ...(bounds.unattended && { unattended: true }),
     permits: state.permits,
     causedBy: state.causedBy,
   };

@@ -29,9 +29,9 @@ export interface IncidentSetup {
   /** The scenario has a standing instruction. The reducer hears of it as a decision like any other. */
   instructed?: boolean;
   fork?: ForkSetup | undefined;
-  /** By the name of a feature, what it is given after each round. The incident does not wait for that work. */
+  /** By the name of a feature, what its follower is given for each round. The incident does not wait for that work. */
   afterRound?: Record<string, unknown>;
-  /** The same after each commit. Simulated time waits for that work, and a bump stops it. */
+  /** What its hook is given after each commit. Simulated time waits for that work, and a bump stops it. */
   afterCommit?: Record<string, unknown>;
 }
 
