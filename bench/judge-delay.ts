@@ -2,7 +2,7 @@ import { median } from 'd3-array';
 import pMap from 'p-map';
 import { startIncident } from '../service/incidents/start.ts';
 import { judge } from './rig/figures.ts';
-import { type Rig, until, withRig } from './rig/rig.ts';
+import { type Rig, withRig } from './rig/rig.ts';
 import { oneDecision } from './rig/scenarios.ts';
 
 // The time for incidents in a row, while the local judge scores each one's round, and with no judge. Rule agents make it
@@ -21,7 +21,7 @@ async function timeOf(rig: Rig, preset: string, count: number, turn: number): Pr
     await rig.entry(id, 'plan.committed');
   }
   const elapsedMs = performance.now() - startedAt;
-  await until(async () => (await rig.muster.client.workflow.count("ExecutionStatus = 'Running'")).count === 0, 200);
+  await rig.rested();
   return elapsedMs / count;
 }
 

@@ -16,7 +16,9 @@ const SPEED = [
   'interruptions',
   'overhead',
   'judge-delay',
+  'dispatch-day',
   'scale',
+  'idle',
   'api',
   'console',
 ];

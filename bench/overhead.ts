@@ -3,7 +3,7 @@ import pMap from 'p-map';
 import { startIncident } from '../service/incidents/start.ts';
 import { judge } from './rig/figures.ts';
 import { cpuMs } from './rig/processes.ts';
-import { ids, type Rig, until, withRig } from './rig/rig.ts';
+import { ids, type Rig, withRig } from './rig/rig.ts';
 import { oneDecision } from './rig/scenarios.ts';
 
 // The CPU time of the worker and of Temporal for the same incidents, with spans stored and every turn sent to the local
@@ -26,7 +26,7 @@ async function cpuOf(rig: Rig, workerPid: number, preset: string, names: string[
   };
   const before = cpuMs(workerPid, rig.serverPid);
   await pMap(names, run, { concurrency: 2 });
-  await until(async () => (await rig.muster.client.workflow.count("ExecutionStatus = 'Running'")).count === 0, 500);
+  await rig.rested();
   await sleep(SETTLE_MS);
   return (cpuMs(workerPid, rig.serverPid) - before) / names.length;
 }
@@ -40,7 +40,7 @@ async function compare(rigs: Rig[]): Promise<void> {
     const [on = 0, off = 0] = await both('run', count);
     const more = 100 * (on / off - 1);
     const each = `${on.toFixed(0)} ms an incident against ${off.toFixed(0)} ms`;
-    judge(more <= 15, `${preset}: ${more.toFixed(0)}% more CPU with tracing and scoring (at most 15%): ${each}`);
+    judge(more <= 10, `${preset}: ${more.toFixed(0)}% more CPU with tracing and scoring (at most 10%): ${each}`);
   }
 }
 

@@ -16,7 +16,7 @@ import { ids, type Rig, withRig } from './rig/rig.ts';
 import { oneDecision } from './rig/scenarios.ts';
 
 // A table round with rule agents, beside a bare child workflow of the same shape. One parent starts either kind. Tracing
-// is on, as it is by default.
+// is on, as it is by default. The bare round's activities are all ordinary, where Muster tries short work locally.
 
 const [WARM_UP, ALONE, TOGETHER, AT_ONCE] = [30, 31, 150, 50];
 const clinic = await oneDecision('table/clinic');
@@ -100,8 +100,8 @@ const shown = ({ latencyMs, perSecond }: Speed): string =>
   `${latencyMs.toFixed(0)} ms, ${perSecond.toFixed(1)} a second`;
 const [latency, throughput] = [ours.latencyMs / bare.latencyMs, ours.perSecond / bare.perSecond];
 note(`${steps} exchanges of ${agents} agents. Muster: ${shown(ours)}. Bare: ${shown(bare)}.`);
-judge(latency <= 2, `${latency.toFixed(2)} times the bare latency (at most 2)`);
-judge(throughput >= 0.5, `${throughput.toFixed(2)} times the bare throughput (at least 0.5)`);
+judge(latency <= 1.2, `${latency.toFixed(2)} times the bare latency (at most 1.2)`);
+judge(throughput >= 0.85, `${throughput.toFixed(2)} times the bare throughput (at least 0.85)`);
 judge(
   ours.latencyMs < untuned.latencyMs,
   `latency against bare on an untuned server, at ${untuned.latencyMs.toFixed(0)} ms`,

@@ -35,7 +35,7 @@ async function flood(rig: Rig, id: string, count: number): Promise<void> {
   }, 200);
 }
 
-async function measure(items: string, count: number, work: typeof flood): Promise<void> {
+async function measure(items: string, count: number, mostMegabytes: number, work: typeof flood): Promise<void> {
   await withRig(async (rig) => {
     const { pid } = await rig.worker();
     const costOf = async (name: string, size: number): Promise<{ worker: number; server: number }> => {
@@ -49,12 +49,15 @@ async function measure(items: string, count: number, work: typeof flood): Promis
     const megabytes = peakMegabytes(pid);
     const kilobytesIn = (file: string): string =>
       (statSync(join(rig.muster.settings.dataFolder, file)).size / 1000 / (1.2 * count)).toFixed(1);
-    judge(megabytes < 1_000, `${count} ${items}: the worker peaks at ${megabytes.toFixed(0)} MB (under 1 GB)`);
+    judge(
+      megabytes <= mostMegabytes,
+      `${count} ${items}: the worker peaks at ${megabytes.toFixed(0)} MB (at most ${mostMegabytes})`,
+    );
     judge(ratio <= 1.5, `each costs ${ratio.toFixed(2)} times the CPU of one in ${count / 10} (at most 1.5)`);
     note(`Each takes ${full.worker.toFixed(1)} ms in the worker and ${full.server.toFixed(1)} ms in Temporal,`);
     note(`and ${kilobytesIn('muster.db')} kB in the store and ${kilobytesIn('temporal.db')} kB in Temporal's.`);
   });
 }
 
-await measure('open incidents', 1_000, openMany);
-await measure('pieces of evidence on one incident', 10_000, flood);
+await measure('open incidents', 1_000, 500, openMany);
+await measure('pieces of evidence on one incident', 10_000, 500, flood);

@@ -11,6 +11,7 @@ import { oneDecision } from './rig/scenarios.ts';
 
 const CALL_MS = 2_000;
 const RUNS = 3;
+const TARGETS = { 'table/clinic': 1.05, 'wildfire/normal': 1.08 };
 
 async function decide(rig: Rig, preset: string, id: string, seed: number): Promise<{ ms: number; inSequence: number }> {
   const [loaded, startedAt] = [await oneDecision(preset), Date.now()];
@@ -29,12 +30,12 @@ async function decide(rig: Rig, preset: string, id: string, seed: number): Promi
 const model = await startModelServer(() => sleep(CALL_MS));
 await withRig(async (rig) => {
   await rig.worker(model.env);
-  for (const preset of ['table/clinic', 'wildfire/normal']) {
+  for (const [preset, target] of Object.entries(TARGETS)) {
     // The first warms the worker up. Each has a seed of its own, so that none can reuse another's work.
     const names = ids(preset.replace('/', '-'), RUNS + 1);
     const [, ...runs] = await pMap(names, (id, index) => decide(rig, preset, id, index + 1), { concurrency: 1 });
     const ratio = median(runs.map(({ ms, inSequence }) => ms / (inSequence * CALL_MS)));
     const each = runs.map(({ ms, inSequence }) => `${ms} ms for ${inSequence}`).join(', ');
-    judge(ratio <= 1.1, `${preset}: ${ratio.toFixed(2)} times its calls in sequence (at most 1.1): ${each}`);
+    judge(ratio <= target, `${preset}: ${ratio.toFixed(2)} times its calls in sequence (at most ${target}): ${each}`);
   }
 }).finally(() => model.close());

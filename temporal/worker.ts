@@ -33,7 +33,7 @@ export const WORKER_TUNING = {
   stickyQueueScheduleToStartTimeout: '1s',
   // Local activities hold these too. They share one thread, and each one's timeout runs from when it is taken. A worker that took more than it could
   // finish in time would have all its work thrown away, and then be given the same again.
-  maxConcurrentWorkflowTaskExecutions: 8,
+  maxConcurrentWorkflowTaskExecutions: 4,
   maxCachedWorkflows: 100,
   shutdownGraceTime: 0,
 } as const satisfies Partial<WorkerOptions>;

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from '@temporalio/client';
 import getPort from 'get-port';
+import { backlogFollower } from '../../features/evaluation/store/backlog.ts';
 import { openArchive } from '../../features/index.ts';
 import { packagePath } from '../../files/package-path.ts';
 import type { Entry, EntryType } from '../../protocol/record/entry.ts';
@@ -26,6 +27,8 @@ export interface Rig {
   bareWorker(taskQueue: string, env?: NodeJS.ProcessEnv): Promise<WorkerProcess>;
   /** The incident's first entry of this type, once there is one. */
   entry(incidentId: string, type: EntryType): Promise<Entry>;
+  /** Once no workflow runs, and no round waits for the judge. */
+  rested(): Promise<unknown>;
 }
 
 export async function withRig<Result>(
@@ -58,6 +61,7 @@ export async function withRig<Result>(
       bareWorker: (taskQueue, more) =>
         start(['--import', 'tsx', packagePath('bench', 'bare', 'worker.ts'), taskQueue], more),
       entry: (id, type) => until(async () => (await muster.store.records.read(id, { types: [type], limit: 1 }))[0]),
+      rested: () => until(() => isAtRest(muster), 500),
     });
   } finally {
     await Promise.all(workers.map((worker) => worker.kill()));
@@ -65,6 +69,13 @@ export async function withRig<Result>(
     await server.kill();
     await rm(folder, { recursive: true });
   }
+}
+
+async function isAtRest({ client, store }: Muster): Promise<boolean> {
+  if ((await client.workflow.count("ExecutionStatus = 'Running'")).count > 0) return false;
+  await store.cursors.catchUp(backlogFollower);
+  const due = store.db.selectFrom('unjudged_rounds').select('round').where('due_at', 'is not', null).limit(1);
+  return (await due.execute()).length === 0;
 }
 
 /** Polls until `probe` gives something. */

@@ -113,7 +113,9 @@ test('tokens equal what the model server reported, with no spans, and are unpric
   const env = { ...model.env, MUSTER_MODEL: 'local-7b', MUSTER_JUDGE: 'openai', OTEL_SDK_DISABLED: 'true' };
   const api = await openServer({ env });
   await api.start('a', CLINIC, { status: 'closed' }, { agents: 'openai' });
-  const { spend, failures, latency } = await api.until('/health', { storesSpans: false, judgeBacklog: { rounds: 0 } });
+  await api.until('/health', { storesSpans: false, judgeBacklog: { rounds: 0 } });
+  // That answer may have counted the tokens just before the last verdict came.
+  const { spend, failures, latency } = await api.read('/health');
   expect(failures.byModel.map(({ key }) => key).sort()).toEqual(['local-7b (judge)', 'local-7b (turn)']);
   const reported = model.requests.flatMap(({ usage }) => Object.values(usage ?? {})).reduce((a, b) => a + b);
   expect([spend.inputTokens + spend.outputTokens, spend.unpricedTokens]).toEqual([reported, reported]);
