@@ -1,4 +1,6 @@
+import { z } from 'zod';
 import { parseDocument } from '../files/document.ts';
+import { tidy } from '../files/shape.ts';
 import { readText } from '../files/text.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { describeIssues } from '../protocol/message.ts';
@@ -38,8 +40,10 @@ export async function runFork(parentId: string, options: ForkOptions): Promise<v
 }
 
 async function readEvidence(file: string): Promise<unknown> {
-  const { value } = parseDocument(await readText(file, LIMITS.scenarioBytes), file);
-  if (forkBodySchema.shape.evidence.unwrap().safeParse(value).success) return value;
+  const schema = forkBodySchema.shape.evidence.unwrap();
+  const source = parseDocument(await readText(file, LIMITS.scenarioBytes), file);
+  const value = tidy(source.value, [z.toJSONSchema(schema, { io: 'input' })]);
+  if (schema.safeParse(value).success) return value;
   throw new Refusal(
     'invalid',
     `${file}: is not evidence. Write one piece, such as "{ kind: road-closed, road: mill-road }", or a list of 200 at most.`,

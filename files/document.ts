@@ -13,6 +13,7 @@ import {
   LineCounter,
   type Node,
   Parser,
+  type Scalar,
   visit,
 } from 'yaml';
 import { nestsDeeperThan } from '../protocol/canonical.ts';
@@ -23,6 +24,8 @@ import { spelling } from './spelling.ts';
 /** A value from a user's file, with the way back to where each part of it stands. */
 export interface Source {
   value: unknown;
+  /** The same with each number as it was typed, for the fields that are text: the version 1.10 is not 1.1. */
+  typed?: unknown;
   /** "file:line" of a field or, if it is missing, of what should hold it. */
   locate(path: readonly PropertyKey[]): string;
 }
@@ -38,8 +41,15 @@ const FIXES: Record<string, string> = {
   MULTILINE_IMPLICIT_KEY: 'Check for a missing ": ", and start a comment or a title with "#".',
 };
 
-/** Reads YAML, and so JSON too. For a file that holds no figures, `numbersAsText` keeps 1.10 from becoming 1.1. */
-export function parseDocument(saved: string, file: string, { numbersAsText = false } = {}): Source {
+/** What comes along with text that was copied from a page or a chat. The parser's own words for these mislead. */
+const PASTED: [sign: RegExp, problem: string][] = [
+  [/^\s*```/, 'has a Markdown fence. Remove the lines of backticks.'],
+  [/(^|\s)\/[/*]/, 'has a comment that starts with a slash. Start it with "#", or remove it.'],
+  [/(^ *|[:-])[\u00a0\u3000]/, 'has a space that only looks like an ordinary one. Type the spaces again.'],
+];
+
+/** Reads YAML, and so JSON too. */
+export function parseDocument(saved: string, file: string): Source {
   const text = saved.replace(/\r\n?/g, '\n');
   const lines = new LineCounter();
   const at = (offset: number): string => `${file}:${Math.max(1, lines.linePos(offset).line)}`;
@@ -56,20 +66,44 @@ export function parseDocument(saved: string, file: string, { numbersAsText = fal
   );
   if (!document) throw refuse(0, 'is empty.');
   const [error] = document.errors;
-  if (error) throw refuse(error.pos[0], `${error.message}. ${FIXES[error.code] ?? 'Check the syntax on this line.'}`);
+  if (error) {
+    const line = text.split('\n')[lines.linePos(error.pos[0]).line - 1] ?? '';
+    const pasted = PASTED.find(([sign]) => sign.test(line))?.[1];
+    throw refuse(error.pos[0], pasted ?? `${error.message}. ${FIXES[error.code] ?? 'Check the syntax on this line.'}`);
+  }
   if (another?.contents && !isScalar(another.contents))
     throw refuse(another.range[0], 'starts a second document. Keep one to a file.');
+  const numbers = respell(document);
   const repeat = repeatedKey(document);
   if (repeat) throw refuse(repeat.range?.[0] ?? 0, `"${repeat}" is given twice. Remove one.`);
 
-  if (numbersAsText) {
-    visit(document, {
-      Scalar(_key, scalar) {
-        if (typeof scalar.value === 'number') scalar.value = scalar.source;
-      },
-    });
-  }
-  return { value: plainValue(document, file), locate: (path) => at(offsetOf(document, path)) };
+  const value = plainValue(document, file);
+  for (const number of numbers) number.value = number.source;
+  const typed = numbers.length > 0 ? document.toJS({ maxAliasCount: -1 }) : value;
+  return { value, typed, locate: (path) => at(offsetOf(document, path)) };
+}
+
+/**
+ * A name that is written both with "é" and with "e" and an accent takes its first form throughout, and a key stays as it was
+ * typed. Gives the other numbers that would print differently.
+ */
+function respell(document: Document): Scalar[] {
+  const firstForms = new Map<string, string>();
+  const numbers: Scalar[] = [];
+  visit(document, {
+    Scalar(role, scalar) {
+      const { value, source } = scalar;
+      if (typeof value === 'string') {
+        const composed = value.normalize();
+        scalar.value = firstForms.get(composed) ?? value;
+        firstForms.set(composed, scalar.value as string);
+      } else if (typeof value === 'number' && String(value) !== source) {
+        if (role === 'key') scalar.value = source;
+        else numbers.push(scalar);
+      }
+    },
+  });
+  return numbers;
 }
 
 /** Stops as soon as the nesting is too deep, which is long before the whole of a hostile file is parsed. */

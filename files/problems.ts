@@ -70,7 +70,7 @@ function explain(issue: z.core.$ZodIssue, shape: Shape): string {
 
 export function unknownWord(given: unknown, known: readonly string[]): string {
   if (given === undefined) return `is missing. ${suggest('', known)}`;
-  return `${shown(given)} is not known. ${suggest(String(given), known)}`;
+  return `${shown(given)} is not known. ${suggest(typeof given === 'string' ? given : shown(given), known)}`;
 }
 
 function bounded(origin: string, side: string, bound: number | bigint): string {

@@ -22,7 +22,7 @@ export function shapeAt(shape: Shape, step: PropertyKey): Shape {
 }
 
 export function fieldsOf(shape: Shape): string[] {
-  return [...new Set(shape.flatMap(({ properties = {} }) => Object.keys(properties)))];
+  return [...new Set(shape.flatMap(alternatives).flatMap(({ properties = {} }) => Object.keys(properties)))];
 }
 
 export function wordsOf(shape: Shape): string[] {
@@ -31,21 +31,36 @@ export function wordsOf(shape: Shape): string[] {
 
 /**
  * Rewrites what can mean only one thing: field names and fixed words in another letter case, numbers in quotes, names
- * that YAML read as numbers, and fields left empty.
+ * that YAML read as numbers or as true, and fields left empty. `typed` is that of the value's `Source`.
  */
-export function tidy(value: unknown, shape: Shape): unknown {
-  if (Array.isArray(value)) return value.map((item, index) => tidy(item, shapeAt(shape, index)));
-  if (isRecord(value)) return tidyFields(value, shape);
+export function tidy(value: unknown, shape: Shape, typed: unknown = value): unknown {
+  if (Array.isArray(value)) return value.map((item, index) => tidy(item, shapeAt(shape, index), Object(typed)[index]));
+  if (isRecord(value)) return tidyFields(value, shape, Object(typed));
   const allows = (type: string): boolean => shape.some((schema) => schema.type === type);
   const numeric = allows('number') || allows('integer');
-  if (typeof value === 'number') return allows('string') && !numeric ? String(value) : value;
+  if (typeof value === 'number') return allows('string') && !numeric ? String(typed) : value;
+  if (typeof value === 'boolean') return allows('string') && !allows('boolean') ? String(value) : value;
   if (typeof value !== 'string') return value;
-  if (numeric && !allows('string') && /^\s*[+-]?\d+(\.\d+)?\s*$/.test(value)) return Number(value);
+  const digits = value.replace(/[＋－−．０-９]/g, (sign) => sign.replace('−', '-').normalize('NFKC'));
+  if (numeric && !allows('string') && /^\s*[+-]?\d+(\.\d+)?\s*$/.test(digits)) return Number(digits);
   const words = wordsOf(shape);
   return words.includes(value) ? value : (words.find((word) => spelling(word) === spelling(value)) ?? value);
 }
 
-function tidyFields(value: Record<string, unknown>, shape: Shape): Record<string, unknown> {
+/** At the top of a file, a field whose name starts with "x-" only holds anchors, as in a Compose file. */
+export function withoutAnchorFields(value: unknown, shape: Shape): unknown {
+  if (!isRecord(value)) return value;
+  const fields = fieldsOf(shape).map(spelling);
+  return Object.fromEntries(
+    Object.entries(value).filter(([key]) => !/^x-/i.test(key) || fields.includes(spelling(key))),
+  );
+}
+
+function tidyFields(
+  value: Record<string, unknown>,
+  shape: Shape,
+  typed: Record<string, unknown>,
+): Record<string, unknown> {
   const fields = fieldsOf(shape);
   const taken = new Set(Object.keys(value));
   const entries = Object.entries(value).flatMap(([given, inner]) => {
@@ -53,7 +68,7 @@ function tidyFields(value: Record<string, unknown>, shape: Shape): Record<string
     taken.add(key);
     const innerShape = shapeAt(shape, key);
     const leftEmpty = inner === null && fields.includes(key) && !innerShape.some(({ type }) => type === 'null');
-    return leftEmpty ? [] : [[key, tidy(inner, innerShape)]];
+    return leftEmpty ? [] : [[key, tidy(inner, innerShape, Object.hasOwn(typed, given) ? typed[given] : inner)]];
   });
   return Object.fromEntries(entries);
 }

@@ -1,8 +1,11 @@
 import { closest, distance } from 'fastest-levenshtein';
 
-/** The same for names that differ only in letter case and in how their words are joined. */
+/** The same for names that differ only in letter case, in the width of their letters and in how their words are joined. */
 export function spelling(name: string): string {
-  return name.toLowerCase().replace(/[\s_-]/g, '');
+  return name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s_-]/g, '');
 }
 
 const NAMES_LISTED = 12;

@@ -6,7 +6,8 @@ export const idSchema = z
   .string()
   .max(LIMITS.idLength)
   .regex(
-    /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]*$/u,
+    // Persian, Sinhala, Japanese, Catalan and Tibetan need these marks within a word. Next to ASCII, a joiner would only hide.
+    /^[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}._·・་-]|(?<=\P{ASCII})\p{Join_Control}(?=\p{L})(?!\p{ASCII}))*$/u,
     'use letters, digits, ".", "_" and "-", starting with a letter or digit',
   )
   // Other languages' patterns do not all know letters by their Unicode class, so this one lets all but ASCII through.

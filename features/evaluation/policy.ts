@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { parseDocument } from '../../files/document.ts';
 import { packagePath } from '../../files/package-path.ts';
 import { problemsOf, refuseProblems } from '../../files/problems.ts';
-import { tidy } from '../../files/shape.ts';
+import { tidy, withoutAnchorFields } from '../../files/shape.ts';
 import { readText } from '../../files/text.ts';
 import { describeIssues } from '../../protocol/message.ts';
 import { Refusal } from '../../protocol/refusal.ts';
@@ -15,9 +15,11 @@ const POLICY_BYTES = 256 * 1024;
 export async function loadPolicy(
   file = packagePath('features', 'evaluation', 'judge', 'policy.yaml'),
 ): Promise<Policy> {
-  const source = parseDocument(await readText(file, POLICY_BYTES), file, { numbersAsText: true });
+  const source = parseDocument(await readText(file, POLICY_BYTES), file);
   const shape = [z.toJSONSchema(policySchema, { io: 'input' })];
-  const parsed = policySchema.safeParse(tidy(source.value, shape), { reportInput: true });
+  const parsed = policySchema.safeParse(tidy(withoutAnchorFields(source.value, shape), shape, source.typed), {
+    reportInput: true,
+  });
   if (!parsed.success) throw refuseProblems(source, problemsOf(parsed.error.issues, shape));
   return parsed.data;
 }

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { parse } from 'yaml';
 import { z } from 'zod';
+import { parseDocument } from '../../files/document.ts';
 import { packagePath } from '../../files/package-path.ts';
+import { problemsOf, refuseProblems } from '../../files/problems.ts';
+import { tidy } from '../../files/shape.ts';
 import { readText } from '../../files/text.ts';
-import { describeIssues } from '../../protocol/message.ts';
 import type { Settings } from '../../service/process/settings.ts';
 import type { TokenPrices } from '../../store/span-rank.ts';
 
@@ -30,10 +31,11 @@ export async function readPrices({ pricesFile, dataFolder }: Settings): Promise<
   const own = join(dataFolder, 'prices.yaml');
   const file = pricesFile ?? (existsSync(own) ? own : packagePath('otel', 'prices.yaml'));
   try {
-    const text = (await readText(file, MAX_BYTES)).replace(/\r\n?/g, '\n');
-    const parsed = pricesSchema.safeParse(parse(text, { merge: true }));
-    if (parsed.success) return { file, models: parsed.data, problem: null };
-    return { file, models: {}, problem: describeIssues(parsed.error) };
+    const source = parseDocument(await readText(file, MAX_BYTES), file);
+    const shape = [z.toJSONSchema(pricesSchema, { io: 'input' })];
+    const parsed = pricesSchema.safeParse(tidy(source.value, shape), { reportInput: true });
+    if (!parsed.success) throw refuseProblems(source, problemsOf(parsed.error.issues, shape));
+    return { file, models: parsed.data, problem: null };
   } catch (error) {
     return { file, models: {}, problem: error instanceof Error ? error.message : String(error) };
   }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { problemsOf } from '../../files/problems.ts';
+import { tidy } from '../../files/shape.ts';
 import { jsonBytes, nestsDeeperThan } from '../../protocol/canonical.ts';
 import { describeFork } from '../../protocol/fork/describe.ts';
 import type { ForkChanges } from '../../protocol/fork/shape.ts';
@@ -79,11 +80,13 @@ function changesOf(
   const isReseated =
     agents !== undefined && opening.agents.some(({ kind, remote }) => kind !== agents || remote !== undefined);
   const unseated = agents ? [] : opening.agents.flatMap(({ id, kind }) => (kind === PERSON ? id : []));
+  // So that a piece may be written as in a scenario's script.
+  const shape = [z.toJSONSchema(domain.evidenceSchema, { io: 'input' })];
   const added = [evidence].flat().map((given, index): ForkChanges['evidence'][number] => {
     const { evidence: raw, ...when } = 'kind' in given ? { evidence: given } : given;
     if (nestsDeeperThan(LIMITS.nestingDepth - 8, raw) || jsonBytes(raw) > LIMITS.evidenceBytes)
       throw new Refusal('invalid', `Evidence number ${index + 1} is too large, or nested too deeply.`);
-    const parsed = domain.evidenceSchema.safeParse({ id: `added-${before + index + 1}`, ...raw });
+    const parsed = domain.evidenceSchema.safeParse({ id: `added-${before + index + 1}`, ...Object(tidy(raw, shape)) });
     if (!parsed.success) throw new Refusal('invalid', `Evidence number ${index + 1}: ${describeIssues(parsed.error)}`);
     return { ...when, evidence: { ...parsed.data } };
   });

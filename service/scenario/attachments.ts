@@ -46,6 +46,7 @@ export async function withAttachments(
 ): Promise<Source> {
   if (!isRecord(source.value)) return source;
   const value = { ...source.value };
+  const typed = { ...Object(source.typed ?? value) };
   const named = Object.entries(value).find(([key]) => spelling(key) === 'domain')?.[1];
   const domain = domains.find(({ id }) => typeof named === 'string' && spelling(id) === spelling(named));
   const files = new Map<string, string>();
@@ -53,10 +54,10 @@ export async function withAttachments(
     const isAttached = domain?.attachments?.some((field) => spelling(field) === spelling(key));
     if (!isAttached || typeof name !== 'string' || isOwnText(domain, name)) continue;
     const file = await find(name);
-    value[key] = contentOf(file);
+    ({ value: value[key], typed: typed[key] } = contentOf(file));
     files.set(spelling(key), file.name);
   }
-  return { value, locate: (path) => files.get(spelling(String(path[0]))) ?? source.locate(path) };
+  return { value, typed, locate: (path) => files.get(spelling(String(path[0]))) ?? source.locate(path) };
 }
 
 /** An external world may be any JSON, and so may be text that names no file. */
@@ -64,9 +65,9 @@ function isOwnText(domain: Domain | undefined, text: string): boolean {
   return domain === EXTERNAL && !/\.(\w*json|ya?ml|csv)$/i.test(text);
 }
 
-function contentOf({ name, text }: NamedText): unknown {
-  const value = /\.ya?ml$/i.test(name) ? parseDocument(text, name).value : jsonOf(name, text);
-  if (!nestsDeeperThan(ATTACHMENT_DEPTH, value)) return value;
+function contentOf({ name, text }: NamedText): Omit<Source, 'locate'> {
+  const content = /\.ya?ml$/i.test(name) ? parseDocument(text, name) : { value: jsonOf(name, text) };
+  if (!nestsDeeperThan(ATTACHMENT_DEPTH, content.value)) return content;
   throw new Refusal('invalid', `${name}: is nested deeper than the limit of ${ATTACHMENT_DEPTH}.`);
 }
 

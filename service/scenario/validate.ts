@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Source } from '../../files/document.ts';
 import { problemsOf, refuseProblems, unknownWord } from '../../files/problems.ts';
-import { isRecord, type Shape, tidy } from '../../files/shape.ts';
+import { isRecord, type Shape, tidy, withoutAnchorFields } from '../../files/shape.ts';
 import { spelling } from '../../files/spelling.ts';
 import { checked, InvalidResult } from '../../protocol/checked-domain.ts';
 import type { Domain } from '../../protocol/domain.ts';
@@ -48,7 +48,9 @@ export function validateScenario(source: Source, domains: readonly Domain[]): Lo
     ]);
 
   const shape = [z.toJSONSchema(domain.scenarioSchema, { io: 'input' })];
-  const parsed = domain.scenarioSchema.safeParse(tidy(fields, shape), { reportInput: true });
+  const parsed = domain.scenarioSchema.safeParse(tidy(withoutAnchorFields(fields, shape), shape, source.typed), {
+    reportInput: true,
+  });
   if (!parsed.success) throw refuseProblems(source, problemsOf(parsed.error.issues, shape));
 
   const roster = rosterOf(domain, parsed.data);

@@ -10,7 +10,7 @@ import { CLINIC, DEADLOCK } from '../harness/scenarios.ts';
 import { openServer } from '../harness/server.ts';
 
 it('runs the wind shift, forks it without, compares the two, and writes a report', async () => {
-  const folder = scratch({ 'typo.yaml': 'kind: road-closed\nroad: nowhere\n' });
+  const folder = scratch({ 'typo.yaml': 'Kind: Road Closed\nRoad: nowhere\n' });
   const env = { MUSTER_DATA: join(folder, 'data'), TEMPORAL_ADDRESS: inject('temporalAddress') };
   const run = (line) => muster(line.split(' '), env, folder);
   const json = async (line) => {

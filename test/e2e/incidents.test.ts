@@ -73,7 +73,7 @@ describe.skipIf(lacksChromium)('the list of incidents', () => {
     await sees(page, 'Waiting for a person');
 
     const upload = async (scenario) => {
-      const buffer = Buffer.from(stringify(scenario));
+      const buffer = Buffer.from(`\uFEFF${stringify(scenario)}`, 'utf16le');
       await page.getByLabel('Scenario file').setInputFiles({ name: 'mine.yaml', mimeType: 'text/yaml', buffer });
       await press(page, 'Start');
     };

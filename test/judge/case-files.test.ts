@@ -28,6 +28,8 @@ const table = (separator, header = ['id', 'context', 'output', 'unverified', 'no
 test.each([
   ['commas', 'c.csv', table(',')],
   ['semicolons, a byte order mark and CRLF', 'c.csv', `\uFEFF${table(';').replaceAll('\n', '\r\n')}\r\n`],
+  ['UTF-16', 'c.txt', Buffer.from(`\uFEFF${table('\t')}`, 'utf16le')],
+  ['a label in other words', 'c.csv', table(',').replace('fail', 'Ｆailed.')],
   ['tabs', 'c.txt', table('\t')],
   ['another header case', 'c.csv', table(',', ['ID', ' Context', 'OUTPUT', 'Unverified', 'Label: No Sent Claim'])],
   ['a title and empty rows', 'c.csv', `sep=;\nMy cases;;;;\n;;;;\n${table(';').replace('\n2', '\n;;;;\n\n2')}\n;;;;\n`],

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { sameJson } from '../../protocol/canonical.ts';
 import { deriveKeyring } from '../../protocol/signature.ts';
+import { runs } from '../harness/fuzz.ts';
 import { KEYS } from '../simulation/deployment.ts';
 import { eventfulRecord, PINS, parse, print, rechain, verify } from './forgery.ts';
 
@@ -97,7 +98,7 @@ describe('fuzzing', () => {
       const text = TEXT.slice(0, at) + inserted + TEXT.slice(at + removed);
       return !verify(text).valid || sameJson(parse(text.replace(/\n\s*\n/g, '\n')), parse(TEXT));
     };
-    fc.assert(fc.property(fc.noBias(fc.nat(TEXT.length)), fc.nat(3), insertion, holds), { seed: 1, numRuns: 150 });
+    fc.assert(fc.property(fc.noBias(fc.nat(TEXT.length)), fc.nat(3), insertion, holds), runs(150));
   });
 
   test('any value in any field, re-hashed without the service key, never throws or passes', () => {
@@ -114,6 +115,6 @@ describe('fuzzing', () => {
       const text = rechain(entries);
       return !verify(text).valid || text === TEXT;
     };
-    fc.assert(fc.property(fc.noBias(fc.nat()), fc.jsonValue({ maxDepth: 2 }), holds), { seed: 1, numRuns: 100 });
+    fc.assert(fc.property(fc.noBias(fc.nat()), fc.jsonValue({ maxDepth: 2 }), holds), runs(100));
   });
 });

@@ -11,14 +11,8 @@ import { loadScenario } from '../../service/scenario/load.ts';
 import { presetFile, presetNames } from '../../service/scenario/presets.ts';
 import { validateScenario } from '../../service/scenario/validate.ts';
 import { scratch } from '../harness/files.ts';
+import { anyChange, CRASH, changed, edited, edits, readOrRefused, runs, syntax } from '../harness/fuzz.ts';
 import { rechain } from '../protocol/forgery.ts';
-
-// FUZZ_SEED and FUZZ_TIMES make a longer search.
-const runs = (count) => ({
-  seed: Number(process.env.FUZZ_SEED ?? 1),
-  numRuns: count * Number(process.env.FUZZ_TIMES ?? 1),
-  endOnFailure: true,
-});
 
 const PRESETS = await Promise.all(
   (await presetNames()).map(async (name) => ({ name, file: await presetFile(name), ...(await loadScenario(name)) })),
@@ -29,71 +23,10 @@ const ONE_OF_EACH = BUILT_IN_DOMAINS.map(({ id }) => [
     PRESETS.find(({ domain }) => domain.id === id),
 ]);
 
-/** How JavaScript words a crash, which must never pass for an explanation. */
-const CRASH = /TypeError|RangeError|Cannot read prop|is not (a function|iterable)|\[object Object\]|call stack/;
-
-const place = fc.noBias(fc.nat());
-const syntax = [...'\n\t"\',;:#&*!|>?[]{}-0\0\uD800', ': ', '- ', '*a', '&a ', '<<: ', '!!binary ', '!!set ', '---\n'];
-const edits = fc.array(fc.tuple(place, fc.nat(12), fc.oneof(fc.constantFrom(...syntax), fc.string({ maxLength: 4 }))), {
-  minLength: 1,
-  maxLength: 3,
-});
-const edited = (text, changes) =>
-  changes.reduce(
-    (was, [at, cut, put]) => was.slice(0, at % was.length) + put + was.slice((at % was.length) + cut),
-    text,
-  );
-
-const awkward = [0, -1, 0.5, 1e9, 2 ** 53 - 1, 1e308, '', ' ', '__proto__', 'constructor', null, true, [], {}, [[]]];
-const anyValue = fc.oneof(fc.constantFrom(...awkward, { toString: 1 }), fc.jsonValue({ maxDepth: 2 }));
-const anyChange = fc.tuple(
-  place,
-  fc.oneof(
-    { weight: 3, arbitrary: anyValue.map((value) => ({ value })) },
-    { weight: 1, arbitrary: fc.record({ copyOf: place }) },
-    { weight: 1, arbitrary: fc.constant({ remove: true }) },
-  ),
-);
-
-/** A copy in which one field is replaced, removed, or given the value of another. Every kind of field is as likely. */
-function changed(original, [at, change]) {
-  const copy = structuredClone(original);
-  const byKind = new Map();
-  const visit = (holder, path) => {
-    for (const key of Object.keys(holder)) {
-      const kind = `${path}.${Array.isArray(holder) ? '*' : key}`;
-      byKind
-        .set(kind, byKind.get(kind) ?? [])
-        .get(kind)
-        .push([holder, key]);
-      if (holder[key] instanceof Object) visit(holder[key], kind);
-    }
-  };
-  visit(copy, '');
-  const field = (draw) => {
-    const fields = [...byKind.values()][draw % byKind.size];
-    return fields[Math.floor(draw / byKind.size) % fields.length];
-  };
-  const [holder, key] = field(at);
-  const [otherHolder, otherKey] = field(change.copyOf ?? 0);
-  if (!change.remove) holder[key] = structuredClone('value' in change ? change.value : otherHolder[otherKey]);
-  else if (Array.isArray(holder)) holder.splice(Number(key), 1);
-  else delete holder[key];
-  return copy;
-}
-
 /** A scenario that is taken must also open. One that is not gets a refusal that names its file. */
 async function expectScenarioOrRefusal(file, load) {
-  let loaded;
-  try {
-    loaded = await load();
-  } catch (error) {
-    if (error.kind !== 'invalid') throw error;
-    expect(error.message).toContain(file);
-    expect(error.message).not.toMatch(CRASH);
-    return;
-  }
-  expect(new InProcessIncident(loaded).situation.head.stateVersion).toBe(1);
+  const loaded = await readOrRefused(file, load);
+  if (loaded) expect(new InProcessIncident(loaded).situation.head.stateVersion).toBe(1);
 }
 
 const expectOfText = (text) =>

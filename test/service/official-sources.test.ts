@@ -9,6 +9,7 @@ import { readXmlText } from '../../files/xml.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { BARGE } from '../domains/ship/barge.ts';
 import { scratch } from '../harness/files.ts';
+import { runs } from '../harness/fuzz.ts';
 import { HAMLET } from '../harness/hamlet.ts';
 
 const info = (event, severity, more = '') =>
@@ -116,7 +117,7 @@ it.each([
       expect(error).toBeInstanceOf(Refusal);
     }
   });
-  await fc.assert(property, { seed: 7, numRuns: 500 });
+  await fc.assert(property, runs(500));
 });
 
 it.each([

@@ -48,6 +48,12 @@ describe('a scenario file', () => {
         .replace('threshold', 'Threshold'),
     ],
     ['numbers in quotes', CLEAN.replace('threshold: 60', 'threshold: "60"')],
+    ['UTF-16', Buffer.from(`\uFEFF${CLEAN}`, 'utf16le')],
+    ['full-width letters and digits', CLEAN.replace('table', 'ｔａｂｌｅ').replace('threshold: 60', 'threshold: ６０')],
+    [
+      'a merge from a field of anchors',
+      `x-usual: &usual { threshold: 45 }\n${CLEAN.replace('threshold: 45', '<<: *usual')}`,
+    ],
     ['a field left empty', `${CLEAN}script:\n`],
     ["an editor's hint", `$schema: ./scenario.schema.json\n${CLEAN}`],
   ])('reads the same with %s', async (_name, text) => {
@@ -55,6 +61,26 @@ describe('a scenario file', () => {
     expect(clean).toMatchObject({ name: 'Clinic' });
     expect(await loadText(text)).toEqual(clean);
   });
+
+  it('keeps names that look like numbers as they were typed', async () => {
+    const text = CLEAN.replaceAll('site', '2.10')
+      .replace('day, night, both', '1.10, 1.1, true')
+      .replace('health', '007');
+    expect(await loadText(text.replace('threshold: 60', 'threshold: 60.0'))).toMatchObject({
+      issues: [{ id: '2.10' }, { options: ['1.10', '1.1', 'true'] }],
+      parties: [{ id: '007', threshold: 60, scores: { '2.10': [40, 10] } }, { id: 'budget' }],
+    });
+  });
+
+  it.each(['मुंबई', 'ไฟป่า', 'آتش\u200cنشانی', 'ශ්\u200dරී', 'ドクター・ヘリ', 'e\u0301cole'])(
+    'takes the id %s',
+    async (id) => {
+      const { parties, agents } = await loadText(
+        `${CLEAN.replace('health', id)}agents: { ${id.normalize()}: { kind: rules } }`,
+      );
+      expect([parties[0].id, ...Object.keys(agents)]).toEqual([id, id]);
+    },
+  );
 
   it.each([
     [
@@ -86,6 +112,11 @@ describe('a scenario file', () => {
     [`${CLEAN}name: Again\n`, 's.yaml:14: "name" is given twice'],
     [CLEAN.replace('    threshold: 60', '\tthreshold: 60'), 'Indent with spaces'],
     ['', 's.yaml:1: is not a scenario'],
+    ['domain: { toString: 1 }', 's.yaml:1: domain: {"toString":1} is not known'],
+    [`\`\`\`yaml\n${CLEAN}\`\`\``, 's.yaml:1: has a Markdown fence'],
+    ['// mine\n{\n"domain": "table"\n}', 's.yaml:1: has a comment that starts with a slash'],
+    [CLEAN.replace('name: ', 'name:\u00a0'), 's.yaml:2: has a space that only looks like'],
+    [CLEAN.replace('health', 'hea\u200dlth'), 's.yaml:8: parties[0].id: use letters'],
     [Buffer.from(`${CLEAN}# café`, 'latin1'), 's.yaml: is not UTF-8'],
   ])('is refused with line, field and fix: case %#', async (text, message) => {
     expect(await loadText(text)).toEqual(expect.stringContaining(message));

@@ -1,8 +1,9 @@
 import { stringify } from 'csv-stringify/sync';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { parseSheet } from '../../files/sheet.ts';
+import { parseSheet, streamSheet } from '../../files/sheet.ts';
 import { Refusal } from '../../protocol/refusal.ts';
+import { runs } from '../harness/fuzz.ts';
 
 const header = { matches: (names) => names.includes('id') && names.includes('note'), wanted: 'id and note. Add one.' };
 const read = (text) => parseSheet(text, 'f.csv', header);
@@ -38,7 +39,22 @@ describe('a sheet', () => {
     const roundTrip = fc.property(fc.array(fc.tuple(cell, cell)), form, (rows, options) => {
       expect(read(stringify([['id', 'note'], ...rows], options)).rows.map(({ cells }) => cells)).toEqual(rows);
     });
-    fc.assert(roundTrip, { seed: 1, numRuns: 100 });
+    fc.assert(roundTrip, runs(100));
+  });
+
+  it('is the same when it is streamed, wherever its pieces end', async () => {
+    const noise = fc.string({ unit: fc.constantFrom(...'aé,;"\n\r '), size: 'medium' });
+    const streamed = async (pieces) => {
+      const rows = [];
+      await streamSheet(pieces, 'f.csv', header, () => (row) => rows.push(row));
+      return rows;
+    };
+    const outcome = (reading) => reading().catch(({ message }) => message);
+    const agrees = fc.asyncProperty(fc.array(noise, { maxLength: 4 }), async (below) => {
+      const pieces = ['id,no', 'te\r', '\n', ...below];
+      expect(await outcome(() => streamed(pieces))).toEqual(await outcome(async () => read(pieces.join('')).rows));
+    });
+    await fc.assert(agrees, runs(100));
   });
 
   it('reads or refuses any text', () => {
@@ -50,6 +66,6 @@ describe('a sheet', () => {
         expect(error).toBeInstanceOf(Refusal);
       }
     });
-    fc.assert(survives, { seed: 1, numRuns: 100 });
+    fc.assert(survives, runs(100));
   });
 });

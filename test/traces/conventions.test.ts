@@ -1,8 +1,13 @@
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import fc from 'fast-check';
+import protobuf from 'protobufjs';
+import { describe, expect, test } from 'vitest';
 import { CASE_LIMITS } from '../../features/evaluation/cases/case.ts';
+import { subjectOfSpan } from '../../features/evaluation/traces/content/subject.ts';
+import { readRequest } from '../../features/evaluation/traces/receive.ts';
 import { readTraceFile } from '../../features/evaluation/traces/select.ts';
 import { scratch } from '../harness/files.ts';
+import { anyChange, CRASH, changed, edited, edits, readOrRefused, runs } from '../harness/fuzz.ts';
 import { chat, request, span, spanId } from '../harness/spans.ts';
 
 const json = JSON.stringify;
@@ -215,4 +220,59 @@ test('a long context is cut and says so, and a long output is refused', async ()
   await expect(read(span(1, chat('x'.repeat(CASE_LIMITS.outputLength + 1))))).rejects.toThrow(
     't.json:1, span 1: its output is over the limit of 100000 characters.',
   );
+});
+
+const SAMPLES = fc.constantFrom(...Object.values(SENDERS));
+const requestOf = (attributes, events) => request([span(1, attributes, { events })]);
+
+/** A field of bytes, by its number in OTLP's protobuf. */
+const field = (number, ...parts) =>
+  protobuf.Writer.create()
+    .uint32(8 * number + 2)
+    .bytes(Buffer.concat(parts.map((part) => Buffer.from(part))))
+    .finish();
+const ATTRIBUTES = Object.entries(chat('Yes.')).map(([key, text]) => field(9, field(1, key), field(2, field(1, text))));
+const PROTOBUF = Buffer.from(
+  field(1, field(2, field(2, field(1, 'sixteen letters!'), field(2, '8 bytes.'), ...ATTRIBUTES))),
+);
+
+/** As far as the text that is judged. */
+async function expectSpansOrRefusal(bytes, encoding) {
+  const taken = await readOrRefused('body', async () => readRequest(bytes, encoding));
+  expect(taken?.problems.join() ?? '').not.toMatch(CRASH);
+  for (const { content } of taken?.spans ?? []) {
+    const { context, output } = await subjectOfSpan(content, [content]);
+    expect(context + output).not.toContain('[object Object]');
+  }
+}
+
+describe('a request gives spans or a clear refusal', () => {
+  const asBytes = (value) => Buffer.from(json(value));
+
+  test('with any value in any field', async () => {
+    const holds = ([attributes, ...events], change) =>
+      expectSpansOrRefusal(asBytes(changed(requestOf(attributes, events), change)), 'json');
+    await fc.assert(fc.asyncProperty(SAMPLES, anyChange, holds), runs(150));
+  });
+
+  test('with any value in the JSON that an attribute holds', async () => {
+    const opened = (value) => (typeof value === 'string' && /^[[{]/.test(value) ? JSON.parse(value) : value);
+    const holds = ([attributes, ...events], change) => {
+      const inner = Object.entries({ more: 1, ...attributes }).map(([name, value]) => [name, opened(value)]);
+      const entries = Object.entries(changed(Object.fromEntries(inner), change));
+      const texts = entries.map(([name, value]) => [name, typeof value === 'object' ? json(value) : value]);
+      return expectSpansOrRefusal(asBytes(requestOf(Object.fromEntries(texts), events)), 'json');
+    };
+    await fc.assert(fc.asyncProperty(SAMPLES, anyChange, holds), runs(150));
+  });
+
+  test('after any damage to its JSON or its protobuf', async () => {
+    expect((await readRequest(PROTOBUF, 'protobuf')).spans).toMatchObject([{ content: { output: 'Yes.' } }]);
+    const holds = ([attributes, ...events], changes, encoding) => {
+      const sent = requestOf(attributes, events);
+      const bytes = encoding === 'json' ? asBytes(sent) : PROTOBUF;
+      return expectSpansOrRefusal(Buffer.from(edited(bytes.toString('latin1'), changes), 'latin1'), encoding);
+    };
+    await fc.assert(fc.asyncProperty(SAMPLES, edits, fc.constantFrom('json', 'protobuf'), holds), runs(200));
+  });
 });

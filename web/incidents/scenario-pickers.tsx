@@ -32,6 +32,16 @@ export function PresetPicker({ presets, value, onChange }: PresetProps): ReactNo
 
 export type Upload = Pick<StartBody, 'file' | 'attachments'>;
 
+/** Unlike `file.text()`, a reader follows the byte order mark of UTF-16. */
+function textOf(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsText(file);
+  });
+}
+
 export function FilePicker({ onChange }: { onChange(upload: Upload): void }): ReactNode {
   const [chosen, setChosen] = useState('');
   async function read(input: HTMLInputElement): Promise<void> {
@@ -39,7 +49,7 @@ export function FilePicker({ onChange }: { onChange(upload: Upload): void }): Re
     if (picked.length === 0) return;
     const fits = picked.reduce((sum, { size }) => sum + size, 0) <= MAX_BYTES;
     const files = await Promise.all(
-      (fits ? picked : []).map(async (one) => ({ name: one.name, text: await one.text() })),
+      (fits ? picked : []).map(async (one) => ({ name: one.name, text: await textOf(one) })),
     );
     const scenarios = files.length === 1 ? files : files.filter(({ text }) => NAMES_A_DOMAIN.test(text));
     const [file] = scenarios;

@@ -10,7 +10,7 @@ import {
   type Skipped,
   type Table,
 } from '../../kit/import/table.ts';
-import { Calendar, type Moment, type TimeOptions } from '../../kit/import/times.ts';
+import { Calendar, type Moment, type TimeCell, type TimeOptions } from '../../kit/import/times.ts';
 import type { UnitKind } from '../kinds.ts';
 import { type ColumnNames, type ColumnRole, describeColumns, findColumns } from './columns.ts';
 import { type Meanings, unitKindOf } from './vocabulary.ts';
@@ -56,10 +56,11 @@ export function readResponses(
     columns.date !== undefined && columns.date !== columns.received && colonsOf('received') !== null;
   const withColons = new Map(hasBareClocks ? CLOCK_ROLES.map((role) => [role as ColumnRole, colonsOf(role)]) : []);
   const cellOf = (row: Row, role: ColumnRole): string => (withColons.get(role) ?? String)(writtenIn(row, role));
-  const times = soundRows.flatMap((row) =>
-    TIME_ROLES.map((role) => ({ line: row.line, cell: cellOf(row, role), isDate: role === 'date' })),
-  );
-  const calendar = new Calendar(times, options);
+  const times = function* (): Generator<TimeCell> {
+    for (const row of soundRows)
+      for (const role of TIME_ROLES) yield { line: row.line, cell: cellOf(row, role), isDate: role === 'date' };
+  };
+  const calendar = new Calendar(times(), options);
 
   const skipped: Skipped[] = [];
   const read: Response[] = [];

@@ -30,18 +30,18 @@ const YEAR_FIRST_DATES = ['yyyy M d', 'yyyyMMdd', 'yyyyooo'];
 const NAMED_DATES = ['MMM', 'MMMM'].flatMap((month) => [`d ${month} yy`, `${month} d yy`, `yyyy ${month} d`]);
 /** British English is there for "Sept". */
 const LANGUAGES = ['en-US', 'en-GB', 'de', 'es', 'fr', 'it', 'nl', 'pt'];
-const CLOCKS = ['H mm ss', 'H mm', 'H mm ss u', 'h mm ss a', 'h mm a', 'h mm ss u a', 'h a', 'HHmmss', 'HHmm'];
+const CLOCKS = ['H m s', 'H m', 'H m s u', 'h m s a', 'h m a', 'h m s u a', 'h a', 'HHmmss', 'HHmm'];
 
 /** Weekdays, and the words and signs that join a date's parts. */
 const FILLER =
-  /^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th|er)\b|(?<!\p{L})(at|of|de|del|um|uhr|à|t|h|hrs?)(?!\p{L})|[年月日년월일]/gu;
-const HALF = String.raw`(?: ?[ap]\.? ?m\b\.?)`;
-const ZONE = String.raw`(?:(?: ?(?:utc|gmt|z\b))?(?: ?[-+]\d{1,2}(?::?\d\d)?(?![-/.\d]))?(?: ?\[?[a-z]+(?:/[a-z_-]+)+\]?| [a-z]{1,4}t\b(?! \d{1,2}\b))?)`;
+  /^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th|er)\b|(?<!\p{L})(at|of|de|del|um|uhr|om|klo?|alle|ore|às?|a las?|t|h|hrs?)(?!\p{L})|[@年月日년월일]/gu;
+const HALF = String.raw`(?: ?[ap](?:\.? ?m)?\b\.?)`;
+const ZONE = String.raw`(?:(?: ?(?:utc|gmt|z\b))?(?: ?[-+]\d{1,2}(?::?\d\d)?(?![-/.\d]))?(?: ?\[?[a-z]+(?:/[a-z_-]+)+\]?| utc| [a-z]{1,4}t\b(?! \d{1,2}\b))?)`;
 /** A clock with colons may stand anywhere. Any other must follow the date, since 17.40 or 1740 alone may be any number. */
 const CLOCK_PLACES = [
-  new RegExp(String.raw`(?<!\d)(\d{1,2}:\d\d(?::\d\d(?:[.,:]\d{1,9})?)?${HALF}?)(${ZONE})`),
+  new RegExp(String.raw`(?<!\d)(\d{1,2}:\d\d?(?::\d\d?(?:[.,:]\d{1,9})?)?${HALF}?)(${ZONE})`),
   new RegExp(
-    String.raw`(?<=[ t_]|^\d{8})((?:\d{1,2}(?:[-.h]\d\d){1,2}(?:\.\d{3,9})?|\d{6}|\d{4})${HALF}?|\d{1,2}${HALF})(${ZONE})(?: uhr| hrs?)?$`,
+    String.raw`(?<=[ t_]|^\d{8})((?:\d{1,2}(?:[-.,h]\d\d){1,2}(?:\.\d{3,9})?|\d{6}|\d{4})${HALF}?|\d{1,2}${HALF})(${ZONE})(?: uhr| hrs?)?$`,
   ),
 ];
 /** Where spreadsheets and databases put a time of day that has no date. */
@@ -55,7 +55,7 @@ export function parseWritten(cell: string): Written | null {
     .normalize('NFKC')
     .toLowerCase()
     .replaceAll('−', '-')
-    .replace(/ \([^)]*\)$/, '')
+    .replace(/^'| \([^)]*\)$/g, '')
     .replace(/\s+/g, ' ');
   if (/^(\d{5}([.,]\d+)?|\d{10}(\.\d+)?|\d{13})$/.test(text)) return counted(Number(text.replace(',', '.')));
   for (const place of CLOCK_PLACES) {
@@ -122,7 +122,7 @@ function readNamed(text: string): DateTime | undefined {
 const languageOf = remembered((month: string) => LANGUAGES.find((one) => read(month, ['MMM', 'MMMM'], one)) ?? null);
 
 const secondsIn = remembered((written: string): number | null => {
-  const text = partsOf(written.replace(/([ap])\.? ?m\.?/, '$1m').replace('h', ' '));
+  const text = partsOf(written.replace(/([ap])[. m]*/, '$1m').replace('h', ' '));
   // Luxon has no hour 24 but at midnight itself, and takes 17:40 AM for 17:40.
   const isLate = /^24 \d[\d ]*$/.test(text);
   const clock = read(isLate ? text.replace('24', '0') : text, CLOCKS);

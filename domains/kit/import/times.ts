@@ -31,11 +31,8 @@ export class Calendar {
   readonly #order: DateOrder;
   readonly #zone: Zone | null;
 
-  constructor(cells: TimeCell[], { dateOrder, timeZone }: TimeOptions) {
-    const samples = cells.flatMap((given) => {
-      const written = parseWritten(given.cell);
-      return written ? [{ ...written, ...given }] : [];
-    });
+  constructor(cells: Iterable<TimeCell>, { dateOrder, timeZone }: TimeOptions) {
+    const samples = samplesOf(cells);
     this.#order = dateOrder ?? orderShownBy(samples);
     this.#zone = timeZone === undefined ? null : IANAZone.create(timeZone);
     if (this.#zone?.isValid === false)
@@ -99,6 +96,20 @@ export class Calendar {
     const fitting = before === after ? [] : [before, after].filter((offset) => offsetAt(wall - offset) === offset);
     return (fitting.length > 0 ? fitting : [before]).map((offset) => wall - offset);
   }
+}
+
+/** The first cell of each date and each way to write a time, since the others can show nothing more. */
+function samplesOf(cells: Iterable<TimeCell>): Sample[] {
+  const samples = new Map<string, Sample>();
+  for (const given of cells) {
+    const written = parseWritten(given.cell);
+    if (!written) continue;
+    const { date, seconds, offsetMinutes, zoneName } = written;
+    const daysLater = seconds === null ? null : Math.floor(seconds / DAY_SECONDS);
+    const key = [date?.mdy, date?.dmy, date?.ymd, daysLater, offsetMinutes, zoneName, given.isDate].join();
+    if (!samples.has(key)) samples.set(key, { ...written, ...given });
+  }
+  return [...samples.values()];
 }
 
 function zoneNamedIn({ zoneName }: Written): Zone | null {

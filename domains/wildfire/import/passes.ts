@@ -2,7 +2,7 @@ import { group } from 'd3-array';
 import { Refusal } from '../../../protocol/refusal.ts';
 import { colonsFor } from '../../kit/import/clock-column.ts';
 import { type DateOrder, parseWritten } from '../../kit/import/spellings.ts';
-import { quoted, type Skipped } from '../../kit/import/table.ts';
+import { ImportError, quoted, type Skipped } from '../../kit/import/table.ts';
 import { Calendar, type TimeCell } from '../../kit/import/times.ts';
 
 /** The detections on the map that have the same date and time, as those were written: their lines, and the cells under them. */
@@ -37,10 +37,7 @@ export function passesOf(
 ): Pass[] {
   const days = new Set(sightings.map(({ date = '' }) => JSON.stringify(parseWritten(date)?.date)));
   const orderMatters = start !== undefined || days.size > 1;
-  const calendar = new Calendar(dates, {
-    timeZone: 'UTC',
-    dateOrder: dateOrder ?? (orderMatters ? undefined : anyOrder(sightings)),
-  });
+  const calendar = calendarOf(dates, dateOrder, orderMatters ? undefined : anyOrder(sightings));
   const times = sightings.map(({ time = '' }) => time);
   // FIRMS writes 00:15 as 0015, and a spreadsheet saves that as 15.
   const withColons = colonsFor(times, { mayBeHours: false }) ?? String;
@@ -58,6 +55,15 @@ export function passesOf(
     afterMinutes: minute - first,
     cells: seen.flatMap(({ cells }) => cells),
   }));
+}
+
+function calendarOf(dates: TimeCell[], dateOrder: DateOrder | undefined, ifUnclear?: DateOrder): Calendar {
+  try {
+    return new Calendar(dates, { timeZone: 'UTC', dateOrder });
+  } catch (error) {
+    if (!ifUnclear || !(error instanceof ImportError)) throw error;
+    return calendarOf(dates, ifUnclear);
+  }
 }
 
 /** With one date, any order that makes it a date gives the same gaps. */

@@ -38,7 +38,8 @@ function text(maxLength: number): z.ZodType<string> {
     .transform((given) => given.replace(/\r\n?/g, '\n').trim());
 }
 
-const lowered = (value: unknown): unknown => (typeof value === 'string' ? value.trim().toLowerCase() : value);
+const lowered = (value: unknown): unknown =>
+  typeof value === 'string' ? value.normalize('NFKC').trim().toLowerCase() : value;
 const isBlank = (value: unknown): boolean => value === undefined || value === null || lowered(value) === '';
 
 const caseSchema = z.object({
@@ -111,7 +112,8 @@ export class CaseReader {
 
   /** An export writes it as a list. A column of that name in someone's own table means something else. */
   #reviewed(given: unknown): string[] {
-    if (Array.isArray(given)) return given.flatMap((name) => this.#criteria.get(spelling(String(name))) ?? []);
+    if (Array.isArray(given))
+      return given.flatMap((name) => (typeof name === 'string' && this.#criteria.get(spelling(name))) || []);
     if (!isBlank(given)) this.ignored.add('the field "reviewed", which is not a list of criteria');
     return [];
   }
@@ -119,7 +121,7 @@ export class CaseReader {
   #labels(place: string, pairs: Row['fields']): Case['labels'] {
     const labels: Case['labels'] = {};
     for (const [name, value] of pairs.filter(([, given]) => !isBlank(given))) {
-      const verdict = lowered(value);
+      const verdict = typeof value === 'string' ? spelling(value).replace(/(ed)?\.?$/, '') : value;
       const criterion = this.#criteria.get(spelling(name));
       if (verdict !== 'pass' && verdict !== 'fail') {
         throw new Refusal(

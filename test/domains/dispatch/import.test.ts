@@ -4,6 +4,7 @@ import { importCallsText, scenarioText } from '../../../domains/dispatch/import/
 import { scenarioSchema } from '../../../domains/dispatch/scenario.ts';
 import { parseDocument } from '../../../files/document.ts';
 import { Refusal } from '../../../protocol/refusal.ts';
+import { runs } from '../../harness/fuzz.ts';
 
 const read = (text, flags = {}) => importCallsText(text, 'f.csv', flags);
 const callsIn = ({ scenario }) => scenario.script.map(({ atSeconds, evidence }) => ({ atSeconds, ...evidence }));
@@ -64,6 +65,10 @@ describe('importing calls', () => {
     '20200418T215100Z',
     '20200418215100',
     '20200418 2151',
+    '2020-4-18 21:51:0',
+    '2020-04-18 21:51:00 +0000 UTC',
+    '4/18/2020 @ 9:51p',
+    '18.04.2020 21,51',
     '2020-04-18_21-51-00',
     '2020/04/18 21:51:00+00',
     '2020-04-18 21:51:00.1234567',
@@ -269,7 +274,7 @@ describe('importing calls', () => {
         if (!(error instanceof Refusal) || !error.message.startsWith('f.csv')) throw error;
       }
     });
-    fc.assert(survives, { seed: 1, numRuns: 300 });
+    fc.assert(survives, runs(300));
     expect(accepted).toBeGreaterThan(150);
   });
 });

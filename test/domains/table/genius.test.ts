@@ -1,7 +1,9 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { table } from '../../../domains/table/domain.ts';
 import { loadScenario } from '../../../service/scenario/load.ts';
 import { scratch } from '../../harness/files.ts';
+import { edited, editsWith, readOrRefused, runs } from '../../harness/fuzz.ts';
 
 const issues = (evaluations = [], line = '') => `<objective index="0" name="trip">
 <issue index="1" name="Stay" type="discrete">
@@ -89,4 +91,16 @@ describe('the cause is named', () => {
 
   test('when --parties is given for something else', () =>
     expect(loadScenario('table/clinic', [table], ['a'])).rejects.toThrow('not a Genius folder'));
+});
+
+test('a damaged file gives a table of finite scores, or a refusal that names the folder', async () => {
+  const scraps = [...'<>/"&=-0é\0\n', '1e999', 'NaN', '__proto__', '<!--', '<item/>', '<issue name="Stay"/>'];
+  const holds = async (name, changes, encoding) => {
+    const folder = scratch({ ...FILES, [name]: Buffer.from(edited(FILES[name], changes), encoding) });
+    const loaded = await readOrRefused(folder, () => loadScenario(folder, [table]));
+    const scores = loaded?.scenario.parties.flatMap((party) => Object.values(party.scores).flat()) ?? [];
+    expect(scores.filter((score) => !Number.isFinite(score))).toEqual([]);
+  };
+  const [names, encodings] = [fc.constantFrom('trip.xml', 'p2.xml'), fc.constantFrom('utf8', 'utf8', 'latin1')];
+  await fc.assert(fc.asyncProperty(names, editsWith(scraps), encodings, holds), runs(40));
 });
