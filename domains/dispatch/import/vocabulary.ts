@@ -29,7 +29,11 @@ const CALL_TYPES: [pattern: string, severity: Severity, needs: UnitKind[]][] = [
   ],
   ['fire(?!arm|work)|gas leak|natural gas|hazmat|hazard|spill|wires? down|rescue', 'urgent', ['engine']],
   ['assault|robbery|burglary|break.?in|domestic|weapon|firearm|fight', 'urgent', ['police']],
-  ['theft|disturbance|suspicious|trespass|noise|vandalism|traffic stop|welfare|parking', 'routine', ['police']],
+  [
+    'theft|disturbance|suspicious|trespass|noise|vandalism|traffic stop|disabled vehicle|road obstruction|welfare|parking',
+    'routine',
+    ['police'],
+  ],
   ['assist|service call|lock.?(out|in)', 'routine', ['engine']],
 ];
 

@@ -205,6 +205,11 @@ describe('importing calls', () => {
     },
   );
 
+  it('sends the police to a disabled vehicle', () => {
+    const text = timed('2020-04-18 10:00').replace('Fall', 'Traffic: DISABLED VEHICLE');
+    expect(callsIn(read(text))).toMatchObject([{ severity: 'routine', needs: ['police'] }]);
+  });
+
   it('reports each skipped row with its line and reason', () => {
     const rows = [
       ['1,2020-04-18 10:00,Fall,44.01,-30.02', null],
