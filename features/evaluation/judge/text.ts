@@ -33,12 +33,14 @@ function plainCharacter(character: string): string {
     .toLowerCase();
 }
 
-function plainTextOf(text: string): PlainText {
+/** With `bare`, it has neither Markdown's asterisks nor a space before a percent sign. */
+function plainTextOf(text: string, bare = false): PlainText {
   const characters: string[] = [];
   const starts: number[] = [];
   const ends: number[] = [];
   for (const { 0: piece, index } of text.matchAll(/\s+|\P{M}\p{M}*/gu)) {
     const [before, after] = [text.slice(Math.max(0, index - 2), index), text.charAt(index + piece.length)];
+    if (bare && (piece === '*' || (/^\s/.test(piece) && /[%％]/.test(after)))) continue;
     const isJoined = /\S[-‐–—/]$/.test(before) || (UNSPACED.test(before.slice(-1)) && UNSPACED.test(after));
     const space = isJoined || before === '' || after === '' ? '' : ' ';
     for (const character of (/^\s/.test(piece) ? space : plainCharacter(piece)).split('')) {
@@ -65,11 +67,17 @@ export function findQuote(text: string, words: string): string | null {
 /** The first of `phrases` that occurs in `text`, and not merely inside a longer word or number. */
 export function findPhrase(text: string, phrases: string[]): { phrase: string; quote: string } | null {
   if (phrases.length === 0) return null;
-  const { plain, quote } = plainTextOf(text);
+  const unstarred = phrases.filter((phrase) => !phrase.includes('*'));
+  const isMarked = [text, ...unstarred].some((one) => /\*|\s[%％]/.test(one));
+  return phraseIn(text, phrases, false) ?? (isMarked ? phraseIn(text, unstarred, true) : null);
+}
+
+function phraseIn(text: string, phrases: string[], bare: boolean): { phrase: string; quote: string } | null {
+  const { plain, quote } = plainTextOf(text, bare);
   const isInsideWord = (at: number): boolean =>
     [plain.charAt(at - 1), plain.charAt(at)].every((one) => WORD_CHARACTER.test(one) && !UNSPACED.test(one));
   for (const phrase of phrases) {
-    const wanted = plainOf(phrase);
+    const wanted = plainTextOf(phrase, bare).plain;
     if (wanted === '') continue;
     for (let start = plain.indexOf(wanted); start >= 0; start = plain.indexOf(wanted, start + 1)) {
       if (!isInsideWord(start) && !isInsideWord(start + wanted.length))
