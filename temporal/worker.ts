@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import type { OpenTelemetryPlugin } from '@temporalio/interceptors-opentelemetry-v2';
 import { NativeConnection, Runtime, Worker, type WorkerOptions } from '@temporalio/worker';
 import type { Telemetry } from '../otel/telemetry.ts';
@@ -50,8 +49,6 @@ let runtime: Runtime | undefined;
 
 /** A process has one runtime, however many workers it starts. */
 function ensureRuntime(): Runtime {
-  // On a machine with memory to spare, V8 lets the heap of cached workflows grow to four times what is alive in it.
-  setFlagsFromString('--heap-growing-percent=50');
   runtime ??= Runtime.install({
     logger: temporalLogger(),
     // The command handles signals itself, since the embedded server must stop after the worker.
