@@ -66,9 +66,9 @@ export function recordExchange(request: ExchangeRequest): Promise<Move[] | null>
  * once the incident has written anything after it, and the incident then has to resume from its record. An ordinary
  * write ends the workflow task and so prevents that, which is worth its cost where a person may be waiting.
  */
-export function writeRecord(request: Parameters<Activities['writeRecord']>[0], unattended = false): Promise<string> {
+export function writeRecord(request: Parameters<Activities['writeRecord']>[0], mayBeLocal = false): Promise<string> {
   const ordinary = (): Promise<string> => activities.writeRecord(request);
-  return unattended ? local.writeRecord(request).catch(ordinary) : ordinary();
+  return mayBeLocal ? local.writeRecord(request).catch(ordinary) : ordinary();
 }
 
 const CHECKS = {

@@ -27,6 +27,8 @@ import { Rounds } from './rounds.ts';
 /** A round can hold off the rollover only this long, well short of the 51,200 events at which Temporal ends a run. */
 const OVERFLOW_FACTOR = 6;
 const OVERFLOW_EVENTS = 20_000;
+/** A workflow hears of signals, and of its history's length, only between its tasks. */
+const WRITES_PER_TASK = 25;
 
 /**
  * One epoch of an incident. The reducer decides everything; this feeds it and carries out its effects. It holds nothing
@@ -115,12 +117,15 @@ export async function runIncident(carried: ReducerState, hooks: Record<string, W
 
 async function perform(
   effect: Exclude<IncidentEffect, { type: 'answer' | 'order-round' | 'follow-up' | 'stop-follow-up' }>,
-  { writer, setup: { incidentId, bounds } }: ReducerState,
+  { writer, historyFull, counters, setup: { incidentId, bounds } }: ReducerState,
   rounds: Rounds,
 ): Promise<IncidentInput> {
   switch (effect.type) {
-    case 'write':
-      return { type: 'written', hash: await writeRecord({ incidentId, batch: effect.batch }, bounds.unattended) };
+    case 'write': {
+      // Temporal repeats the task that rolls over if a signal comes during it, so that one must hold no write.
+      const mayBeLocal = bounds.unattended && !historyFull && counters.batches % WRITES_PER_TASK !== 0;
+      return { type: 'written', hash: await writeRecord({ incidentId, batch: effect.batch }, mayBeLocal) };
+    }
     case 'wait':
       await sleep(effect.ms);
       return { type: 'waited' };

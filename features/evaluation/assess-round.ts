@@ -8,13 +8,15 @@ import type { Store } from '../../store/store.ts';
 import type { Judging } from './grader.ts';
 import { JudgeUnavailable } from './judge/judge.ts';
 import type { Assessed } from './scorer.ts';
-import type { RoundKey } from './store/backlog.ts';
 import { evaluationOf } from './store/index.ts';
 import { INCIDENTS, isSampled, type Output } from './store/outputs.ts';
+import type { TakenRound } from './store/round-queue.ts';
 
 const ATTEMPTS = 5;
 const FIRST_PAUSE_MS = 1_000;
 const LONGEST_PAUSE_MS = 60_000;
+/** The verdicts on an older round count in no metric, so that catching up on the past pages nobody. */
+const LIVE_MS = 3_600_000;
 /** Under this name a judge's failures count among the failed attempts. */
 const ACTIVITY = 'judgeOutputs';
 
@@ -28,23 +30,24 @@ interface Terms {
 }
 
 /** Scores the collected turns of a round that no judge has assessed. */
-export async function assessRound(terms: Terms, { incidentId, round }: RoundKey): Promise<void> {
+export async function assessRound(terms: Terms, { incidentId, round, since }: TakenRound): Promise<void> {
   const { store, judging, telemetry, calls } = terms;
   const { scorer } = judging;
   const outputs = await evaluationOf(store).outputs.unassessed({ source: INCIDENTS, incidentId, round });
   if (outputs.length === 0) return;
+  const isLive = Date.now() - Date.parse(since) < LIVE_MS;
   await trace.getTracer('muster').startActiveSpan('evaluate round', { root: true }, async (span) => {
     router.adopt(span, telemetry.emit, { [GEN_AI.conversationId]: incidentId, [MUSTER.round]: round });
     // A chat model's verdicts are stored as they come. The others cost less than a write each would.
     const batches = scorer.isFree ? [outputs] : outputs.map((output) => [output]);
-    const results = await Promise.allSettled(batches.map((batch) => calls(() => assessAndKeep(terms, batch))));
+    const results = await Promise.allSettled(batches.map((batch) => calls(() => assessAndKeep(terms, batch, isLive))));
     span.end();
     const failure = results.find((result) => result.status === 'rejected');
     if (failure) throw failure.reason;
   });
 }
 
-async function assessAndKeep(terms: Terms, outputs: Output[]): Promise<void> {
+async function assessAndKeep(terms: Terms, outputs: Output[], isLive: boolean): Promise<void> {
   const assessed: Assessed[] = [];
   try {
     for (const output of outputs) {
@@ -52,7 +55,7 @@ async function assessAndKeep(terms: Terms, outputs: Output[]): Promise<void> {
       await yieldToRounds();
     }
   } finally {
-    await terms.judging.scorer.keep(assessed, true);
+    await terms.judging.scorer.keep(assessed, isLive);
   }
 }
 

@@ -27,11 +27,12 @@ export async function subjectOf(
   { store, simulators }: ScorerSources,
   { turn, subject }: Output,
   withContext: boolean,
+  signal?: AbortSignal,
 ): Promise<Subject> {
   if (!turn) return subject;
   const recalled = (withContext && (await store.recalls.find(turn))) || [];
   const input = { agent: turn.agent, recalled, said: subject, withContext };
-  return simulators.run(subjectJob, turn.incidentId, input, { at: { seq: turn.viewSeq }, lane: 'reading' });
+  return simulators.run(subjectJob, turn.incidentId, input, { at: { seq: turn.viewSeq }, lane: 'reading', signal });
 }
 
 /** Scores stored outputs under one policy and judge, for workers and for `muster eval` alike. */
@@ -78,10 +79,12 @@ export class Scorer {
     output: Output,
     { signal, afresh = false, repeat = 1 }: { signal?: AbortSignal; afresh?: boolean; repeat?: number } = {},
   ): Promise<Assessed> {
-    const subject = await subjectOf(this.#sources, output, this.#readsContext(output)).catch((error: unknown) => {
-      if (error instanceof SimulatorFault) return error;
-      throw error;
-    });
+    const subject = await subjectOf(this.#sources, output, this.#readsContext(output), signal).catch(
+      (error: unknown) => {
+        if (error instanceof SimulatorFault) return error;
+        throw error;
+      },
+    );
     if (subject instanceof SimulatorFault) return this.giveUp(output, subject.message);
     if (this.isFree) return assessed(output, await judgeText(this.grader, subject, signal), null);
 

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setFlagsFromString } from 'node:v8';
 import { createActivities } from '../../activities/index.ts';
 import type { Agent } from '../../agents/agent.ts';
@@ -43,6 +44,7 @@ export async function work(muster: Muster, { agents = {}, only }: WorkOptions = 
       () => false,
     );
   const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
   const terms = { telemetry: muster.telemetry, share: () => shareOf(muster, only), stop: stopping.signal };
   const chores = await Promise.all(features.map((feature) => feature.work?.(muster, terms)));
   const worker = await startWorker({ ...muster, activities, isFork });
@@ -55,7 +57,7 @@ export async function work(muster: Muster, { agents = {}, only }: WorkOptions = 
     done: worker.done,
     async stop() {
       stopping.abort();
-      await working.then(stopWatching).finally(() => worker.stop());
+      await Promise.all([working, stopWatching().finally(() => worker.stop())]);
     },
   };
 }

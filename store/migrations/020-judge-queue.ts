@@ -4,7 +4,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
   await db.schema.alterTable('unjudged_rounds').addColumn('due_at', 'text').execute();
   await db.schema
     .alterTable('unjudged_rounds')
-    .addColumn('failed_posts', 'integer', (column) => column.notNull().defaultTo(0))
+    .addColumn('post_attempt', 'integer', (column) => column.notNull().defaultTo(0))
     .execute();
   await db.schema.createIndex('unjudged_rounds_by_due').on('unjudged_rounds').column('due_at').execute();
   await sql`

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { readHistory } from '../../features/history/read.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { reportEvidence } from '../../service/incidents/report.ts';
 import { asOwn, ownDomain } from '../harness/config.ts';
@@ -71,6 +72,22 @@ describe('a busy worker does not make itself busier', () => {
     const tasks = await eventually(() => Promise.all(ids.map(firstTask)));
     const heldAt = (time) => tasks.filter(({ from, to }) => from <= time && time < to).length;
     expect(Math.max(...tasks.map(({ from }) => heldAt(from)))).toBeLessThanOrEqual(4);
+  });
+
+  it('works once on a step that outlasts its local try, and shows no failure for that', async () => {
+    const log = join(scratch(), 'turns');
+    const wait = 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 700)';
+    const speak = `speak: (own, view) => (fs.appendFileSync(${JSON.stringify(log)}, view.self.id + ' '), ${wait}, table.speak(own, view))`;
+    const rig = await openMuster({ env: ownDomain(speak) });
+    await rig.start('i', asOwn({ ...CLINIC, limits: { exchanges: 1 } }));
+    await rig.until('i', { status: 'awaiting-human' });
+
+    expect(readFileSync(log, 'utf8').trim().split(' ').sort()).toEqual(['budget', 'health', 'transport']);
+    const { events } = await readHistory(rig.muster, 'i', { round: 1, limit: 200 });
+    expect(events.map(({ text }) => text)).toContain("Left a step of an agent's turn to an ordinary activity.");
+    await rig.muster.telemetry.flush();
+    const { spans } = await rig.muster.store.spans.list({ activity: 'takeStep' });
+    expect(spans.map(({ status }) => status)).toEqual(['ok', 'ok', 'ok']);
   });
 
   it("searches once for a Claude agent's step, however many attempts it takes", async () => {

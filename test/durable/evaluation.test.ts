@@ -4,7 +4,9 @@ import { json } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { openJudging } from '../../features/evaluation/grader.ts';
 import { Runs } from '../../features/evaluation/runs.ts';
+import { RoundQueue } from '../../features/evaluation/store/round-queue.ts';
 import { packagePath } from '../../files/package-path.ts';
+import { ownHome } from '../../service/resuming/home.ts';
 import { muster } from '../harness/command.ts';
 import { scratch } from '../harness/files.ts';
 import { criteriaOf, DISPATCH, failuresIn, judgeBy, plant, SENT, subjectOf } from '../harness/judge.ts';
@@ -175,4 +177,26 @@ test('turns left out of the sample and a Phoenix that is down are both visible, 
   expect(phoenix.posts[0].data).toHaveLength(4 * judged);
   expect((await evaluate(rig.env)).coverage).toMatchObject({ judged: produced, skipped: 0 });
   expect(phoenix.posts[1].data).toHaveLength(4 * produced);
+});
+
+test('a round that one process left is judged by the next, and a worker that has lost its hold cannot renew it', async () => {
+  const model = await modelServer(hang);
+  const first = await openMuster({ env: { ...model.env, MUSTER_JUDGE: 'claude' } });
+  await first.start('i', CLINIC);
+  await eventually(() => expect(model.requests).not.toEqual([]));
+  await first.until('i', { status: 'closed' });
+  await first.stopWorker();
+
+  const queue = new RoundQueue(first.muster.store.db);
+  const share = { only: undefined, domains: ['table'], otherHomes: [], otherIncidents: [] };
+  expect(await queue.take({ ...share, otherHomes: [ownHome(first.muster)] }, 'judge', 8, 0)).toEqual([]);
+  const [lapsed] = await queue.take(share, 'judge', 8, -1_000);
+  const [held] = await queue.take(share, 'judge', 8, 60_000);
+  expect(await queue.take(share, 'judge', 8, 60_000)).toEqual([]);
+  expect([await queue.postpone(lapsed, 60_000), await queue.postpone(held, 0)]).toEqual([false, true]);
+
+  const next = await openMuster({ env: { MUSTER_DATA: first.env.MUSTER_DATA, MUSTER_JUDGE: 'rules' } });
+  await next.judged('i');
+  const { produced, judged } = (await overviewOf(next)).coverage;
+  expect([produced > 0, judged]).toEqual([true, produced]);
 });

@@ -26,7 +26,7 @@ export const backlogFollower: Follower<void> = {
       collected: 0,
       since: at,
       due_at: isJudged ? at : null,
-      failed_posts: 0,
+      post_attempt: 0,
     }));
     await tx.insertInto('unjudged_rounds').values(rows).execute();
   },
@@ -100,7 +100,7 @@ export class Backlog {
     const { rounds, since } = await this.#db
       .selectFrom('unjudged_rounds')
       .select(({ fn }) => [fn.countAll().as('rounds'), fn.min('since').as('since')])
-      .where('failed_posts', '=', 0)
+      .where('post_attempt', '=', 0)
       .executeTakeFirstOrThrow();
     return { rounds: Number(rounds), since };
   }

@@ -16,8 +16,8 @@ declare module '../../../store/tables.ts' {
       since: string;
       /** When a worker may take it. Null if its incident was started with the judge off. */
       due_at: string | null;
-      /** Above 0, it is judged, and only Phoenix still lacks its scores. */
-      failed_posts: number;
+      /** Above 0, it is judged, and this is the next attempt to post its scores to Phoenix. */
+      post_attempt: number;
     };
     outputs: {
       id: string;
