@@ -19,6 +19,7 @@ const SPEED = [
   'dispatch-day',
   'scale',
   'idle',
+  'fork',
   'api',
   'console',
 ];

@@ -8,6 +8,7 @@ import { Refusal } from '../protocol/refusal.ts';
 import { requireModelKey } from '../service/agents/model-key.ts';
 import { tryAgain } from '../service/incidents/decide.ts';
 import { forkIncident, scenarioOfFork } from '../service/incidents/fork.ts';
+import { requireIncident } from '../service/process/archive.ts';
 import { type ForkBody, forkBodySchema } from '../service/shapes/forks.ts';
 import { withWorker } from './lifetime.ts';
 import { requireWritable } from './out-file.ts';
@@ -31,7 +32,8 @@ export async function runFork(parentId: string, options: ForkOptions): Promise<v
   await requireWritable(record, '--record');
   const { id, agents } = parsed.data;
   await withWorker(async (muster, stop) => {
-    requireModelKey(await scenarioOfFork(muster, parentId, agents), agents, process.env);
+    await requireIncident(muster, parentId);
+    requireModelKey(scenarioOfFork(await muster.simulators.setting(parentId), agents), agents, process.env);
     const by = userName();
     if ((await forkIncident(muster, parentId, { ...parsed.data, by })) === 'resumed')
       await tryAgain(muster, id, by, stop);

@@ -5,7 +5,7 @@ import type { Check } from '../protocol/checks/findings.ts';
 import type { CheckInputs } from '../protocol/checks/inputs.ts';
 import { runCheck } from '../protocol/checks/run.ts';
 import { defineJob } from '../protocol/job.ts';
-import type { Situation } from '../protocol/record/situation.ts';
+import { latestWorld, type Situation } from '../protocol/record/situation.ts';
 import type { Evidence } from '../protocol/scenario.ts';
 
 // The protocol's checks, as jobs for the pool.
@@ -28,4 +28,9 @@ export const admitJob = defineJob(
 export const trialJob = defineJob(import.meta.url, function trial(situation: Situation, evidence: Evidence) {
   const result = assess(situation, { evidence, source: 'person' });
   return result.type === 'evidence.rejected' ? result.data.reason : null;
+});
+
+/** The world with all the evidence so far, from which a fork starts. */
+export const worldJob = defineJob(import.meta.url, function world(situation: Situation) {
+  return latestWorld(situation);
 });

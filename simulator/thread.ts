@@ -5,9 +5,9 @@ import { BUILT_IN_DOMAINS } from '../domains/registry.ts';
 import { importDefault } from '../files/module.ts';
 import { InvalidResult } from '../protocol/checked-domain.ts';
 import type { Domain } from '../protocol/domain.ts';
-import type { Entry } from '../protocol/record/entry.ts';
+import type { DataOf, Entry } from '../protocol/record/entry.ts';
 import { Fold } from '../protocol/record/fold.ts';
-import { openSituation, type Situation, situationAfter } from '../protocol/record/situation.ts';
+import { openSituation, type Situation, settingOf, situationAfter } from '../protocol/record/situation.ts';
 import type { StoredSnapshot } from '../store/snapshots.ts';
 import { UnreadableRecord } from './faults.ts';
 import { loadJob } from './load-job.ts';
@@ -38,8 +38,8 @@ const situations = new Fold<Situation>({
   read: (_incidentId, afterSeq, toSeq) => ask({ ask: 'entries', afterSeq, toSeq }),
   async restore(_incidentId, toSeq, known) {
     const snapshot = await ask<StoredSnapshot | undefined>({ ask: 'snapshot', toSeq });
-    if (!snapshot) return { seq: 1, state: await open() };
-    const { setting } = known ?? (await open());
+    if (!snapshot) return { seq: 1, state: await fromOpening(openSituation) };
+    const setting = known?.setting ?? (await fromOpening(settingOf));
     return { seq: snapshot.seq, state: { ...JSON.parse(snapshot.body), setting } };
   },
   after: (situation, entry) => following(entry, () => situationAfter(situation, entry)),
@@ -47,12 +47,12 @@ const situations = new Fold<Situation>({
     ask({ ask: 'save', snapshot: { seq, body: JSON.stringify(snapshot) } }),
 });
 
-async function open(): Promise<Situation> {
+async function fromOpening<Made>(make: (domain: Domain, opening: DataOf<'incident.opened'>) => Made): Promise<Made> {
   const [first] = await ask<[Entry<'incident.opened'>]>({ ask: 'entries', afterSeq: 0, toSeq: 1 });
-  return following(first, () => openSituation(current.simulator, first.data));
+  return following(first, () => make(current.simulator, first.data));
 }
 
-function following({ seq }: Entry, step: () => Situation): Situation {
+function following<Made>({ seq }: Entry, step: () => Made): Made {
   try {
     return step();
   } catch (cause) {

@@ -36,10 +36,11 @@ export async function negotiate(entries: number): Promise<InProcessIncident> {
 export async function keep(
   { store }: Archive,
   incidentId: string,
-  { entries, situation }: InProcessIncident,
+  { entries, situation }: Pick<InProcessIncident, 'entries' | 'situation'>,
 ): Promise<void> {
-  const { scenario } = loaded;
-  const opening = describeOpening({ ...loaded, incidentId, seed: 1, agentKind: 'rules', by: 'bench' }, store.keys);
+  const { domain, scenario, opening: own } = situation.setting;
+  const terms = { domain, scenario, incidentId, seed: own.seed, agentKind: 'rules', by: 'bench' };
+  const opening = describeOpening(terms, store.keys);
   const setup = { incidentId, bounds: scenario.limits, keepOpen: true, paceMs: 0 };
   await store.incidents.create({ opening, name: scenario.name, fingerprint: '', setup });
   await store.db.transaction().execute(async (tx) => {

@@ -92,7 +92,7 @@ export function stillToCome({ fork }: DataOf<'incident.opened'>, record: readonl
 /** Of a question, `replaces` has the evidence of the answer that the parent got, if it got one. */
 function choiceOf(
   { option, reason }: NonNullable<ForkChanges['choose']>,
-  { escalations, timeSeconds, head }: Ledger,
+  { escalations, timeSeconds, head }: Pick<Ledger, 'escalations' | 'timeSeconds' | 'head'>,
   later: readonly Entry[],
 ): { arrival: Arrival; replaces?: string[] } {
   const open = escalations.filter(
@@ -124,7 +124,7 @@ function choiceOf(
 
 function idsToCome(
   opening: DataOf<'incident.opened'>,
-  { scriptDone }: Ledger,
+  { scriptDone }: Pick<Ledger, 'scriptDone'>,
   record: readonly Entry[],
   later: readonly Entry[],
 ): string[] {

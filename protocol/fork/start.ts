@@ -36,9 +36,14 @@ function isUnfinished(entry: Entry | undefined, next: Entry | undefined): boolea
   return endsRound && entry.round !== null;
 }
 
+/** Most of a record is talk, of which only what it disclosed outlasts its round. */
+function outlastsItsRound({ type, data }: Entry): boolean {
+  return type === 'message' ? data.disclosed.length > 0 : type !== 'exchange.ended';
+}
+
 /** `past` starts with the parent's opening, and ends with no round open. */
-export function startAfter(past: readonly Entry[]): { start: ForkStart; ledger: Ledger } {
-  const [first, ...rest] = past;
+export function startAfter(past: readonly Entry[]): { start: ForkStart; ledger: Omit<Ledger, 'discussion'> } {
+  const [first, ...rest] = past.filter(outlastsItsRound);
   if (first?.type !== 'incident.opened') throw new Error('A record starts with incident.opened.');
   const opening = first.data;
   const ledger = rest.reduce(ledgerAfter, openLedger(opening));

@@ -115,7 +115,8 @@ function changesBy(entry: Statement, ledger: Ledger): Partial<Ledger> {
       return { terms: { ...entry.data, stateVersion }, disclosedInRound: [] };
     case 'message': {
       const ids = entry.data.disclosed.map(({ id }) => id);
-      return { disclosed: [...ledger.disclosed, ...ids], disclosedInRound: [...ledger.disclosedInRound, ...ids] };
+      if (ids.length === 0) return {};
+      return { disclosed: ledger.disclosed.concat(ids), disclosedInRound: ledger.disclosedInRound.concat(ids) };
     }
     case 'round.ended': {
       if (!entry.data.interrupted) return {};

@@ -25,11 +25,20 @@ export interface Situation extends Snapshot {
   setting: Setting;
 }
 
-export function openSituation(given: Domain, opening: DataOf<'incident.opened'>): Situation {
+export function settingOf(given: Domain, opening: DataOf<'incident.opened'>): Setting {
   const domain = checked(given);
-  const scenario = domain.scenarioSchema.parse(opening.scenario);
+  return { domain, opening, scenario: domain.scenarioSchema.parse(opening.scenario) };
+}
+
+export function openSituation(given: Domain, opening: DataOf<'incident.opened'>): Situation {
+  const setting = settingOf(given, opening);
+  const { domain, scenario } = setting;
   const world = worldAfter(domain, domain.open(scenario, opening.seed), opening.fork?.start.past ?? []);
-  return { ...openLedger(opening), setting: { domain, opening, scenario }, world, noted: null };
+  return { ...firstSnapshot(opening, world), setting };
+}
+
+export function firstSnapshot(opening: DataOf<'incident.opened'>, world: unknown): Snapshot {
+  return { ...openLedger(opening), world, noted: null };
 }
 
 function worldAfter(domain: Domain, first: unknown, past: Happening[]): unknown {

@@ -1,22 +1,27 @@
 import { z } from 'zod';
 import { problemsOf } from '../../files/problems.ts';
 import { tidy } from '../../files/shape.ts';
+import { reportFault } from '../../otel/faults.ts';
 import { jsonBytes, nestsDeeperThan } from '../../protocol/canonical.ts';
 import { describeFork } from '../../protocol/fork/describe.ts';
 import type { ForkChanges } from '../../protocol/fork/shape.ts';
 import { pastLength } from '../../protocol/fork/start.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { describeIssues } from '../../protocol/message.ts';
-import type { Setting } from '../../protocol/record/situation.ts';
+import { firstSnapshot, type Setting } from '../../protocol/record/situation.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { AGENT_KINDS, type AgentSettings, type Scenario } from '../../protocol/scenario.ts';
 import { PERSON } from '../../protocol/seat.ts';
-import { trialJob } from '../../simulator/checks.ts';
-import { type Archive, requireIncident } from '../process/archive.ts';
+import { trialJob, worldJob } from '../../simulator/checks.ts';
+import type { JobOptions } from '../../simulator/pool.ts';
+import { requireIncident } from '../process/archive.ts';
 import type { Muster } from '../process/muster.ts';
 import type { LoadedScenario } from '../scenario/validate.ts';
 import type { ForkBody } from '../shapes/forks.ts';
 import { startIncident } from './start.ts';
+
+/** A past of fewer happenings is played again sooner than a snapshot is made. */
+const LONG_PAST = 50;
 
 /** Starts a fork, or finds the one that the same request started. Nothing is written to the parent. */
 export async function forkIncident(
@@ -48,18 +53,33 @@ export async function forkIncident(
     if (rejection !== null) throw new Refusal('invalid', `The evidence "${evidence.id}" does not fit: ${rejection}`);
   }
   const forked = { forkedFrom: { incidentId: parentId, seq, hash }, fork };
-  const loaded = await scenarioOfFork(muster, parentId, request.agents);
-  return startIncident(muster, { ...loaded, id, seed: setting.opening.seed, by, paceMs, speed, keepOpen, forked });
+  const onOpened = async (opening: Setting['opening']): Promise<void> => {
+    if (fork.start.past.length >= LONG_PAST) await lendWorld(muster, parentId, options, { ...setting, opening });
+  };
+  const terms = { id, seed: setting.opening.seed, by, paceMs, speed, keepOpen, forked, onOpened };
+  return startIncident(muster, { ...scenarioOfFork(setting, request.agents), ...terms });
+}
+
+/**
+ * Saves the parent's world as the fork's first snapshot. The parent has snapshots near every entry, whereas the fork would
+ * play its whole past again. Like any snapshot it only saves work, so the fork starts without it if it cannot be had.
+ */
+async function lendWorld(
+  { simulators, store }: Muster,
+  parentId: string,
+  options: JobOptions,
+  { domain, opening }: Pick<Setting, 'domain' | 'opening'>,
+): Promise<void> {
+  try {
+    const body = JSON.stringify(firstSnapshot(opening, await simulators.run(worldJob, parentId, undefined, options)));
+    await store.snapshots.save(opening.incidentId, domain.version, { seq: 1, body });
+  } catch (error) {
+    reportFault(error, { key: 'fork-snapshot' });
+  }
 }
 
 /** The parent's, with every seat's kind written out. A fork calls on no person, so rules stand in for them. */
-export async function scenarioOfFork(
-  archive: Archive,
-  parentId: string,
-  kind: ForkBody['agents'],
-): Promise<LoadedScenario> {
-  await requireIncident(archive, parentId);
-  const { domain, opening } = await archive.simulators.setting(parentId);
+export function scenarioOfFork({ domain, opening }: Setting, kind: ForkBody['agents']): LoadedScenario {
   const scenario = opening.scenario as Scenario;
   const seats = opening.agents.map((seat): [string, AgentSettings] => {
     if (seat.remote !== undefined && !kind) return [seat.id, { remote: { name: seat.remote } }];

@@ -32,6 +32,8 @@ interface StartRequest extends LoadedScenario {
   speed?: number | undefined;
   keepOpen?: boolean | undefined;
   forked?: Required<Pick<Opening, 'forkedFrom' | 'fork'>>;
+  /** Is given the opening once that is stored, before the workflow starts. */
+  onOpened?(opening: Opening): Promise<void>;
   /** Whether another pace or speed makes it another request. A command may resume an incident without repeating them. */
   samePace?: boolean;
 }
@@ -79,7 +81,9 @@ export async function startIncident(muster: Muster, request: StartRequest): Prom
       by,
     };
     const opening = await readyOpening(muster, domain, describeOpening(terms, await store.keyrings.current()));
-    return store.incidents.create({ opening, name: scenario.name, fingerprint, setup });
+    const isNew = await store.incidents.create({ opening, name: scenario.name, fingerprint, setup });
+    if (isNew) await request.onOpened?.(opening);
+    return isNew;
   };
   // One that is resumed keeps the remote agents that it opened with, whoever is registered now.
   const created = !(await store.incidents.find(id)) && (await create());

@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject, it } from 'vitest';
+import { keep, negotiate } from '../../bench/rig/stores.ts';
+import { openSituation } from '../../protocol/record/situation.ts';
 import { muster } from '../harness/command.ts';
 import { scratch } from '../harness/files.ts';
 import { HAMLET } from '../harness/hamlet.ts';
@@ -173,4 +175,23 @@ it("counts a fork's refused model calls where no alert reads them, and does not 
     status: 422,
     body: { detail: expect.stringContaining('only in their agents') },
   });
+});
+
+it("starts a fork with a long past from its parent's world, which is the one that verify builds", async () => {
+  const api = await openServer();
+  const { store } = api.archive;
+  const parent = await negotiate(0);
+  for (let count = 0; count < 60; count++) {
+    const evidence = { id: `e${count}`, kind: 'threshold-changed', party: parent.entries[0].data.agents[0].id };
+    parent.hand(evidence.id, { kind: 'evidence', evidence: { ...evidence, threshold: 20 + (count % 31) }, by: 'ana' });
+  }
+  await keep(api.archive, 'p', await parent.run());
+  const at = parent.entries.findLast(({ type }) => type === 'round.started').seq;
+  expect((await api.post('/incidents/p/forks', { id: 'f', at })).status).toBe(201);
+  await api.until('/incidents/f', { status: 'closed', plan: parent.situation.commit.plan });
+
+  const [opened] = await store.records.read('f', { toSeq: 1 });
+  const { setting: _setting, ...replayed } = openSituation(parent.situation.setting.domain, opened.data);
+  expect(JSON.parse((await store.snapshots.find('f', 1)).body)).toEqual(replayed);
+  expect(await api.read('/incidents/f/verification')).toMatchObject({ valid: true, forecasts: 'reproduced' });
 });
