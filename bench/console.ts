@@ -1,11 +1,13 @@
 import { chromium, type Page } from 'playwright-core';
 import which from 'which';
+import type { Entry } from '../protocol/record/entry.ts';
 import { judge, median, note } from './rig/figures.ts';
 import { LONG_ENTRIES, negotiate, serve, TOKEN } from './rig/stores.ts';
 
 // What an operator does on an incident of 20,000 entries, beside the same on a small one. It needs the built console.
 
-const TARGET_RATIO = 2;
+const TARGET_RATIO = 1.5;
+const SHORT_ENTRIES = 48;
 const SAMPLES = 7;
 
 const row = (page: Page, seq: number): Promise<void> =>
@@ -37,7 +39,7 @@ type Cost = { action: string; side: Side; busyMs: number; waitMs: number };
 
 const browser = await chromium.launch({ executablePath: which.sync('chromium') });
 
-async function measure(side: Side, sample: number): Promise<Cost[]> {
+async function measure(side: Side, record: readonly Entry[], sample: number): Promise<Cost[]> {
   const context = await browser.newContext({ baseURL: side.origin, viewport: { width: 1440, height: 900 } });
   context.setDefaultTimeout(120_000);
   await context.request.post('/api/v1/session', { headers: { Authorization: `Bearer ${TOKEN}` } });
@@ -49,7 +51,9 @@ async function measure(side: Side, sample: number): Promise<Cost[]> {
     1_000 *
     ((await tools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ThreadTime')?.value ?? 0);
 
-  const place = Math.round(side.entries * (0.4 + (0.5 * sample) / SAMPLES));
+  // At the end of an exchange, the round has proposals to show.
+  const from = side.entries * (0.3 + (0.5 * sample) / SAMPLES);
+  const place = record.find(({ seq, type }) => seq >= from && type === 'exchange.ended')?.seq ?? 1;
   const costs: Cost[] = [];
   for (const [action, act] of Object.entries(ACTIONS)) {
     const [busyBefore, start] = [await busyMs(), performance.now()];
@@ -60,14 +64,14 @@ async function measure(side: Side, sample: number): Promise<Cost[]> {
   return costs;
 }
 
-const small = await negotiate(0);
+const [small, large] = [await negotiate(SHORT_ENTRIES), await negotiate(LONG_ENTRIES)];
 const short = await serve(1, small, small);
-const long = await serve(1, small, await negotiate(LONG_ENTRIES));
+const long = await serve(1, small, large);
 try {
   note(`An incident of ${short.entries} entries, against one of ${long.entries}. Medians of ${SAMPLES}.`);
   const costs: Cost[] = [];
   for (let sample = 0; sample < SAMPLES; sample++) {
-    costs.push(...(await measure(short, sample)), ...(await measure(long, sample)));
+    costs.push(...(await measure(short, small.entries, sample)), ...(await measure(long, large.entries, sample)));
   }
   for (const action of Object.keys(ACTIONS)) {
     const compare = (figure: 'busyMs' | 'waitMs'): [ratio: number, text: string] => {

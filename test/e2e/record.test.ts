@@ -70,6 +70,9 @@ describe.skipIf(lacksChromium)('the record of an incident', () => {
     const verdict = await verifyRecord(await readFile(await (await download).path(), 'utf8'));
     expect(verdict).toMatchObject({ valid: true, complete: true });
     expect(verdict.entries).toBeGreaterThanOrEqual(last);
+    await page.getByRole('slider').fill('5');
+    await sees(page, 'At this moment the record had 5 entries. The check and the download are of the whole record');
+    await sees(page, `Verified. ${verdict.entries - 1} entries checked, and the seal.`);
     await expectAccessible(page);
   });
 

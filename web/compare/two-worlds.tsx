@@ -7,6 +7,7 @@ import { incidentPath } from '../data/request.ts';
 import { GenericWorld } from '../domains/generic/world.tsx';
 import { domainView } from '../domains/registry.ts';
 import { type Incident, IncidentContext } from '../incident/context.ts';
+import { ViewLinks } from '../incident/view.tsx';
 import { KnownMap } from '../incident/world/known-map.tsx';
 import { elapsed } from '../ui/format.ts';
 import { Columns, Panel, Stack } from '../ui/layout.tsx';
@@ -70,10 +71,12 @@ function Pictured({ state, picture }: { state: IncidentState; picture: unknown }
   const { World = GenericWorld, Still = World } = domainView(state.domain);
   return (
     <IncidentContext value={incident}>
-      <Stack gap={2}>
-        {picture === null ? <KnownMap /> : <Still picture={picture} />}
-        <Muted>{state.plan ? `The plan in force: ${state.plan.summary}` : 'No plan is in force.'}</Muted>
-      </Stack>
+      <ViewLinks>
+        <Stack gap={2}>
+          {picture === null ? <KnownMap /> : <Still picture={picture} />}
+          <Muted>{state.plan ? `The plan in force: ${state.plan.summary}` : 'No plan is in force.'}</Muted>
+        </Stack>
+      </ViewLinks>
     </IncidentContext>
   );
 }

@@ -23,7 +23,7 @@ import { ForkCallout } from './review/branches.tsx';
 import { Standing } from './standing.tsx';
 import { useStateAt } from './state.ts';
 import { IncidentTabs } from './tabs.tsx';
-import { useView } from './view.tsx';
+import { useView, ViewLinks } from './view.tsx';
 
 import { WaitingCallout } from './waiting.tsx';
 
@@ -36,7 +36,12 @@ export function IncidentPage(): ReactNode {
     {},
     { enabled: id !== '', staleTime: SETTLED.staleTime, gcTime: 0 },
   );
-  if (first.data) return <OpenIncident key={id} first={first.data} />;
+  if (first.data)
+    return (
+      <ViewLinks>
+        <OpenIncident key={id} first={first.data} />
+      </ViewLinks>
+    );
   return (
     <Page title={id || 'Incident'} parent={PARENT} agentKinds={[]}>
       {id === '' || hasStatus(first.error, 404) ? (

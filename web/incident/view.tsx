@@ -7,8 +7,8 @@ import {
   type UseQueryStatesReturn,
   useQueryStates,
 } from 'nuqs';
-import type { ComponentProps, MouseEvent, ReactNode } from 'react';
-import { TextLink } from '../ui/text.tsx';
+import { type ComponentProps, createContext, type MouseEvent, type ReactNode, use, useMemo } from 'react';
+import { PlainLink } from '../ui/text.tsx';
 
 /** What the address says about the view of an incident, beside its id. */
 const VIEW = {
@@ -36,16 +36,24 @@ export function useView(): UseQueryStatesReturn<typeof VIEW> {
 /** No filter may hide the entry that a link leads to. */
 export const toEntry = (entry: number): Change => ({ tab: 'timeline', entry, agent: null, type: null, text: null });
 
-type ViewLinkProps = Omit<ComponentProps<typeof TextLink>, 'href'> & { to: Change };
+const LinkContext = createContext<{ search: string; setView: UseQueryStatesReturn<typeof VIEW>[1] } | null>(null);
+
+/** Follows the address once for all the `ViewLink`s in it. A timeline has a hundred, and makes new ones as it moves. */
+export function ViewLinks({ children }: { children: ReactNode }): ReactNode {
+  const [, setView] = useView();
+  const search = `?${useSearchParams()}`;
+  const links = useMemo(() => ({ search, setView }), [search, setView]);
+  return <LinkContext value={links}>{children}</LinkContext>;
+}
 
 /** A link to another view of the same incident, which keeps the rest of the address. */
-export function ViewLink({ to, ...rest }: ViewLinkProps): ReactNode {
-  const [, setView] = useView();
-  const href = serialise(`/incident?${useSearchParams()}`, to);
+export function ViewLink({ to, ...rest }: Omit<ComponentProps<'a'>, 'href'> & { to: Change }): ReactNode {
+  const links = use(LinkContext);
+  if (!links) throw new Error('A ViewLink is outside ViewLinks.');
   const follow = (event: MouseEvent): void => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    void setView(to, { history: 'push' });
+    void links.setView(to, { history: 'push' });
   };
-  return <TextLink href={href} onClick={follow} {...rest} />;
+  return <PlainLink href={serialise(links.search, to)} onClick={follow} {...rest} />;
 }

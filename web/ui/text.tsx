@@ -23,6 +23,11 @@ export function TextLink(props: ComponentProps<typeof Link>): ReactNode {
   return <Link className={styles.link} prefetch={false} {...props} />;
 }
 
+/** For a link that stays on its page, and so needs no router. */
+export function PlainLink(props: ComponentProps<'a'>): ReactNode {
+  return <a className={styles.link} {...props} />;
+}
+
 export function TextButton(props: ComponentProps<'button'>): ReactNode {
   return <button type="button" className={styles.link} {...props} />;
 }

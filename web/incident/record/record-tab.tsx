@@ -9,7 +9,7 @@ import { describeKinds } from '../../shell/page.tsx';
 import { Button, LinkButton } from '../../ui/button.tsx';
 import { Copyable } from '../../ui/copy.tsx';
 import { Facts } from '../../ui/facts.tsx';
-import { count, number, tokens } from '../../ui/format.ts';
+import { count, tokens } from '../../ui/format.ts';
 import { Columns, Panel, Row, Scroll, Stack } from '../../ui/layout.tsx';
 import { Callout, Loaded } from '../../ui/states.tsx';
 import { Muted, TextLink } from '../../ui/text.tsx';
@@ -17,7 +17,7 @@ import { useIncident } from '../context.ts';
 import { toEntry, ViewLink } from '../view.tsx';
 
 export function RecordTab(): ReactNode {
-  const { state, live, lastSeq } = useIncident();
+  const { state, live } = useIncident();
   // Verifying runs the simulator again, so it is done when the tab opens and when asked.
   const check = useRead<Verification>(
     incidentPath(state.id, '/verification'),
@@ -34,8 +34,8 @@ export function RecordTab(): ReactNode {
           <Stack>
             {!live && (
               <Callout>
-                At this moment the record had {count(state.seq, 'entry', 'entries')}. They are the start of the{' '}
-                {number(lastSeq)} that are checked and downloaded here.
+                At this moment the record had {count(state.seq, 'entry', 'entries')}. The check and the download are of
+                the whole record, and not only of those.
               </Callout>
             )}
             <Loaded query={check}>{(result) => <VerificationResult result={result} />}</Loaded>
@@ -95,15 +95,17 @@ function VerificationResult({ result }: { result: Verification }): ReactNode {
     return (
       <Callout tone="bad">
         <strong>The record does not verify.</strong> {error?.problem}{' '}
-        {error && <ViewLink to={toEntry(error.seq)}>See entry {error.seq}</ViewLink>}
+        {error && <ViewLink to={{ ...toEntry(error.seq), seq: null }}>See entry {error.seq}</ViewLink>}
       </Callout>
     );
   }
+  // The seal is the last line of an export, and no entry of the stored record.
+  const checked = entries - 1;
   return (
     <>
       <Callout tone="good">
-        <strong>Verified.</strong> {count(entries, 'entry', 'entries')} checked.
-        {lastSeq > entries && ' More have been written since.'}
+        <strong>Verified.</strong> {count(checked, 'entry', 'entries')} checked, and the seal.
+        {lastSeq > checked && ' More have been written since.'}
       </Callout>
       <Facts
         rows={[
@@ -121,7 +123,7 @@ function VerificationResult({ result }: { result: Verification }): ReactNode {
               ? 'They are this server’s own'
               : 'Not pinned, so this proves only that the record agrees with itself',
           ],
-          ['Extent', complete ? 'Complete, up to the incident’s close' : 'The incident is still open'],
+          ['Extent', complete ? 'Complete, up to the incident’s close' : 'The incident was still open at the check'],
         ]}
       />
     </>

@@ -27,11 +27,14 @@ export function EntryList({
   const { live } = useIncident();
   const [, setView] = useView();
   const frame = useRef<HTMLDivElement>(null);
+  const focused = entries.findIndex(({ seq }) => seq === focus);
   const list = useVirtualizer({
     count: entries.length,
     getScrollElement: () => frame.current,
     getItemKey: useCallback((index: number) => entries[index]?.seq ?? index, [entries]),
     estimateSize: () => ROW_PX,
+    // Otherwise the first rows of the stretch would be drawn, only to be scrolled away from.
+    initialOffset: () => ROW_PX * (focused >= 0 ? focused : entries.length),
     overscan: 8,
     anchorTo: 'end',
     followOnAppend: focus === null,
@@ -40,7 +43,6 @@ export function EntryList({
   });
   const rows = list.getVirtualItems();
 
-  const focused = entries.findIndex(({ seq }) => seq === focus);
   const found = focused >= 0 ? focus : null;
   const reveal = useEffectEvent((seq: number | null) =>
     seq === null ? list.scrollToEnd() : list.scrollToIndex(focused, { align: 'center' }),
