@@ -7,7 +7,8 @@ import { LONG_ENTRIES, negotiate, serve, TOKEN } from './rig/stores.ts';
 // What an operator does on an incident of 20,000 entries, beside the same on a small one. It needs the built console.
 
 const TARGET_RATIO = 1.5;
-const SHORT_ENTRIES = 48;
+/** It ends with the round that passes this, at about 48 entries. */
+const SHORT_ENTRIES = 40;
 const SAMPLES = 7;
 
 const row = (page: Page, seq: number): Promise<void> =>
@@ -30,7 +31,7 @@ const ACTIONS: Record<string, (page: Page, at: { last: number; place: number }) 
   },
   async 'open the proposals'(page) {
     await page.getByRole('button', { name: 'Proposals', exact: true }).click();
-    await page.getByText('Forecast on the shared view').waitFor();
+    await page.getByText('Proposed by').first().waitFor();
   },
 };
 
