@@ -10,7 +10,7 @@ export function auditIncident(entries, { answers, seen }) {
   const idsOf = (...kinds) => new Set(taken.filter(({ kind }) => kinds.includes(kind)).map(({ id }) => id));
   return [
     ...checkRecord(entries, { evidence: idsOf('evidence'), decisions: idsOf('decisions') }),
-    ...auditControls(entries, idsOf('pause', 'resume', 'close')),
+    ...auditControls(entries, idsOf('pause', 'resume', 'close', 'clock', 'advance')),
     ...auditRefusals(entries, answers),
     ...(seen && seen.seq > entries.length ? [`lost: entry ${seen.seq} was served, and is not in the record`] : []),
     ...(endOf(entries) ? [] : ['unfinished: it is neither closed nor waiting for a person']),

@@ -39,6 +39,11 @@ export class Line {
     }
   }
 
+  /** True from just before a backup until what followed it has been written again. */
+  get isRedoing() {
+    return this.#sinceBackup !== null;
+  }
+
   async send(method, path, body = undefined) {
     while (this.#closed) await this.#closed;
     this.#inFlight += 1;

@@ -16,8 +16,8 @@ const options = new Command('npm run chaos --')
   )
   .option('--seed <n>', 'draws the incidents, the moves, the faults and the model errors', wholeNumber(0, 2 ** 32), 1)
   .option('--short', `aim for ${TARGETS.short.incidents} incidents and ${TARGETS.short.faults} faults`)
-  .option('--incidents <n>', 'how many to run; fewer than the target is a miss', wholeNumber(1, 10_000))
-  .option('--faults <n>', 'how many faults to cause; fewer than the target is a miss', wholeNumber(0, 10_000))
+  .option('--incidents <n>', 'how many to run, beside their forks', wholeNumber(1, 10_000))
+  .option('--faults <n>', 'how many faults to cause, of all kinds in turn', wholeNumber(0, 10_000))
   .option('--at-once <n>', 'incidents under way at a time', wholeNumber(1, 1_000), 16)
   .option('--patience <seconds>', 'give up when nothing has moved for this long', wholeNumber(1, 3_600), 180)
   .addOption(new Option('--store <kind>', 'the database').choices(['postgres', 'sqlite']).default('postgres'))
@@ -26,8 +26,7 @@ const options = new Command('npm run chaos --')
   .parse()
   .opts();
 
-const target = options.short ? TARGETS.short : TARGETS.full;
-const asked = { ...target, ...options };
+const asked = { ...(options.short ? TARGETS.short : TARGETS.full), ...options };
 const folder = mkdtempSync(join(tmpdir(), 'muster-chaos-'));
 const interruption = new AbortController();
 for (const signal of STOP_SIGNALS) process.on(signal, () => interruption.abort(new Error(`Stopped by ${signal}.`)));
@@ -48,8 +47,13 @@ function report({ audits, faults, kinds, model, resentWrites, rollovers, problem
   const entries = audits.flatMap((audit) => audit.entries);
   const dataOf = (type) => entries.filter((entry) => entry.type === type).map(({ data }) => data);
   const writes = audits.flatMap(({ answers }) => [...new Map(answers.map((one) => [one.id, one])).values()]);
+  const forks = dataOf('incident.opened').filter(({ fork }) => fork).length;
+  const clocked = audits.filter(({ start }) => start.speed);
+  const clockMoves = clocked.flatMap((audit) => audit.entries).filter(({ type }) => type === 'time.advanced');
   const figures = {
     Incidents: `${audits.length}: ${tally(audits.map(({ end }) => end ?? 'unfinished'))}`,
+    Forks: forks,
+    Clocks: `${clocked.length}, which moved time ${clockMoves.length} times`,
     Domains: tally(audits.map(({ start }) => start.scenario.domain)),
     Agents: tally(audits.map(({ start }) => start.agents)),
     Faults: `${faults.length}: ${tally(faults)}`,
@@ -68,7 +72,7 @@ function report({ audits, faults, kinds, model, resentWrites, rollovers, problem
   const decisions = dataOf('escalation.decided').length;
   const bumps = dataOf('state.bumped').filter(({ source }) => source === 'person').length;
   const misses = [
-    ...auditRun({ incidents: audits.length, faults, kinds, model, decisions, bumps }, target),
+    ...auditRun({ incidents: audits.length - forks, faults, kinds, model, decisions, bumps }, asked),
     ...problems,
   ];
   for (const miss of misses.slice(0, PROBLEMS_SHOWN)) console.log(`MISS ${miss}`);

@@ -11,17 +11,20 @@ export class Operator {
   started = false;
   #tools;
 
-  constructor({ start, moves }, tools) {
+  constructor({ start, moves, fork, share }, tools) {
     this.id = start.id;
     this.start = start;
     this.moves = moves;
+    this.fork = fork && new Operator(fork, tools);
+    /** Of a fork: how far into its parent's record it starts. */
+    this.share = share;
     this.#tools = tools;
   }
 
-  async run() {
+  async run(path = '/incidents', body = this.start) {
     const { line, saboteur } = this.#tools;
     await saboteur.beforeMove();
-    const { status, text } = await line.send('POST', '/incidents', this.start);
+    const { status, text } = await line.send('POST', path, body);
     if (status !== 201) throw new Error(`${this.id} did not start: ${text}`);
     this.started = true;
     for (const move of this.moves) {
@@ -29,10 +32,22 @@ export class Operator {
       await saboteur.beforeMove();
       await this.#make(move);
     }
-    await this.seeOut();
+    await Promise.all([this.fork && this.#runFork(), this.seeOut()]);
   }
 
-  async #make({ type, id, twice, evidence, picks }) {
+  async #runFork() {
+    const { id, start, share } = this.fork;
+    // An entry that a restore is about to undo could not be forked at again.
+    const { seq } = await this.#until(() => !this.#tools.line.isRedoing);
+    await this.fork.run(`/incidents/${this.id}/forks`, { id, at: 1 + Math.floor(share * seq), speed: start.speed });
+  }
+
+  async #make({ type, id, twice, evidence, picks, seconds, speed }) {
+    if (type === 'clock') {
+      await this.#write('clock', { id: `${id}-stop`, speed: 0 });
+      await this.#write('advance', { id, seconds }, twice);
+      return this.#write('clock', { id: `${id}-play`, speed });
+    }
     if (type === 'evidence') return this.#write('evidence', evidence, twice);
     if (type === 'pause') {
       await this.#write('pause', { id }, twice);

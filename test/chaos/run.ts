@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
 import { openArchive } from '../../features/index.ts';
+import { parentProblem } from '../../protocol/verify/parent.ts';
 import { verifyRecord } from '../../sdk/index.ts';
 import { seeded } from '../simulation/random.ts';
 import { auditIncident, endOf } from './audit.ts';
@@ -36,8 +37,12 @@ export async function runChaos(options) {
   const onProgress = () => stalled.refresh();
 
   const line = new Line({ origin: fleet.origin, token, signal });
-  const saboteur = new Saboteur({ faults, moves: cases.reduce((sum, { moves }) => sum + 1 + moves.length, 0), signal });
-  const operators = cases.map((one) => new Operator(one, { line, saboteur, signal, onProgress }));
+  const moves = cases
+    .flatMap((one) => [one, one.fork ?? []].flat())
+    .reduce((sum, one) => sum + 1 + one.moves.length, 0);
+  const saboteur = new Saboteur({ faults, moves, signal });
+  const parents = cases.map((one) => new Operator(one, { line, saboteur, signal, onProgress }));
+  const operators = parents.flatMap((parent) => [parent, parent.fork ?? []].flat());
   const random = seeded(`${seed}/faults`);
   const strikes = faultsOf({ fleet, store, temporal, line, random, signal });
   const problems = [];
@@ -48,7 +53,7 @@ export async function runChaos(options) {
     try {
       let done = 0;
       const operate = (operator) => operator.run().then(() => onStatus(++done, saboteur.struck.length));
-      await Promise.all([saboteur.run(strikes, random), pLimit(atOnce).map(operators, operate)]);
+      await Promise.all([saboteur.run(strikes, random), pLimit(atOnce).map(parents, operate)]);
       const onBusy = (ids) => {
         busy = ids;
       };
@@ -68,7 +73,7 @@ export async function runChaos(options) {
     const started = operators.filter((operator) => operator.started);
     const audits = await pLimit(1).map(started, (operator) => audit(operator, reader, listening));
     problems.push(
-      ...audits.flatMap((one) => one.problems),
+      ...audits.flatMap((one) => [...one.problems, ...problemsAsFork(one, audits)]),
       ...[...line.faults, ...reader.faults].map((fault) => `fault: ${fault}`),
       ...(await temporal.failed()).map((id) => `fault: workflow ${id} failed`),
       ...fleet.members.flatMap(({ role, crashes }) => crashes.map((words) => `fault: a ${role} crashed: ${words}`)),
@@ -108,4 +113,11 @@ async function audit(operator, reader, listening) {
     end === 'closed' && listening?.includes(id) && 'unfinished: its workflow outlives it',
   ];
   return { start, answers, entries, end, problems: problems.filter(Boolean).map((problem) => `${id}: ${problem}`) };
+}
+
+/** What `muster verify --parent` would say. */
+function problemsAsFork({ start, entries: [first] }, audits) {
+  const parent = audits.find((other) => other.start.id === first?.data.forkedFrom?.incidentId);
+  const problem = parent && parentProblem(first.data, parent.entries);
+  return problem ? [`${start.id}: verify: ${problem}`] : [];
 }
