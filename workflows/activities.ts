@@ -27,7 +27,7 @@ const PATIENT = {
 } as const satisfies ActivityOptions;
 
 /** Throws `GaveUp` when the activity has, for a fault of its agent or simulator. */
-export function calling<Work extends object>(proxy: UntypedActivities): Work {
+function calling<Work extends object>(proxy: UntypedActivities): Work {
   const callTo = (name: string) => async (request: object) => {
     const call = uuid4();
     const activity = proxy[name] as (request: object) => Promise<Answer<object> | Declining | undefined>;

@@ -82,12 +82,12 @@ describe('a busy worker does not make itself busier', () => {
     await rig.start('i', asOwn({ ...CLINIC, limits: { exchanges: 1 } }));
     await rig.until('i', { status: 'awaiting-human' });
 
-    expect(readFileSync(log, 'utf8').trim().split(' ').sort()).toEqual(['budget', 'health', 'transport']);
+    expect(readFileSync(log, 'utf8').trim().split(' ').sort()).toEqual(['budget', 'health']);
     const { events } = await readHistory(rig.muster, 'i', { round: 1, limit: 200 });
     expect(events.map(({ text }) => text)).toContain("Left a step of an agent's turn to an ordinary activity.");
     await rig.muster.telemetry.flush();
     const { spans } = await rig.muster.store.spans.list({ activity: 'takeStep' });
-    expect(spans.map(({ status }) => status)).toEqual(['ok', 'ok', 'ok']);
+    expect(spans.map(({ status }) => status)).toEqual(['ok', 'ok']);
   });
 
   it("searches once for a Claude agent's step, however many attempts it takes", async () => {

@@ -46,5 +46,7 @@ it('runs unattended on local activities, through a restart and rollovers, to the
   expect(await rig.entries('i', 'turn.failed', 'escalation.raised')).toEqual([]);
   await rig.expectValid('i');
   expect((await incidentHistories(rig.muster, 'i')).length).toBeGreaterThan(1);
-  expect(JSON.stringify(await readHistory(rig.muster, 'i', { limit: 200 }))).toContain('Finished moving simulated time on, as a local activity.');
+  expect(JSON.stringify(await readHistory(rig.muster, 'i', { limit: 200 }))).toContain(
+    'Finished moving simulated time on, as a local activity.',
+  );
 });
