@@ -36,6 +36,7 @@ describe.skipIf(lacksChromium)("an operator's pages", () => {
     await sees(reason.locator('..'), 'Spaces alone do not count.');
     await reason.fill('West has the patients.');
     await openTab(page, 'World');
+    await page.reload();
     await openTab(page, 'Decision');
     expect([await reason.inputValue(), await decide.innerText()]).toEqual(['West has the patients.', 'Decide: Plan 6']);
 

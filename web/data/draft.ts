@@ -1,8 +1,10 @@
 import { useState } from 'react';
 import { useSession } from './session.ts';
 
-/** Nothing is stored in the browser, so a reload or signing out forgets them. */
-const drafts = new Map<string, unknown>();
+/** Drafts are kept for the browser's tab, so they outlast a reload. Closing the tab or signing out forgets them. */
+export function forgetDrafts(): void {
+  sessionStorage.clear();
+}
 
 /**
  * State that outlives its component, for what a person has typed and not yet sent: they may look at another tab or page
@@ -10,10 +12,10 @@ const drafts = new Map<string, unknown>();
  */
 export function useDraft<Value>(key: string): [Value | null, (value: Value | null) => void] {
   const ownKey = JSON.stringify([useSession().data?.name, key]);
-  const [value, setValue] = useState<Value | null>(() => (drafts.get(ownKey) as Value | undefined) ?? null);
+  const [value, setValue] = useState<Value | null>(() => JSON.parse(sessionStorage.getItem(ownKey) ?? 'null'));
   const keep = (next: Value | null): void => {
-    if (next === null) drafts.delete(ownKey);
-    else drafts.set(ownKey, next);
+    if (next === null) sessionStorage.removeItem(ownKey);
+    else sessionStorage.setItem(ownKey, JSON.stringify(next));
     setValue(next);
   };
   return [value, keep];

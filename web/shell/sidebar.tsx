@@ -3,6 +3,7 @@ import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { useAttention } from '../data/attention.ts';
+import { forgetDrafts } from '../data/draft.ts';
 import { BASE_PATH, request } from '../data/request.ts';
 import { useSession } from '../data/session.ts';
 import { SearchDialog } from '../search/search-dialog.tsx';
@@ -72,6 +73,7 @@ export function Sidebar(): ReactNode {
 }
 
 function signOut(): void {
+  forgetDrafts();
   request('/session', { method: 'DELETE' }).then(
     () => location.assign(`${BASE_PATH}/`),
     (error) => toast('bad', 'You are still signed in', error.message),
