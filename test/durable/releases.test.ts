@@ -12,7 +12,7 @@ import { scratch } from '../harness/files.ts';
 import { scrape } from '../harness/metrics.ts';
 import { listen } from '../harness/otlp-receiver.ts';
 import { openServer } from '../harness/server.ts';
-import { everyRelease, expectOpensWhole, parseLines } from '../releases/release.ts';
+import { everyRelease, expectOpensWhole, meetsNewSimulator, parseLines } from '../releases/release.ts';
 
 describe.each(everyRelease())('what release %s left behind', (_version, { path, unpack, sqlite }) => {
   it('is served whole from its SQLite database', async () => {
@@ -20,6 +20,46 @@ describe.each(everyRelease())('what release %s left behind', (_version, { path, 
     const db = await openSqlite(join(MUSTER_DATA, 'muster.db'));
     await expectOpensWhole(sqlite, db, () => openServer({ env: { MUSTER_DATA } }));
   });
+
+  it('goes on with the incident that was open, though its workflow is gone', async () => {
+    const server = await openServer({ env: { MUSTER_DATA: scratch({ 'muster.db': unpack('muster.db') }) } });
+    // Where the simulator has changed since, the escalation is raised anew.
+    const stateVersion = (await meetsNewSimulator(server, 'waiting', 'awaiting-human')) ? 2 : 1;
+    const { escalations } = await server.until('/incidents/waiting', { stateVersion, status: 'awaiting-human' });
+    const [{ id: escalationId }] = escalations;
+    const decision = { id: 'd', escalationId, stateVersion, choice: 'hold', reason: 'Wait.' };
+    expect(await server.post('/incidents/waiting/decisions', decision)).toMatchObject({ status: 200 });
+    await server.until('/incidents/waiting', { status: 'closed' });
+
+    const entries = parseLines(await server.read('/incidents/waiting/record'));
+    expect(entries[sqlite.incidents.waiting.seq - 1].hash).toBe(sqlite.incidents.waiting.hash);
+    expect(await server.read('/incidents/waiting/verification')).toMatchObject({ error: null, complete: true });
+  });
+
+  it.each(Object.entries(sqlite.incidents))('verifies the record of %s under its keys', async (id, { status }) => {
+    const file = join(scratch({ record: unpack(`records/${id}.jsonl`) }), 'record');
+    expect(await verifyFile(file, { keys: path('records', `${id}.keys.json`) })).toMatchObject({
+      error: null,
+      keysPinned: true,
+      complete: status === 'closed',
+    });
+  });
+
+  const scenarios = readdirSync(path('scenarios')).filter((name) => name.endsWith('.yaml'));
+  it.each(scenarios)('reads %s as the same scenario', async (name) => {
+    const [opening] = parseLines(unpack(`records/${name.replace('.yaml', '.jsonl')}`));
+    const { limits: _shortened, ...then } = opening.data.scenario;
+    expect((await loadScenario(path('scenarios', name))).scenario).toMatchObject(then);
+  });
+
+  it('reads its policy with every criterion', async () => {
+    const written = readFileSync(path('policy.yaml'), 'utf8').match(/(?<=^ {2}- id: ).*/gm);
+    expect((await loadPolicy(path('policy.yaml'))).criteria.map(({ id }) => id)).toEqual(written);
+  });
+});
+
+describe('the migrations from release 0.1.0', () => {
+  const { unpack } = new Map(everyRelease()).get('0.1.0');
 
   it('keeps its model calls for Health, and its tokens though they share a name', async () => {
     const file = join(scratch({ 'muster.db': unpack('muster.db') }), 'muster.db');
@@ -44,20 +84,6 @@ describe.each(everyRelease())('what release %s left behind', (_version, { path, 
     expect(copied).toHaveLength(calls.length);
   });
 
-  it('goes on with the incident that was open, though its workflow is gone', async () => {
-    const server = await openServer({ env: { MUSTER_DATA: scratch({ 'muster.db': unpack('muster.db') }) } });
-    // It is a table, whose simulator has changed since, so its escalation is raised anew.
-    const raisedAnew = await server.until('/incidents/waiting', { stateVersion: 2, status: 'awaiting-human' });
-    const [{ id: escalationId, stateVersion }] = raisedAnew.escalations;
-    const decision = { id: 'd', escalationId, stateVersion, choice: 'hold', reason: 'Wait.' };
-    expect(await server.post('/incidents/waiting/decisions', decision)).toMatchObject({ status: 200 });
-    await server.until('/incidents/waiting', { status: 'closed' });
-
-    const entries = parseLines(await server.read('/incidents/waiting/record'));
-    expect(entries[sqlite.incidents.waiting.seq - 1].hash).toBe(sqlite.incidents.waiting.hash);
-    expect(await server.read('/incidents/waiting/verification')).toMatchObject({ error: null, complete: true });
-  });
-
   it('has its followers go on from where it left them, and sends the webhook that no server had sent', async () => {
     const MUSTER_DATA = scratch({ 'muster.db': unpack('muster.db') });
     const port = await listen(createServer((_request, response) => response.end()));
@@ -75,26 +101,5 @@ describe.each(everyRelease())('what release %s left behind', (_version, { path, 
     );
     expect(counted.reduce((sum, [, value]) => sum + value, 0)).toBe(rounds);
     expect((await server.read('/memory?limit=100')).memories).toHaveLength(memories);
-  });
-
-  it.each(Object.entries(sqlite.incidents))('verifies the record of %s under its keys', async (id, { status }) => {
-    const file = join(scratch({ record: unpack(`records/${id}.jsonl`) }), 'record');
-    expect(await verifyFile(file, { keys: path('records', `${id}.keys.json`) })).toMatchObject({
-      error: null,
-      keysPinned: true,
-      complete: status === 'closed',
-    });
-  });
-
-  const scenarios = readdirSync(path('scenarios')).filter((name) => name.endsWith('.yaml'));
-  it.each(scenarios)('reads %s as the same scenario', async (name) => {
-    const [opening] = parseLines(unpack(`records/${name.replace('.yaml', '.jsonl')}`));
-    const { limits: _shortened, ...then } = opening.data.scenario;
-    expect((await loadScenario(path('scenarios', name))).scenario).toMatchObject(then);
-  });
-
-  it('reads its policy with every criterion', async () => {
-    const written = readFileSync(path('policy.yaml'), 'utf8').match(/(?<=^ {2}- id: ).*/gm);
-    expect((await loadPolicy(path('policy.yaml'))).criteria.map(({ id }) => id)).toEqual(written);
   });
 });

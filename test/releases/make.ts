@@ -59,7 +59,7 @@ it(`makes the fixtures of ${version}`, { timeout: 900_000 }, async () => {
 const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
 
 async function sourceFiles() {
-  const files = { 'policy.yaml': readFileSync(packagePath('judge', 'policy.yaml')) };
+  const files = { 'policy.yaml': readFileSync(packagePath('features', 'evaluation', 'judge', 'policy.yaml')) };
   for (const { name, domain } of await presetOfEachDomain()) {
     const file = packagePath('scenarios', `${name}.yaml`);
     const text = readFileSync(file, 'utf8');

@@ -72,7 +72,7 @@ export async function expectOpensWhole({ rows, ...served }, db, serve) {
   expect(await inventory(server)).toMatchObject({ ...served, incidents });
 }
 
-async function meetsNewSimulator(server, id, status) {
+export async function meetsNewSimulator(server, id, status) {
   const [{ data }] = parseLines(await server.read(`/incidents/${id}/record`));
   const { version } = server.archive.domains.find((domain) => domain.id === data.domain);
   return status !== 'closed' && version !== data.domainVersion;

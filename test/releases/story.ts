@@ -4,7 +4,7 @@ import { loadScenario } from '../../service/scenario/load.ts';
 import { presetNames } from '../../service/scenario/presets.ts';
 import { fail, inTurn, modelServer } from '../harness/model-server.ts';
 import { eventually } from '../harness/muster.ts';
-import { budgetNeeds, DEADLOCK } from '../harness/scenarios.ts';
+import { budgetNeeds, DEADLOCK, HAMLET } from '../harness/scenarios.ts';
 import { openServer } from '../harness/server.ts';
 
 /** For each domain, its first preset with a script, or else its first. */
@@ -48,9 +48,16 @@ export async function tellStory(env) {
   await post('/incidents/eventful/decisions', decision);
   await server.until('/incidents/eventful', { status: 'closed' });
 
+  // A fork that meets its parent's evidence and repeats its decision, and an incident whose clock stands still.
+  await post('/incidents/eventful/forks', { id: 'forked', at: 1, agents: 'rules' });
+  await server.until('/incidents/forked', { status: expect.stringMatching(/closed|awaiting-human/) });
+  await post('/incidents', { id: 'clocked', scenario: HAMLET, speed: 0 });
+  await server.until('/incidents/clocked', { status: 'agreed' });
+
   await post('/incidents', { id: 'waiting', scenario: DEADLOCK });
   await server.until('/incidents/waiting', { status: 'awaiting-human' });
   await atRest(muster);
+  await server.until('/health', { judgeBacklog: { rounds: 0 } });
   await muster.telemetry.flush();
   return { server };
 }
