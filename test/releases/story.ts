@@ -2,9 +2,10 @@ import { expect } from 'vitest';
 import { BUILT_IN_DOMAINS } from '../../domains/registry.ts';
 import { loadScenario } from '../../service/scenario/load.ts';
 import { presetNames } from '../../service/scenario/presets.ts';
+import { HAMLET } from '../harness/hamlet.ts';
 import { fail, inTurn, modelServer } from '../harness/model-server.ts';
 import { eventually } from '../harness/muster.ts';
-import { budgetNeeds, DEADLOCK, HAMLET } from '../harness/scenarios.ts';
+import { budgetNeeds, DEADLOCK } from '../harness/scenarios.ts';
 import { openServer } from '../harness/server.ts';
 
 /** For each domain, its first preset with a script, or else its first. */
