@@ -68,7 +68,7 @@ export async function work(muster: Muster, { agents = {}, only }: WorkOptions = 
  */
 function keepHeapsSmall(): void {
   setFlagsFromString('--heap-growing-percent=30');
-  setFlagsFromString('--max-semi-space-size=4');
+  setFlagsFromString('--max-semi-space-size=8');
 }
 
 /** A feature that fails here adds nothing, since its fault is not the agent's. */

@@ -20,7 +20,7 @@ export async function presetOfEachDomain() {
 /** Fills a new store through the API. */
 export async function tellStory(env) {
   const model = await modelServer(inTurn(fail(529, { headers: { 'retry-after-ms': '10' } })));
-  const server = await openServer({ env: { ...model.env, ...env } });
+  const server = await openServer({ env: { MUSTER_JUDGE: 'rules', ...model.env, ...env } });
   const muster = await server.temporal.use(async (connected) => connected);
   const post = (path, body) => eventually(async () => expect((await server.post(path, body)).status).toBeLessThan(300));
   await server.as('viewer');

@@ -35,7 +35,7 @@ export function EntryList({
     estimateSize: () => ROW_PX,
     // Otherwise the first rows of the stretch would be drawn, only to be scrolled away from.
     initialOffset: () => ROW_PX * (focused >= 0 ? focused : entries.length),
-    overscan: 8,
+    overscan: 3,
     anchorTo: 'end',
     followOnAppend: focus === null,
     scrollEndThreshold: AT_END_PX,
