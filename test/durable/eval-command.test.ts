@@ -135,6 +135,7 @@ test('with no model, verdicts are unscored with the reason, what is exact is sti
     verdict: 'unscored',
     explanation: expect.stringContaining('Go online'),
   });
+  expect(JSON.stringify(json)).not.toContain(unreachable.MUSTER_JUDGE_FOLDER);
   expect(await bench().run('cases.jsonl', '--max-fail-rate', '1')).toMatchObject({ code: 1 });
 });
 

@@ -38,7 +38,7 @@ class JudgeProcess {
     if (this.#missing && performance.now() < this.#missing.untilMs)
       throw new JudgeUnavailable(this.#missing.reason, false);
     const { folder, hub } = this.#setup.source;
-    if (hub === null && lackedFiles(folder).length > 0) throw new JudgeUnavailable(notFetched(folder, OFFLINE), false);
+    if (hub === null && lackedFiles(folder).length > 0) throw new JudgeUnavailable(notFetched(OFFLINE), false);
     const id = ++this.#lastId;
     const child = this.#child ?? this.#start();
     clearTimeout(this.#idle);

@@ -24,9 +24,10 @@ export function lackedFiles(folder: string, files: ModelFile[] = MODEL.files): M
   return files.filter(({ name }) => !existsSync(join(folder, name)));
 }
 
-export function notFetched(folder: string, why: string): string {
+/** Names no folder, since the reason goes into verdicts, and so into records that are handed to others. */
+export function notFetched(why: string): string {
   const advice = 'Go online once, or name a folder that has it in MUSTER_JUDGE_FOLDER.';
-  return `The local judge's model is not in ${folder}, and could not be fetched: ${why}. ${advice}`;
+  return `The local judge's model is not on this machine, and could not be fetched: ${why}. ${advice}`;
 }
 
 /** Fetches what the folder lacks. A download that was cut off goes on from there, and one process fetches at a time. */

@@ -32,14 +32,15 @@ async function open(): Promise<{ read: Read; classify: Classify } | string> {
   try {
     await fetchModel(source);
   } catch (error) {
-    return notFetched(source.folder, rootOf(error));
+    return notFetched(rootOf(error));
   }
   try {
     const { openReader } = await import('./reader.ts');
     const read = await openReader(source.folder, threads);
     return { read, classify: await openClassifier(read, WEIGHTS_FILE) };
   } catch (error) {
-    return `The local judge's model could not be loaded: ${rootOf(error)}. Delete ${source.folder} to have it fetched again.`;
+    const advice = 'Delete its files, under ~/.cache/muster/judge or in MUSTER_JUDGE_FOLDER, to have it fetched again.';
+    return `The local judge's model could not be loaded: ${rootOf(error)}. ${advice}`;
   }
 }
 
