@@ -1,5 +1,5 @@
 import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
-import { type Credential, identify, issuePass, PASS_SECONDS } from '../features/access/access.ts';
+import { type Credential, cookieFor, identify, isUnguessable, PASS_SECONDS } from '../features/access/access.ts';
 import type { Permission, Session } from '../features/access/shapes.ts';
 import { tokensOf } from '../features/access/store.ts';
 import type { Archive } from '../service/process/archive.ts';
@@ -48,13 +48,22 @@ export class Guard {
     return credential !== null && (await identify(this.#archive, credential)) !== null;
   }
 
-  async signIn(c: Exchange, { tokenId, name }: Session, means: string): Promise<void> {
-    await audit(this.#archive.store.db, { action: 'signed-in', by: name, subject: tokenId, detail: `with ${means}` });
+  /** With a link's code, or else the request's own token. Says whether that was still good. */
+  async signIn(c: Exchange, code?: string): Promise<boolean> {
+    const credential: Credential | null = code === undefined ? this.#credentialOf(c) : { kind: 'link', secret: code };
+    // Otherwise a cookie could renew itself for ever.
+    if (!credential || credential.kind === 'cookie') return false;
+    const session = await identify(this.#archive, credential);
+    const cookie = session && (await cookieFor(this.#archive, credential));
+    if (!session || !cookie) return false;
+    const detail = credential.kind === 'link' ? 'with a link' : 'with the token itself';
+    await audit(this.#archive.store.db, { action: 'signed-in', by: session.name, subject: session.tokenId, detail });
     const secure =
       this.#archive.settings.publicUrl?.protocol === 'https:' || c.req.header('X-Forwarded-Proto') === 'https';
     const path = this.basePath || '/';
     const options = { httpOnly: true, sameSite: 'Strict', path, maxAge: PASS_SECONDS.cookie, secure } as const;
-    setCookie(c, this.cookieName, await issuePass(this.#archive, 'cookie', tokenId), options);
+    setCookie(c, this.cookieName, cookie, options);
+    return true;
   }
 
   async signOut(c: Exchange, { tokenId, name }: Session): Promise<void> {
@@ -73,7 +82,8 @@ export class Guard {
     const credential = this.#credentialOf(c);
     if (!credential) throw refuse(401, 'Sign in, or send a token as "Authorization: Bearer TOKEN".');
     const address = c.env.incoming.socket.remoteAddress ?? '';
-    if (credential.kind === 'token') this.#wrongTokens.requireRoom(c, address);
+    // Behind a proxy every client has one address, so the limit holds back only the secrets that could be guessed.
+    if (credential.kind === 'token' && !isUnguessable(credential.secret)) this.#wrongTokens.requireRoom(c, address);
     const session = await identify(this.#archive, credential);
     if (session) return session;
     if (credential.kind === 'cookie') throw refuse(401, 'This session has ended. Sign in again.');

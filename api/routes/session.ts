@@ -1,6 +1,4 @@
-import { redeemLink } from '../../features/access/access.ts';
 import { type Permission, sessionSchema } from '../../features/access/shapes.ts';
-import type { Services } from '../context.ts';
 import type { Router } from '../router.ts';
 
 /** How the chat programs that fetch a link to preview it name themselves. */
@@ -12,25 +10,23 @@ function isOnlyLooking({ method, headers }: Request): boolean {
   return headers.get('Sec-Fetch-Mode') !== 'navigate' && PREVIEWER.test(headers.get('User-Agent') ?? '');
 }
 
-export function addSessionRoutes(router: Router, { archive }: Services): void {
+export function addSessionRoutes(router: Router): void {
   const { app, guard } = router;
   const needs: Permission[] = ['read', 'play'];
 
   app.get('/auth/link', async (c) => {
     if (isOnlyLooking(c.req.raw)) return c.body(null, 204);
-    const session = await redeemLink(archive, c.req.query('code') ?? '');
-    if (session) await guard.signIn(c, session, 'a link');
+    const isSignedIn = await guard.signIn(c, c.req.query('code') ?? '');
     const id = c.req.query('incident');
     const first = id ? `/incident?${new URLSearchParams({ id })}` : '/';
-    return c.redirect(`${guard.basePath}${session ? first : '/?link=expired'}`, 303);
+    return c.redirect(`${guard.basePath}${isSignedIn ? first : '/?link=expired'}`, 303);
   });
 
   router.add(
     'POST /session',
     { name: 'signIn', summary: 'Swap a token for a cookie.', needs, result: sessionSchema },
     async ({ session, c }) => {
-      // Otherwise a cookie could renew itself for ever.
-      if (c.req.header('Authorization')) await guard.signIn(c, session, 'the token itself');
+      await guard.signIn(c);
       return session;
     },
   );

@@ -36,6 +36,11 @@ function newSecret(): string {
   return `muster_${randomBytes(32).toString('base64url')}`;
 }
 
+/** Whether it has the form of a secret that Muster makes, which is too long to guess. */
+export function isUnguessable(secret: string): boolean {
+  return /^muster_[\w-]{43}$/.test(secret);
+}
+
 export async function identify({ store }: Archive, { kind, secret }: Credential): Promise<Session | null> {
   const token = await tokensOf(store).holder(kind, secret);
   return token ? { tokenId: token.id, name: token.name, role: token.role, permissions: PERMISSIONS[token.role] } : null;
@@ -99,30 +104,34 @@ export async function revokeToken(archive: Archive, id: string, by: string): Pro
   return requireToken(archive, id);
 }
 
-/** A secret that stands in for a token for a while, so that the token itself never enters an address or a cookie. */
-export async function issuePass(archive: Archive, kind: keyof typeof PASS_SECONDS, tokenId: string): Promise<string> {
-  const { revokedAt } = await requireToken(archive, tokenId);
-  if (revokedAt) throw isRevoked(tokenId);
-  const secret = newSecret();
-  await tokensOf(archive.store).addPass(kind, secret, tokenId, new Date(Date.now() + PASS_SECONDS[kind] * 1000));
-  return secret;
+/**
+ * A cookie stands in for a token, and is null if the credential has ended. A link ends as it becomes one, so that a copy
+ * in a log or a history is of no use.
+ */
+export async function cookieFor({ store }: Archive, { kind, secret }: Credential): Promise<string | null> {
+  const cookie = newSecret();
+  const tokens = tokensOf(store);
+  if (kind !== 'token') return (await tokens.redeemLink(secret, cookie, expiryOf('cookie'))) ? cookie : null;
+  await tokens.addCookie(cookie, secret, expiryOf('cookie'));
+  return cookie;
 }
 
-/** Ends the link as it signs in, so that a copy in a log or a history is of no use. */
-export async function redeemLink(archive: Archive, code: string): Promise<Session | null> {
-  const session = await identify(archive, { kind: 'link', secret: code });
-  return session && (await tokensOf(archive.store).removePass(code)) ? session : null;
+function expiryOf(kind: keyof typeof PASS_SECONDS): Date {
+  return new Date(Date.now() + PASS_SECONDS[kind] * 1000);
 }
 
-/** It opens on `incident`, if one is given. */
+/** Its code stands in for the token, which so never enters an address. It opens on `incident`, if one is given. */
 export async function signInLink(
   archive: Archive,
   origin: string,
   tokenId: string,
   { by = 'muster', incident }: { by?: string; incident?: string | null } = {},
 ): Promise<string> {
-  const query = new URLSearchParams({ code: await issuePass(archive, 'link', tokenId), ...(incident && { incident }) });
-  const { name } = await requireToken(archive, tokenId);
+  const { name, revokedAt } = await requireToken(archive, tokenId);
+  if (revokedAt) throw isRevoked(tokenId);
+  const code = newSecret();
+  await tokensOf(archive.store).addLink(code, tokenId, expiryOf('link'));
+  const query = new URLSearchParams({ code, ...(incident && { incident }) });
   await audit(archive.store.db, { action: 'link.issued', by, subject: name, detail: `for the token ${tokenId}` });
   return new URL(`auth/link?${query}`, origin.replace(/\/?$/, '/')).href;
 }

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import type { ValueExpression } from 'kysely';
 import { audit } from '../../store/audit.ts';
 import type { Store } from '../../store/store.ts';
 import type { Database, Tables } from '../../store/tables.ts';
@@ -25,6 +26,7 @@ declare module '../../store/tables.ts' {
 }
 
 type PassKind = Tables['passes']['kind'];
+type TokenHash = ValueExpression<Tables, 'passes', string>;
 
 interface NewToken {
   id: string;
@@ -167,12 +169,33 @@ class Tokens {
     return valid.where('hash', '=', hash).executeTakeFirst();
   }
 
-  async addPass(kind: PassKind, secret: string, tokenId: string, expiresAt: Date): Promise<void> {
+  addLink(code: string, tokenId: string, expiresAt: Date): Promise<void> {
+    const tokenHash = this.#db.selectFrom('tokens').select('hash').where('id', '=', tokenId);
+    return this.#addPass('link', code, tokenHash, expiresAt);
+  }
+
+  /** Tied to the secret that was shown, so that a sign-in which races a renewal gains nothing. */
+  addCookie(cookie: string, tokenSecret: string, expiresAt: Date): Promise<void> {
+    return this.#addPass('cookie', cookie, digest(tokenSecret), expiresAt);
+  }
+
+  /** Turns a link into a cookie of the same secret. Of callers that race, one alone is told that it did. */
+  async redeemLink(code: string, cookie: string, expiresAt: Date): Promise<boolean> {
+    const redeemed = await this.#db
+      .updateTable('passes')
+      .set({ hash: digest(cookie), kind: 'cookie', expires_at: expiresAt.toISOString() })
+      .where((where) => where.and({ hash: digest(code), kind: 'link' }))
+      .where('expires_at', '>', new Date().toISOString())
+      .returning('hash')
+      .execute();
+    return redeemed.length > 0;
+  }
+
+  async #addPass(kind: PassKind, secret: string, tokenHash: TokenHash, expiresAt: Date): Promise<void> {
     await this.#db.deleteFrom('passes').where('expires_at', '<', new Date().toISOString()).execute();
-    const token_hash = this.#db.selectFrom('tokens').select('hash').where('id', '=', tokenId);
     await this.#db
       .insertInto('passes')
-      .values({ hash: digest(secret), kind, token_hash, expires_at: expiresAt.toISOString() })
+      .values({ hash: digest(secret), kind, token_hash: tokenHash, expires_at: expiresAt.toISOString() })
       .execute();
   }
 

@@ -104,7 +104,7 @@ test('a sign-in link gives a cookie that no script reads and no other site write
   expect((await from().send('DELETE', '/session')).status).toBe(204);
   expect((await from().get('/session')).status).toBe(401);
 
-  await tokensOf(archive.store).addPass('link', 'old', 'admin', new Date(Date.now() - 1));
+  await tokensOf(archive.store).addLink('old', 'admin', new Date(Date.now() - 1));
   await ensureAdminToken(archive, { MUSTER_ADMIN_TOKEN: ADMIN_TOKEN });
   const target = async (url) => (await fetch(url, { redirect: 'manual' })).headers.get('location');
   expect(await target(`${origin}/auth/link?code=old`)).toBe('/?link=expired');
@@ -136,12 +136,17 @@ test('bodies, streams and rates past their limits are refused with the limit', a
   await streams[0].body.cancel();
   await expect.poll(async () => (await api.request('/incidents/a/events')).status, { timeout: 30_000 }).toBe(200);
 
+  const neighbour = await api.as('viewer');
   const mistyped = clientFor(api.origin, 'mistyped');
   for (let count = 0; count < HTTP_LIMITS.wrongTokensPerMinute; count++)
     expect((await mistyped.get('/session')).status).toBe(401);
   const limited = await mistyped.get('/session');
   expect(limited.status).toBe(429);
   expect(Number(limited.headers.get('retry-after'))).toBeGreaterThan(0);
+  // Behind a proxy, this client has the same address.
+  expect((await neighbour.get('/session')).status).toBe(200);
+  expect((await clientFor(api.origin, `muster_${'a'.repeat(43)}`).get('/session')).status).toBe(429);
+  expect((await api.get('/session')).status).toBe(429);
 });
 
 test('the console is served by page name, with only its own inline scripts allowed', async () => {

@@ -1,6 +1,6 @@
 import { userInfo } from 'node:os';
 import { describe, expect, test } from 'vitest';
-import { renewToken, signInLink } from '../../features/access/access.ts';
+import { cookieFor, identify, renewToken, signInLink } from '../../features/access/access.ts';
 import { verifyRecord } from '../../features/records.ts';
 import { publicKeys } from '../../service/incidents/export.ts';
 import { muster } from '../harness/command.ts';
@@ -40,6 +40,9 @@ async function namesAndAudit(env) {
   expect(await clientFor(api.origin, renewed.secret).read('/session')).toMatchObject({ name: 'Night desk' });
   for (const old of [desk, clientFor(api.origin, null, { Cookie: session })])
     expect((await old.get('/session')).status).toBe(401);
+  // As for a sign-in that was admitted just before the renewal.
+  const late = await cookieFor(api.archive, { kind: 'token', secret });
+  expect(await identify(api.archive, { kind: 'cookie', secret: late })).toBeNull();
   for (const _repeat of [1, 2]) {
     await api.send('DELETE', '/agents/far');
     await api.send('DELETE', `/tokens/${id}`);

@@ -73,9 +73,11 @@ export function Sidebar(): ReactNode {
 }
 
 function signOut(): void {
-  forgetDrafts();
   request('/session', { method: 'DELETE' }).then(
-    () => location.assign(`${BASE_PATH}/`),
+    () => {
+      forgetDrafts();
+      location.assign(`${BASE_PATH}/`);
+    },
     (error) => toast('bad', 'You are still signed in', error.message),
   );
 }
