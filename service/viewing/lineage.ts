@@ -20,7 +20,7 @@ export async function ancestorsOf(archive: Archive, { setup }: StoredIncident): 
   return parent ? [parent, ...(await ancestorsOf(archive, parent))] : [];
 }
 
-/** Its changes are named by id and kind, since what evidence says may be a secret. */
+/** Its changes are named by id, since the kind of evidence and what it says may be a secret. */
 export async function branchOf({ store }: Archive, incident: StoredIncident): Promise<Branch> {
   const standing = standingOf(incident, incident.tip.seq, incident.tip.head);
   const changes = incident.setup.fork && (await store.ledgers.at(incident.id, incident.tip)).opening.fork?.changes;
@@ -30,7 +30,7 @@ export async function branchOf({ store }: Archive, incident: StoredIncident): Pr
     ...standing,
     changes: [
       ...without.map((id) => `Without the evidence "${id}".`),
-      ...evidence.map(({ evidence: { id, kind } }) => `With the new evidence "${id}" (${kind}).`),
+      ...evidence.map(({ evidence: { id } }) => `With the new evidence "${id}".`),
       ...(choose ? [`With the option ${choose.option}: ${choose.reason}`] : []),
       ...(agents ? [`With agents of the kind ${agents}.`] : []),
       ...unseated.map((seat) => `With rules in the seat of ${seat}, which a person held.`),

@@ -149,9 +149,16 @@ it('checks evidence for later, numbers it afresh in a fork of a fork, and repeat
   const { repeats } = await api.read('/diff?a=p&b=eased&seeds=2');
   expect(repeats.figures.filter(({ difference }) => difference.value !== 0)).not.toEqual([]);
 
+  const viewer = await api.as('viewer');
+  expect(await viewer.get('/diff?a=p&b=eased&seeds=2')).toMatchObject({
+    status: 409,
+    body: { detail: expect.stringContaining('"eased" is still open') },
+  });
+  expect((await viewer.get('/diff?a=p&b=eased')).status).toBe(200);
+
   expect((await fork('eased', 'more', { evidence: [later('health')] })).status).toBe(201);
   expect((await api.read('/incidents/more/forks')).self.changes).toEqual([
-    expect.stringContaining(`added-${DEADLOCK.parties.length + 1}`),
+    `With the new evidence "added-${DEADLOCK.parties.length + 1}".`,
   ]);
   const { matches } = await api.read(`/search?q=${DEADLOCK.name}`);
   expect(Object.fromEntries(matches.map(({ id, forkedFrom = null }) => [id, forkedFrom]))).toEqual({

@@ -1,5 +1,6 @@
 import { canonical } from '../../../protocol/canonical.ts';
 import type { Domain } from '../../../protocol/domain.ts';
+import { statusOf } from '../../../protocol/record/head.ts';
 import { Refusal } from '../../../protocol/refusal.ts';
 import { isOpenOutcome, openEvidenceOf, WITHHELD_EVIDENCE } from '../../../protocol/secrets.ts';
 import { type Archive, requireIncident } from '../../../service/process/archive.ts';
@@ -31,6 +32,10 @@ export async function diffIncidents(
       ...{ name: id, label, ...(unit && { unit }) },
       better: domain.comparison?.figures.find((figure) => figure.id === id)?.better ?? null,
     }));
+  const open = [a, b].find(({ tip }) => statusOf(tip.head) !== 'closed');
+  // A repeat plays an incident to its end, so its figures would give away a hoax or what the script still holds.
+  if (query.seeds !== undefined && open && !secrets)
+    throw new Refusal('conflict', `"${open.id}" is still open, so only a role that reads secrets may repeat it.`);
   const repeats = query.seeds !== undefined && isShown && (await repeatBoth(archive, legs, query.seeds, signal));
   return {
     a: await branchOf(archive, a),
