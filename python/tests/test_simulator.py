@@ -1,3 +1,5 @@
+import os
+
 import httpx
 import pytest
 
@@ -38,6 +40,27 @@ def test_has_a_new_version_when_a_module_of_its_own_is_edited(serve, tmp_path):
         return httpx.get(serve(SOURCE)).json()["version"]
 
     assert version_with(b"free = min\n") == version_with(b"free = min\r\n") != version_with(b"free = max\n")
+
+
+def test_has_a_new_version_when_a_data_file_or_library_that_it_names_changes(serve, tmp_path, monkeypatch):
+    library = tmp_path / "site" / "tables-1.dist-info"
+    library.mkdir(parents=True)
+    (library / "top_level.txt").write_text("tables")
+    (tmp_path / "data").mkdir()
+    (tmp_path / "model.py").write_text(
+        'def free(world, plan):\n    import tables\n    return tables.read(HERE / "data" / "beds.csv")'
+    )
+    monkeypatch.setenv("PYTHONPATH", str(library.parent), prepend=os.pathsep)
+
+    def version_with(beds, release, notes):
+        (tmp_path / "data" / "beds.csv").write_text(beds)
+        (tmp_path / "data" / "notes.txt").write_text(notes)
+        (library / "METADATA").write_text(f"Name: tables\nVersion: {release}\n")
+        return httpx.get(serve(SOURCE)).json()["version"]
+
+    first = version_with("4", 1, "a")
+    assert version_with("4", 1, "b") == first
+    assert len({first, version_with("5", 1, "a"), version_with("4", 2, "a")}) == 3
 
 
 @pytest.mark.parametrize("decorator", ["contextlib.contextmanager", "functools.cache"])
