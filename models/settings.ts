@@ -9,10 +9,10 @@ export function isModelKind(kind: string | undefined): kind is ModelKind {
   return MODEL_KINDS.some((known) => known === kind);
 }
 
-export const OPENAI_URL = 'https://api.openai.com/v1';
+const OPENAI_URL = 'https://api.openai.com/v1';
 
 /** A server with one model, such as llama.cpp, answers to any name. */
-export const UNNAMED_MODEL = 'default';
+const UNNAMED_MODEL = 'default';
 
 const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'] as const;
 export type Effort = (typeof EFFORTS)[number];
@@ -119,4 +119,9 @@ function openAiSettings(given: Variables): OwnSettings {
     maxTokens: given.MUSTER_MODEL_MAX_TOKENS ?? 4_096,
     tools: given.MUSTER_MODEL_TOOLS ?? false,
   };
+}
+
+/** A key for OpenAI is often set for other programs. Alone it names no model, and OpenAI has no default one. */
+export function hasOnlyOpenAiKey({ baseUrl, model }: ModelSettings): boolean {
+  return baseUrl === OPENAI_URL && model === UNNAMED_MODEL;
 }

@@ -5,7 +5,7 @@ import { evaluationSettings } from '../../features/evaluation/settings.ts';
 import { connectModel } from '../../models/call.ts';
 import { embedderFor } from '../../models/embeddings.ts';
 import { findJson } from '../../models/json.ts';
-import { type ModelKind, type ModelSettings, OPENAI_URL, UNNAMED_MODEL } from '../../models/settings.ts';
+import { hasOnlyOpenAiKey, type ModelKind, type ModelSettings } from '../../models/settings.ts';
 import { SpeechFailure } from '../../models/speech/failure.ts';
 import { hear } from '../../models/speech/transcribe.ts';
 import type { Settings } from '../../service/process/settings.ts';
@@ -25,8 +25,7 @@ const SILENCE = Buffer.concat([
 export async function examineModels(settings: Settings, kind: ModelKind): Promise<Finding> {
   const own = settings.models[kind];
   if (own.missing) return { absent: kind === 'claude' ? 'no key' : 'no server and no key' };
-  if (own.baseUrl === OPENAI_URL && own.model === UNNAMED_MODEL)
-    return { absent: 'a key is set, but no model is named' };
+  if (hasOnlyOpenAiKey(own)) return { absent: 'a key is set, but no model is named' };
   const judges = evaluationSettings(settings).judge === kind ? [own.judgeModel] : [];
   const models = [...new Set([own.model, own.voteModel, ...judges])];
   const tries = await Promise.all(models.map((model) => tryModel(own, model)));

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { connectModel } from '../../../models/call.ts';
-import { MODEL_KINDS } from '../../../models/settings.ts';
+import { hasOnlyOpenAiKey, MODEL_KINDS } from '../../../models/settings.ts';
 import { Refusal } from '../../../protocol/refusal.ts';
 import { readVariables, type Settings } from '../../../service/process/settings.ts';
 import type { Store } from '../../../store/store.ts';
@@ -20,7 +20,7 @@ export interface Readers {
 
 export function openReaders(settings: Settings, store?: Store): Readers {
   const { models, env } = settings;
-  const configured = MODEL_KINDS.find((kind) => models[kind].missing === null);
+  const configured = MODEL_KINDS.find((kind) => models[kind].missing === null && !hasOnlyOpenAiKey(models[kind]));
   const kind = readVariables(variables, env).MUSTER_DISPATCHER ?? configured ?? 'local';
   if (kind === 'rules') return { forConversation: () => [], onThisMachine: () => [] };
 
