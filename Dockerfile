@@ -13,6 +13,8 @@ COPY --from=build /source/package /opt/muster
 RUN ln -s /opt/muster/dist/cli/main.js /usr/local/bin/muster
 USER node
 WORKDIR /home/node
+# A volume that is mounted here takes this folder's owner.
+RUN mkdir -p .cache/muster
 EXPOSE 7400
 ENTRYPOINT ["muster"]
 CMD ["serve", "--host", "0.0.0.0"]

@@ -16,6 +16,7 @@ x-muster: &muster
   build: .
   init: true
   stop_grace_period: 30s
+  volumes: [judge:/home/node/.cache/muster]
   depends_on:
     postgres: { condition: service_healthy }
     temporal-namespace: { condition: service_completed_successfully }
@@ -30,6 +31,7 @@ x-muster-environment: &muster-environment
   OPENAI_BASE_URL: ${OPENAI_BASE_URL:-}
   OPENAI_API_KEY: ${OPENAI_API_KEY:-}
   MUSTER_MODEL: ${MUSTER_MODEL:-}
+  MUSTER_JUDGE: ${MUSTER_JUDGE:-}
   MUSTER_HEARTBEAT_MS: ${MUSTER_HEARTBEAT_MS:-}
   SENTRY_DSN: ${SENTRY_DSN:-}
 
@@ -43,6 +45,8 @@ services:
       MUSTER_PUBLIC_URL: ${MUSTER_PUBLIC_URL:-}
       DEEPGRAM_API_KEY: ${DEEPGRAM_API_KEY:-}
       MUSTER_SPEECH_URL: ${MUSTER_SPEECH_URL:-}
+      MUSTER_SPEECH_KEY: ${MUSTER_SPEECH_KEY:-}
+      MUSTER_SPEECH_MODEL: ${MUSTER_SPEECH_MODEL:-}
     ports: ["127.0.0.1:7400:7400"]
     healthcheck:
       <<: *probe
@@ -182,6 +186,7 @@ services:
       test: [CMD, wget, -q, --spider, http://127.0.0.1:3000/api/health]
 
 volumes:
+  judge:
   postgres:
   phoenix:
   prometheus:

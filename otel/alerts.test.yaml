@@ -178,6 +178,26 @@ tests:
         expr: *firing
         exp_samples: [*behind]
 
+  - name: the local judge leaves a few criteria unscored, and later has no model
+    interval: 1m
+    input_series:
+      - { series: 'muster_open_incidents{status="agreed"}', values: 0x90 }
+      - {
+          series: 'muster_evaluations_total{criterion="grounded",verdict="pass",judge="local"}',
+          values: 0+10x40 400x50,
+        }
+      - {
+          series: 'muster_evaluations_total{criterion="grounded",verdict="unscored",judge="local"}',
+          values: 0+2x40 92+12x50,
+        }
+    promql_expr_test:
+      - eval_time: 40m
+        expr: *firing
+        exp_samples: []
+      - eval_time: 60m
+        expr: *firing
+        exp_samples: [*behind]
+
   - name: the metrics stop
     interval: 1m
     input_series:

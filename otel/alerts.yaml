@@ -144,6 +144,11 @@ groups:
           or increase(
             sum(max by (criterion, verdict, judge) (muster_evaluations_total{judge=~"claude|openai", verdict="unscored"}) or vector(0))[30m:1m]
           ) > 20
+          or increase(
+            sum(max by (criterion, verdict) (muster_evaluations_total{judge="local", verdict="unscored"}) or vector(0))[30m:1m]
+          ) > clamp_min(
+            increase(sum(max by (criterion, verdict) (muster_evaluations_total{judge="local", verdict!="unscored"}) or vector(0))[30m:1m]), 20
+          )
         for: 1m
         labels: { severity: warning }
         annotations:

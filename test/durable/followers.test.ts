@@ -56,10 +56,11 @@ it('with every follower throwing, incidents run and verify, and the followers th
   const [commit] = await store.records.read('clinic', { types: ['plan.committed'] });
   async function followed() {
     const series = Object.entries(await scrape(api.archive));
+    await store.cursors.catchUp(backlogFollower);
     const counted = /^muster_(rounds|escalations|discarded|round_duration_seconds_(count|sum))/;
     return {
       counts: Object.fromEntries(series.filter(([name]) => counted.test(name))),
-      unjudged: (await evaluationOf(store).backlog.size()).rounds,
+      unjudged: (await store.db.selectFrom('unjudged_rounds').select('round').execute()).length,
       memories: (await api.read('/memory?limit=100')).memories
         .map(({ incidentId, topic }) => `${incidentId} ${topic}`)
         .sort(),
@@ -98,6 +99,7 @@ it('with every follower throwing, incidents run and verify, and the followers th
 
   // The judge is off here, so those rounds are no cause for a warning or an alert.
   expect((await api.read('/health')).judgeBacklog).toBeNull();
+  expect(await evaluationOf(store).backlog.size()).toEqual({ rounds: 0, since: null });
   expect(Object.entries(await scrape(api.archive)).filter(([name, value]) => /unjudged/.test(name) && value)).toEqual(
     [],
   );

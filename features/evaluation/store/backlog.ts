@@ -95,12 +95,14 @@ export class Backlog {
       .execute();
   }
 
+  /** Of the rounds that wait for a worker. Those of an incident that was started with the judge off wait for `muster eval`. */
   async size(): Promise<{ rounds: number; since: string | null }> {
     await this.#cursors.catchUp(backlogFollower);
     const { rounds, since } = await this.#db
       .selectFrom('unjudged_rounds')
       .select(({ fn }) => [fn.countAll().as('rounds'), fn.min('since').as('since')])
       .where('post_attempt', '=', 0)
+      .where('due_at', 'is not', null)
       .executeTakeFirstOrThrow();
     return { rounds: Number(rounds), since };
   }
