@@ -4,7 +4,7 @@ import { spelling } from '../../../files/spelling.ts';
 import { nestsDeeperThan } from '../../../protocol/canonical.ts';
 import { LIMITS } from '../../../protocol/limits.ts';
 import { Refusal } from '../../../protocol/refusal.ts';
-import type { Row } from './case.ts';
+import { CASE_LIMITS, type Row } from './case.ts';
 
 /** The content decides between JSON and a table, since files get all sorts of names. */
 export function rowsOf(content: string, file: string): Row[] {
@@ -39,6 +39,8 @@ function rowOf(value: unknown, place: string): Row {
 }
 
 function lineRows(lines: string[], file: string): Row[] {
+  if (lines.filter((line) => !isSkipped(line)).length > CASE_LIMITS.cases)
+    throw new Refusal('invalid', `${file}: has more than the limit of ${CASE_LIMITS.cases} cases. Split it.`);
   return lines.flatMap((line, index) => {
     const place = `${file}:${index + 1}`;
     return isSkipped(line) ? [] : [rowOf(parseJson(line.trim(), place, 'Put one whole case on each line.'), place)];
@@ -56,7 +58,7 @@ const HEADER: HeaderRule = {
 };
 
 function tableRows(content: string, file: string): Row[] {
-  const { names, rows } = parseSheet(content, file, HEADER);
+  const { names, rows } = parseSheet(content, file, HEADER, { rows: CASE_LIMITS.cases, advice: 'Split it.' });
   return rows.map(({ line, cells, problem }) => {
     const place = `${file}:${line}`;
     if (problem) throw new Refusal('invalid', `${place}: ${problem}`);
