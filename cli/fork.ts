@@ -24,10 +24,8 @@ export interface ForkOptions
 
 export async function runFork(parentId: string, options: ForkOptions): Promise<void> {
   const { record, json: _json, evidence: file, ...given } = options;
-  const parsed = forkBodySchema.safeParse({
-    ...given,
-    evidence: file === undefined ? undefined : await readEvidence(file),
-  });
+  const { evidence, typedEvidence } = file === undefined ? {} : await readEvidence(file);
+  const parsed = forkBodySchema.safeParse({ ...given, evidence });
   if (!parsed.success) throw new Refusal('invalid', describeIssues(parsed.error));
   await requireWritable(record, '--record');
   const { id, agents } = parsed.data;
@@ -35,17 +33,18 @@ export async function runFork(parentId: string, options: ForkOptions): Promise<v
     await requireIncident(muster, parentId);
     requireModelKey(scenarioOfFork(await muster.simulators.setting(parentId), agents), agents, process.env);
     const by = userName();
-    if ((await forkIncident(muster, parentId, { ...parsed.data, by })) === 'resumed')
+    if ((await forkIncident(muster, parentId, { ...parsed.data, typedEvidence, by })) === 'resumed')
       await tryAgain(muster, id, by, stop);
     await watch(muster, id, 0, options, stop);
   }, id);
 }
 
-async function readEvidence(file: string): Promise<unknown> {
+export async function readEvidence(file: string): Promise<{ evidence: unknown; typedEvidence: unknown }> {
   const schema = forkBodySchema.shape.evidence.unwrap();
   const source = parseDocument(await readText(file, LIMITS.scenarioBytes), file);
-  const value = tidy(source.value, [z.toJSONSchema(schema, { io: 'input' })]);
-  if (schema.safeParse(value).success) return value;
+  const shape = [z.toJSONSchema(schema, { io: 'input' })];
+  const evidence = tidy(source.value, shape);
+  if (schema.safeParse(evidence).success) return { evidence, typedEvidence: tidy(source.typed, shape) };
   throw new Refusal(
     'invalid',
     `${file}: is not evidence. Write one piece, such as "{ kind: road-closed, road: mill-road }", or a list of 200 at most.`,

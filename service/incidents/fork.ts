@@ -23,11 +23,14 @@ import { startIncident } from './start.ts';
 /** A past of fewer happenings is played again sooner than a snapshot is made. */
 const LONG_PAST = 50;
 
+/** `typedEvidence` is the evidence of a file with each number as it was typed, for the fields that are text. */
+type ForkRequest = ForkBody & { typedEvidence?: unknown };
+
 /** Starts a fork, or finds the one that the same request started. Nothing is written to the parent. */
 export async function forkIncident(
   muster: Muster,
   parentId: string,
-  request: ForkBody & { by: string },
+  request: ForkRequest & { by: string },
 ): Promise<'started' | 'resumed'> {
   const { id, at: seq, by, paceMs, speed, keepOpen } = request;
   await requireIncident(muster, parentId);
@@ -90,8 +93,8 @@ export function scenarioOfFork({ domain, opening }: Setting, kind: ForkBody['age
   return { domain, scenario: { ...scenario, agents: Object.fromEntries(seats) } };
 }
 
-function changesOf(
-  { evidence = [], without = [], choose, reason, agents }: ForkBody,
+export function changesOf(
+  { evidence = [], typedEvidence = evidence, without = [], choose, reason, agents }: ForkRequest,
   { domain, opening }: Setting,
 ): ForkChanges {
   if ((choose === undefined) !== (reason === undefined))
@@ -102,11 +105,16 @@ function changesOf(
   const unseated = agents ? [] : opening.agents.flatMap(({ id, kind }) => (kind === PERSON ? id : []));
   // So that a piece may be written as in a scenario's script.
   const shape = [z.toJSONSchema(domain.evidenceSchema, { io: 'input' })];
+  const typedPieces = [typedEvidence].flat();
   const added = [evidence].flat().map((given, index): ForkChanges['evidence'][number] => {
     const { evidence: raw, ...when } = 'kind' in given ? { evidence: given } : given;
     if (nestsDeeperThan(LIMITS.nestingDepth - 8, raw) || jsonBytes(raw) > LIMITS.evidenceBytes)
       throw new Refusal('invalid', `Evidence number ${index + 1} is too large, or nested too deeply.`);
-    const parsed = domain.evidenceSchema.safeParse({ id: `added-${before + index + 1}`, ...Object(tidy(raw, shape)) });
+    const typed: unknown = 'kind' in given ? typedPieces[index] : Object(typedPieces[index]).evidence;
+    const parsed = domain.evidenceSchema.safeParse({
+      id: `added-${before + index + 1}`,
+      ...Object(tidy(raw, shape, typed)),
+    });
     if (!parsed.success) throw new Refusal('invalid', `Evidence number ${index + 1}: ${describeIssues(parsed.error)}`);
     return { ...when, evidence: { ...parsed.data } };
   });
