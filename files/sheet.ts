@@ -13,12 +13,12 @@ const ROW_CHARACTERS = 1_000_000;
 export interface SheetRow {
   /** Where the row starts in the file, counted from 1. */
   line: number;
-  /** Later than `line` if a quoted cell has a line break in it. */
-  lastLine: number;
   /** Trimmed, and as many as were written: a row may be shorter than the header. */
   cells: string[];
   /** What is wrong with the row's shape, and how to mend it. The caller decides whether to skip the row or to stop. */
   problem: string | null;
+  /** Set if a stray quote seems to have joined the rows below to this one. Long prose can look the same, so it is no `problem`. */
+  runOn: string | null;
 }
 
 interface Sheet {
@@ -134,6 +134,15 @@ function findHeader(text: string, file: string, rule: HeaderRule): Header {
   throw new Refusal('invalid', `${file}: has no header with ${rule.wanted}`);
 }
 
+/** Of a row of several lines: it has the wrong width, or a cell's line breaks fall where whole rows would end. */
+function holdsRows(cells: string[], width: number, delimiter: string): boolean {
+  if (cells.length !== width) return true;
+  return cells.some((cell, column) => {
+    const [first = 0, ...below] = cell.split('\n').map((line) => line.split(delimiter).length);
+    return below.some((count) => count >= width) || (column + first >= width && (below.at(-1) ?? 0) > column);
+  });
+}
+
 /** The parser's options that hand each row below the header to `take`, and the user's words for what the parser throws. */
 function bodyReader(
   { line: linesAbove, delimiter, names }: Header,
@@ -145,8 +154,14 @@ function bodyReader(
   const onRecord = (written: string[], { lines }: Pick<Info, 'lines'>): null => {
     const [line, cells] = [lastLine + 1, trimmed(written)];
     lastLine = linesAbove + lines;
-    if (cells.some((cell, column) => cell !== '' && cell !== names[column]))
-      take({ line, lastLine, cells, problem: cells.slice(names.length).some((cell) => cell !== '') ? tooWide : null });
+    if (cells.every((cell, column) => cell === '' || cell === names[column])) return null;
+    const runsOn = lastLine > line && holdsRows(written, names.length, delimiter);
+    take({
+      line,
+      cells,
+      problem: cells.slice(names.length).some((cell) => cell !== '') ? tooWide : null,
+      runOn: runsOn ? `runs on to line ${lastLine}, since a double quote is not closed` : null,
+    });
     return null;
   };
   const explain = (error: unknown): unknown => {

@@ -1,3 +1,4 @@
+import { extent } from 'd3-array';
 import { colonsFor } from '../../kit/import/clock-column.ts';
 import { placeInCell } from '../../kit/import/places.ts';
 import { parseWritten, type Written } from '../../kit/import/spellings.ts';
@@ -30,7 +31,7 @@ export type ColumnRole = keyof typeof NAMES;
 export const ROLES = Object.keys(NAMES) as ColumnRole[];
 /** The user's word on which column has a role. An empty name says that none has. */
 export type ColumnNames = Partial<Record<ColumnRole, string>>;
-type Columns = Partial<Record<ColumnRole, number>>;
+export type Columns = Partial<Record<ColumnRole, number>>;
 
 const KEYS = new Map(ROLES.map((role) => [role, NAMES[role].split(',').map(keyOf)]));
 const NAMES_LISTED = 40;
@@ -102,38 +103,51 @@ function unusedWhere(table: Table, columns: Columns, holds: (time: Written, name
 const isDated = ({ date }: Written, name: string): boolean =>
   date !== null && /dat|day|time|fecha|jour|tag/i.test(name);
 const isClock = ({ date }: Written): boolean => date === null;
-const onlyOne = (columns: number[]): number | undefined => (columns.length === 1 ? columns[0] : undefined);
+
+/** A column with any other word in its name may hold a duration, or the time at which a call was closed or updated. */
+const CALL_TIME_WORDS =
+  /dat(e|um|a)|day|time|stamp|dttm|hour|clock|uhr|zeit|heure|hora|tijd|fecha|jour|tag|call|incident|event|alarm|cad|received|entry|entered|logged|creat(ed?|ion)|occurr(ed(on)?|ence)|(report|dispatch|open|start)(ed)?|local|utc|gmt|hhmm(ss)?|of|at/g;
+
+/** The one column that fits, if its name can stand for when a call came in. */
+function onlyOne({ names }: Table, [column, another]: number[]): number | undefined {
+  const key = keyOf(names[column ?? -1] ?? '');
+  return another === undefined && key.replace(CALL_TIME_WORDS, '') === '' ? column : undefined;
+}
 
 /**
- * Without a known name, the one column of dates says when calls came in. If every time in it is midnight, it holds only dates,
- * and the times of day stand in another column. A map server writes that midnight in UTC, as 08:00Z.
+ * Whether the clocks in a column of dates say nothing. They may be midnights, which a map server writes in UTC, as 08:00Z. Or
+ * they are all the same, such as noon, but for the hour of summer time.
  */
+function holdsOnlyDates(dates: Written[], name: string): boolean {
+  if (dates.every(({ seconds, offsetMinutes }) => !seconds || (offsetMinutes === 0 && seconds % 3600 === 0)))
+    return true;
+  const [first = 0, last = 0] = extent(dates, ({ seconds }) => seconds ?? undefined);
+  if (/dat/i.test(name) && !NAMES_A_TIME.test(name)) return [0, 3600].includes(last - first);
+  return dates.length > 1 && first === last && first % 900 === 0;
+}
+
+/** Without a known name, the one column of dates says when calls came in. If it holds only dates, the times stand in another. */
 function timeColumns(table: Table, columns: Columns, listing: string): Columns {
-  const received = columns.received ?? onlyOne(unusedWhere(table, columns, isDated));
+  const received = columns.received ?? onlyOne(table, unusedWhere(table, columns, isDated));
   if (received === undefined) return {};
-  const isMidnight = ({ seconds, offsetMinutes }: Written): boolean =>
-    !seconds || (offsetMinutes === 0 && seconds % 3600 === 0);
-  const dates: Written[] = [];
-  for (const { cells } of table.rows) {
-    const written = parseWritten(cells[received] ?? '');
-    if (written && !isMidnight(written)) return { received };
-    if (written) dates.push(written);
-  }
-  if (!dates.some(({ date }) => date) || timesIn(table, received).some(isClock)) return { received };
+  const name = table.names[received] ?? '';
+  const dates = table.rows.flatMap(({ cells }) => parseWritten(cells[received] ?? '') ?? []);
+  if (!holdsOnlyDates(dates, name) || !dates.some(({ date }) => date) || timesIn(table, received).some(isClock))
+    return { received };
   const clocks = unusedWhere(table, columns, isClock);
-  if (clocks.length === 1) return { received: clocks[0] as number, date: columns.date ?? received };
-  const needsNoClock =
-    dates.length === 1 || dates.some(({ seconds }) => seconds) || dates.every(({ seconds }) => seconds === null);
+  const clock = onlyOne(table, clocks);
+  if (clock !== undefined) return { received: clock, date: columns.date ?? received };
+  const needsNoClock = dates.some(({ seconds }) => seconds || (seconds === 0 && dates.length === 1));
   if (clocks.length === 0 && needsNoClock) return { received };
   throw new ImportError(
-    `has only dates, or midnights, under ${quoted(table.names[received] ?? '')}. Name the column of the times with --column received=NAME. ${listing}`,
+    `has only dates, with no time of day of their own, under ${quoted(name)}. Name the column of the times with --column received=NAME. ${listing}`,
   );
 }
 
-/** Times of day alone are dated by the one column of dates, whatever it is called. */
+/** Times of day alone are dated by the one column of dates. */
 function dateBesideTime(table: Table, columns: Columns): Columns {
   if (timesIn(table, columns.received ?? -1).some(({ date }) => date)) return {};
-  const date = onlyOne(unusedWhere(table, columns, isDated));
+  const date = onlyOne(table, unusedWhere(table, columns, isDated));
   return date === undefined ? {} : { date };
 }
 

@@ -1,25 +1,15 @@
 import { metresBetween, type Place, project } from '../../kit/geometry.ts';
-import { colonsFor, type WithColons } from '../../kit/import/clock-column.ts';
 import { middleOf, placeOf } from '../../kit/import/places.ts';
-import {
-  IMPORT_LIMITS,
-  ImportError,
-  isBlank,
-  quoted,
-  type Row,
-  type Skipped,
-  type Table,
-} from '../../kit/import/table.ts';
+import { faultOf, IMPORT_LIMITS, ImportError, quoted, type Skipped, type Table } from '../../kit/import/table.ts';
 import { Calendar, type Moment, type TimeCell, type TimeOptions } from '../../kit/import/times.ts';
 import type { UnitKind } from '../kinds.ts';
+import { CLOCK_ROLES, cellReader, LATER_ROLES } from './cells.ts';
 import { type ColumnNames, type ColumnRole, describeColumns, findColumns } from './columns.ts';
 import { type Meanings, unitKindOf } from './vocabulary.ts';
 
 export interface RowOptions extends TimeOptions {
   columns: ColumnNames;
   unitTypes: Meanings<UnitKind>;
-  /** Keeps only the calls of this date. */
-  day?: string | undefined;
 }
 
 /** One row: a call or, where the file has units, one unit's part in a call. */
@@ -36,7 +26,6 @@ export interface Response {
   leftSeconds: number | null;
 }
 
-const CLOCK_ROLES = ['received', 'on-scene', 'transport', 'cleared'] as const;
 const TIME_ROLES = [...CLOCK_ROLES, 'date'] as const;
 
 /** Reads each row by itself. */
@@ -45,17 +34,8 @@ export function readResponses(
   options: RowOptions,
 ): { responses: Response[]; skipped: Skipped[]; notes: string[] } {
   const columns = findColumns(table, options.columns);
-  const writtenIn = ({ cells }: Row, role: ColumnRole): string => {
-    const cell = cells[columns[role] ?? -1]?.normalize('NFKC') ?? '';
-    return isBlank(cell) ? '' : cell;
-  };
-  const soundRows = table.rows.filter((row) => !faultOf(row, table));
-  // Beside a column of dates, a bare number is a time of day. If the call's own is none, a later one may be a duration.
-  const colonsOf = (role: ColumnRole): WithColons | null => colonsFor(soundRows.map((row) => writtenIn(row, role)));
-  const hasBareClocks =
-    columns.date !== undefined && columns.date !== columns.received && colonsOf('received') !== null;
-  const withColons = new Map(hasBareClocks ? CLOCK_ROLES.map((role) => [role as ColumnRole, colonsOf(role)]) : []);
-  const cellOf = (row: Row, role: ColumnRole): string => (withColons.get(role) ?? String)(writtenIn(row, role));
+  const soundRows = table.rows.filter((row) => !faultOf(row));
+  const cellOf = cellReader({ ...table, rows: soundRows }, columns, options.columns);
   const times = function* (): Generator<TimeCell> {
     for (const row of soundRows)
       for (const role of TIME_ROLES) yield { line: row.line, cell: cellOf(row, role), isDate: role === 'date' };
@@ -64,8 +44,9 @@ export function readResponses(
 
   const skipped: Skipped[] = [];
   const read: Response[] = [];
+  const unread: TimeCell[] = [];
   for (const row of table.rows) {
-    const result = faultOf(row, table) ?? responseOf(row.line, (role) => cellOf(row, role), calendar, options);
+    const result = faultOf(row) ?? responseOf(row.line, (role) => cellOf(row, role), calendar, options, unread);
     if (typeof result === 'string') skipped.push({ line: row.line, reason: result });
     else read.push(result);
   }
@@ -77,21 +58,23 @@ export function readResponses(
     skipped.push({ line, reason: `${at.lat}, ${at.lon} is ${Math.round(metres / 1000)} km from the other calls` });
     return false;
   });
-  return { responses, skipped, notes: [...calendar.notes, describeColumns(table, columns)] };
+  return { responses, skipped, notes: [...calendar.notes, ...describeUnread(unread), describeColumns(table, columns)] };
 }
 
-function faultOf({ line, lastLine, cells, problem }: Row, { names }: Table): string | null {
-  if (lastLine > line && cells.length !== names.length)
-    return `runs on to line ${lastLine}, since a double quote is not closed`;
-  return problem?.replace(/\.$/, '') ?? null;
+function describeUnread(unread: TimeCell[]): string[] {
+  const [first] = unread;
+  if (!first) return [];
+  const what = 'On-scene, transport and cleared times that cannot be read, or do not follow their call closely';
+  return [`${what}: ${unread.length}, such as ${quoted(first.cell)} on line ${first.line}. They are left out.`];
 }
 
-/** Gives the reason if the row cannot be used. */
+/** Gives the reason if the row cannot be used. Adds the later times that it leaves out to `unread`. */
 function responseOf(
   line: number,
   cell: (role: ColumnRole) => string,
   calendar: Calendar,
   { unitTypes, day }: RowOptions,
+  unread: TimeCell[],
 ): Response | string {
   const received = calendar.received(cell('received'), cell('date'));
   if (typeof received === 'string') return received;
@@ -106,12 +89,16 @@ function responseOf(
   if (name !== '' && !kind)
     return `the kind of unit ${quoted(unitType)} is not known; give it with --unit-type NAME=KIND`;
 
-  const after = (role: ColumnRole): number | null => calendar.secondsAfter(received, cell(role));
+  const [arrived, transport, cleared] = LATER_ROLES.map(cell).map((later) => {
+    const seconds = calendar.secondsAfter(received, later);
+    if (seconds === null && later !== '') unread.push({ line, cell: later });
+    return seconds;
+  });
   return {
     ...{ line, id, received, at, type: cell('type'), severity: cell('severity') },
     unit: name !== '' && kind ? { name, kind } : null,
-    arrivedSeconds: after('on-scene'),
-    leftSeconds: after('transport') ?? after('cleared'),
+    arrivedSeconds: arrived ?? null,
+    leftSeconds: transport ?? cleared ?? null,
   };
 }
 

@@ -18,9 +18,12 @@ export function colonsFor(cells: Iterable<string>, { mayBeHours = true } = {}): 
   if (all(/^0([.,]\d+)?$/) && some(/^0[.,](\d|\d{3,}|[6-9]\d)$/)) return rewriting(/^0([.,]\d+)?$/, shareOfDay);
   if (all(/^\d\d?([.,h][0-5]\d){1,2}( ?[ap].*)?$/))
     return rewriting(/^\d\d?[.,h]\d\d/, (cell) => cell.replace(/[.,h](?=\d)/g, ':'));
+  // A spreadsheet saves 17.40 as 17.4, and 9.00 as 9. Halves and quarters alone are more likely hours.
+  if (all(/^\d\d?([.,][0-5]\d?)?$/) && some(/[.,](?!25|50)\d\d$/))
+    return rewriting(/^\d\d?([.,]\d\d?)?$/, (cell) => Number(cell.replace(',', '.')).toFixed(2).replace('.', ':'));
   if (all(/^\d\d? ?[ap]/)) return rewriting(/^\d\d? ?[ap]/, (cell) => cell.replace(/^\d+/, '$&:00'));
   // Whole numbers of one or two digits alone are more likely hours than the minutes after midnight.
-  if (some(/^\d{3,6}$/) || (!mayBeHours && some(/^\d+$/))) {
+  if (some(/^\d{3,6}$/) || (!mayBeHours && some(/^\d+$/) && !some(/[.,]/))) {
     const digits = numbers.filter((number) => /^\d{5,6}$/.test(number)).length > numbers.length / 2 ? 6 : 4;
     return rewriting(new RegExp(`^\\d{1,${digits}}$`), (cell) =>
       cell.padStart(digits, '0').replace(/\d\d(?=\d)/g, '$&:'),

@@ -19,6 +19,8 @@ export interface Written {
   offsetMinutes: number | null;
   /** A zone that is given by name, such as Europe/Paris, or by an abbreviation that has no one meaning, such as IST. */
   zoneName?: string;
+  /** It was written with a date that stands for none, such as 1900-01-01. */
+  hasPlaceholder?: boolean;
 }
 
 export const DAY_SECONDS = 86_400;
@@ -28,6 +30,7 @@ const LONGEST = 80;
 const NUMERIC_DATES = { mdy: 'M d yy', dmy: 'd M yy', ymd: 'yy M d' } as const;
 const YEAR_FIRST_DATES = ['yyyy M d', 'yyyyMMdd', 'yyyyooo'];
 const NAMED_DATES = ['MMM', 'MMMM'].flatMap((month) => [`d ${month} yy`, `${month} d yy`, `yyyy ${month} d`]);
+const SHORT_NAMED_DATES = ['yy MMM d', 'yy MMMM d'];
 /** British English is there for "Sept". */
 const LANGUAGES = ['en-US', 'en-GB', 'de', 'es', 'fr', 'it', 'nl', 'pt'];
 const CLOCKS = ['H m s', 'H m', 'H m s u', 'h m s a', 'h m a', 'h m s u a', 'h a', 'HHmmss', 'HHmm'];
@@ -55,6 +58,7 @@ export function parseWritten(cell: string): Written | null {
     .normalize('NFKC')
     .toLowerCase()
     .replaceAll('−', '-')
+    .replace(/(?<=:\d\d(?: ?[ap]m)?) \(([ecmp][sd]t|utc|gmt)\)$/, ' $1')
     .replace(/^'| \([^)]*\)$/g, '')
     .replace(/\s+/g, ' ');
   if (/^(\d{5}([.,]\d+)?|\d{10}(\.\d+)?|\d{13})$/.test(text)) return counted(Number(text.replace(',', '.')));
@@ -77,8 +81,12 @@ function withClockAt(place: RegExp, text: string): Written | null {
   const seconds = date || isAlone || isDayZero ? secondsIn(clock) : null;
   const zoned = seconds === null ? null : zoneIn(zone.trim());
   if (!zoned) return null;
-  const isPlaceholder = isDayZero || Object.values(date ?? {}).some((midnight) => PLACEHOLDER_DATES.includes(midnight));
-  return { date: isPlaceholder ? null : date, seconds, ...zoned };
+  const hasPlaceholder = isDayZero || isPlaceholder(date);
+  return { date: hasPlaceholder ? null : date, seconds, ...zoned, hasPlaceholder };
+}
+
+export function isPlaceholder(date: WrittenDate | null): boolean {
+  return Object.values(date ?? {}).some((midnight) => PLACEHOLDER_DATES.includes(midnight));
 }
 
 /** A spreadsheet's days since 1900, or seconds or milliseconds since 1970. Their sizes tell them apart. */
@@ -108,15 +116,20 @@ const dateIn = remembered((written: string): WrittenDate | null => {
   }
   const isYearFirst = /^\d{4}( \d\d? \d\d?|\d{3,4})$/.test(text);
   const isNamed = /^(\d+ \p{L}{3,10}|\p{L}{3,10} \d\d?) (\d\d?|\d{4})$/u.test(text);
-  const date = (isYearFirst && read(text, YEAR_FIRST_DATES)) || (isNamed && readNamed(text));
+  if (/^\d\d \p{L}{3,10} \d\d?$/u.test(text)) {
+    const [dayFirst, ymd] = [NAMED_DATES, SHORT_NAMED_DATES].map((formats) => readNamed(text, formats)?.toSeconds());
+    if (dayFirst === undefined) return ymd === undefined ? null : { ymd };
+    return { mdy: dayFirst, dmy: dayFirst, ...(ymd !== undefined && { ymd }) };
+  }
+  const date = (isYearFirst && read(text, YEAR_FIRST_DATES)) || (isNamed && readNamed(text, NAMED_DATES));
   if (date) return inAnyOrder(date.toSeconds());
   return isYearFirst && text.includes(' ') ? {} : null;
 });
 
-function readNamed(text: string): DateTime | undefined {
+function readNamed(text: string, formats: string[]): DateTime | undefined {
   const month = /\p{L}+/u.exec(text)?.[0] ?? '';
   const language = languageOf(month);
-  return language === null ? undefined : read(text, NAMED_DATES, language);
+  return language === null ? undefined : read(text, formats, language);
 }
 
 const languageOf = remembered((month: string) => LANGUAGES.find((one) => read(month, ['MMM', 'MMMM'], one)) ?? null);

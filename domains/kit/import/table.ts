@@ -7,9 +7,9 @@ export const IMPORT_LIMITS = {
 
 export interface Row {
   line: number;
-  lastLine: number;
   cells: string[];
   problem: string | null;
+  runOn: string | null;
 }
 
 export interface Table {
@@ -20,6 +20,11 @@ export interface Table {
 export interface Skipped {
   line: number;
   reason: string;
+}
+
+/** Why a row's cells cannot be trusted, or null if they can. */
+export function faultOf({ problem, runOn }: Row): string | null {
+  return runOn ?? problem?.replace(/\.$/, '') ?? null;
 }
 
 /** The file cannot be imported as it is, or not without an answer from the user. */

@@ -1,11 +1,20 @@
 import { DateTime, FixedOffsetZone, IANAZone, type Zone } from 'luxon';
-import { sameJson } from '../../../protocol/canonical.ts';
-import { DAY_SECONDS, type DateOrder, parseWritten, type Written, type WrittenDate } from './spellings.ts';
+import { orderShownBy } from './date-order.ts';
+import {
+  DAY_SECONDS,
+  type DateOrder,
+  isPlaceholder,
+  parseWritten,
+  type Written,
+  type WrittenDate,
+} from './spellings.ts';
 import { ImportError, isBlank, quoted } from './table.ts';
 
 export interface TimeOptions {
   dateOrder?: DateOrder | undefined;
   timeZone?: string | undefined;
+  /** The only date that the caller keeps. */
+  day?: string | undefined;
 }
 
 export interface Moment {
@@ -24,16 +33,31 @@ export interface TimeCell {
 
 type Sample = Written & TimeCell;
 
+/** Digits that are run together fit many forms, so they are believed only if they give a recent year. */
+const YEARS = { first: 1900, firstOfDigits: 1990, last: 2099 } as const;
+/** As a Unix time, such a yyMMddHHmm lies after 2032. */
+const SHORT_STAMP = /^[23]\d(0[1-9]|1[0-2])[0-3]\d[0-2]\d[0-5]\d$/;
+const HOUR_SECONDS = 3600;
+
 /** Reads the times of one file, once the file as a whole has shown how they are meant. */
 export class Calendar {
   /** What the user should know about how the times were read. */
   readonly notes: string[] = [];
   readonly #order: DateOrder;
   readonly #zone: Zone | null;
+  readonly #picksDay: boolean;
 
-  constructor(cells: Iterable<TimeCell>, { dateOrder, timeZone }: TimeOptions) {
+  constructor(cells: Iterable<TimeCell>, { dateOrder, timeZone, day }: TimeOptions) {
     const samples = samplesOf(cells);
-    this.#order = dateOrder ?? orderShownBy(samples);
+    const dated = samples.flatMap(({ date, line, cell }) =>
+      date && Object.keys(date).length > 0 && !isPlaceholder(date) ? { date, line, cell } : [],
+    );
+    this.#picksDay = day !== undefined;
+    const shown = dateOrder
+      ? { order: dateOrder, notes: [] }
+      : orderShownBy(dated, this.#picksDay || timeZone !== undefined);
+    this.#order = shown.order;
+    this.notes.push(...shown.notes);
     this.#zone = timeZone === undefined ? null : IANAZone.create(timeZone);
     if (this.#zone?.isValid === false)
       throw new ImportError(`--time-zone: ${quoted(timeZone ?? '')} is not known. Give one like America/Los_Angeles.`);
@@ -59,14 +83,20 @@ export class Calendar {
   received(cell: string, dateCell: string): Moment | string {
     if (isBlank(cell)) return 'has no time';
     const written = parseWritten(cell);
-    if (!written) return `${quoted(cell)} is not a date and a time`;
+    const hint = /^\d\d?([.,]\d+)?$/.test(cell) ? ': it may be a number of hours, so write times like 17:40' : '';
+    if (!written) return `${quoted(cell)} is not a date and a time${hint}`;
     if (written.seconds === null) return `${quoted(cell)} has no time of day`;
-    const date = written.date ?? parseWritten(dateCell)?.date;
+    const date = written.date ?? this.#dateIn(dateCell, written.seconds);
     if (!date) return `${quoted(cell)} has no date; name its column with --column date=NAME`;
+    const dating = written.date ? cell : dateCell;
     const [seconds] = this.#instants({ ...written, date });
-    if (seconds === undefined) return `${quoted(written.date ? cell : dateCell)} is not a date on the calendar`;
+    if (seconds === undefined) return `${quoted(dating)} is not a date on the calendar`;
     const zone = this.#zone ?? zoneNamedIn(written) ?? FixedOffsetZone.instance(written.offsetMinutes ?? 0);
-    return { seconds, day: DateTime.fromSeconds(seconds, { zone }).toISODate() ?? '' };
+    const time = DateTime.fromSeconds(seconds, { zone });
+    const first = /^\d{5}/.test(dating) ? YEARS.firstOfDigits : YEARS.first;
+    if (time.year < first || time.year > YEARS.last || SHORT_STAMP.test(dating))
+      return `${quoted(dating)} would be in the year ${time.year}; write dates like 2025-03-04`;
+    return { seconds, day: time.toISODate() ?? '' };
   }
 
   /** The seconds from a call to a later time in its row, or null unless that is within a day. */
@@ -78,8 +108,25 @@ export class Calendar {
     const readings = (written.date ? [0] : [0, DAY_SECONDS]).flatMap((later) =>
       this.#instants({ ...written, date, seconds: seconds + later }),
     );
-    const longest = written.date ? DAY_SECONDS : DAY_SECONDS / 2;
+    // Some systems write 00:00 for a time that was never set.
+    const longest = written.date ? DAY_SECONDS : seconds === 0 ? HOUR_SECONDS : DAY_SECONDS / 2;
     return readings.map((instant) => instant - start.seconds).find((gap) => gap >= 0 && gap <= longest) ?? null;
+  }
+
+  /** The date for a time of day. A map server writes a local midnight in UTC, which east of Greenwich is on the day before. */
+  #dateIn(cell: string, clockSeconds: number): WrittenDate | null | undefined {
+    const written = parseWritten(cell);
+    if (!written?.seconds || written.offsetMinutes !== 0 || Math.abs(written.seconds - clockSeconds) < 60)
+      return written?.date;
+    const [instant] = this.#instants(written);
+    if (instant !== undefined && this.#zone) {
+      const local = DateTime.fromSeconds(instant, { zone: this.#zone });
+      const isLocal = [0, Math.floor(clockSeconds / 60)].includes(local.hour * 60 + local.minute);
+      return isLocal ? parseWritten(local.toISODate() ?? '')?.date : written.date;
+    }
+    if (this.#picksDay && written.seconds > DAY_SECONDS / 2)
+      throw new ImportError(`${quoted(cell)} is in UTC, so --day needs the zone, such as --time-zone Europe/Berlin.`);
+    return written.date;
   }
 
   /** Earliest first: none for a date that does not exist, and two in the hour that repeats when clocks go back. */
@@ -114,31 +161,4 @@ function samplesOf(cells: Iterable<TimeCell>): Sample[] {
 
 function zoneNamedIn({ zoneName }: Written): Zone | null {
   return zoneName?.includes('/') ? IANAZone.create(zoneName) : null;
-}
-
-/** A date shows the order if it is on the calendar in only one. Whether it starts with a year matters once there are two dates. */
-function orderShownBy(samples: Sample[]): DateOrder {
-  const dated = samples.filter(
-    (sample): sample is Sample & { date: WrittenDate } => Object.keys(sample.date ?? {}).length > 0,
-  );
-  const open = dated.filter(({ date }) => date.mdy !== date.dmy || date.mdy !== date.ymd);
-  const dayFirst = open.find(({ date }) => date.dmy !== undefined && date.mdy === undefined);
-  const monthFirst = open.find(({ date }) => date.mdy !== undefined && date.dmy === undefined);
-  const mayBeYears = open.length > 0 && open.every(({ date }) => date.ymd !== undefined);
-  const ask = `Say which with --date-order mdy (month first)${mayBeYears ? ', ymd (year first)' : ''} or dmy (day first).`;
-  if (mayBeYears && dated.some(({ date }) => !sameJson(date, dated[0]?.date))) {
-    const { cell, line } = open.find(({ date }) => !sameJson(date, open[0]?.date)) ?? (open[0] as Sample);
-    throw new ImportError(`${quoted(cell)} is ambiguous: its first number may be a year. ${ask}`, line);
-  }
-  if (dayFirst && monthFirst) {
-    const other = `${quoted(monthFirst.cell)} on line ${monthFirst.line} has the month first`;
-    throw new ImportError(`${quoted(dayFirst.cell)} has the day first, but ${other}. ${ask}`, dayFirst.line);
-  }
-  const unclear = !dayFirst && !monthFirst && open.find(({ date }) => date.mdy !== date.dmy);
-  if (unclear) {
-    const problem = `${quoted(unclear.cell)} is ambiguous: no date in the file shows whether the day or the month comes first.`;
-    throw new ImportError(`${problem} ${ask}`, unclear.line);
-  }
-  if (dayFirst) return 'dmy';
-  return mayBeYears && open[0]?.date.mdy === undefined ? 'ymd' : 'mdy';
 }

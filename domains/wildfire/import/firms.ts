@@ -5,7 +5,7 @@ import type { Skipped } from '../../kit/import/table.ts';
 import { ignitionsOf, pointsOf } from '../detections.ts';
 import type { WildfireScenario } from '../scenario.ts';
 import { type Confidence, readDetections } from './detection-rows.ts';
-import type { Pass, PassOptions } from './passes.ts';
+import { describeMissing, type Pass, type PassOptions } from './passes.ts';
 import { Tally } from './tally.ts';
 
 export const FIRMS_LIMITS = { fileBytes: 64 * 1024 * 1024 } as const;
@@ -42,13 +42,13 @@ export async function importFirms(
   }
   const { confidence = 'low', fromMinute = 0 } = options;
   const tally = new Tally(file, map, bounds);
-  await readDetections(text, file, confidence, tally);
-  const [first] = tally.skipped;
-  if (first && tally.outside + tally.doubtful + tally.sightings.size === 0)
-    throw new Refusal('invalid', `${file}:${first.line}: ${first.reason}, and no other row can be used either.`);
-
+  const onColumns = await readDetections(text, file, confidence, tally);
   const sightings = [...tally.sightings.values()];
   const passes = tally.passes(options);
+  const [first] = tally.skipped;
+  if (first && tally.outside + tally.doubtful + passes.length === 0)
+    throw new Refusal('invalid', `${file}:${first.line}: ${first.reason}, and no other row can be used either.`);
+
   const points = pointsOf(map);
   const evidence = passes.flatMap(({ minute, afterMinutes, cells }) =>
     ignitionsOf(points, cells, minute).map((ignition) =>
@@ -59,11 +59,11 @@ export async function importFirms(
   const late = passes.filter(({ afterMinutes }) => fromMinute + afterMinutes >= minutes);
   const elsewhere = sightings.length === 0 && tally.busiest.bounds;
   const { doubtful, skipped, skippedInAll } = tally;
-  const isUndated = inside > 1 && sightings[0]?.date === undefined;
   const notes = [
     ...(skippedInAll > skipped.length ? [`Rows skipped: ${skippedInAll}, of which ${skipped.length} are listed.`] : []),
     ...(doubtful > 0 ? [`Left out for a confidence below ${confidence}: ${doubtful}.`] : []),
-    ...(isUndated ? ['The file has no column acq_date, so all are taken to be of one day.'] : []),
+    ...onColumns,
+    ...(inside > 1 ? describeMissing(sightings) : []),
     ...(elsewhere ? [`A map of this size would hold some with "bounds": ${JSON.stringify(elsewhere)}.`] : []),
     ...describeLate(late, minutes),
   ];

@@ -1,6 +1,7 @@
 import { group } from 'd3-array';
 import { Refusal } from '../../../protocol/refusal.ts';
 import { colonsFor } from '../../kit/import/clock-column.ts';
+import { haveOneDate, withoutDate } from '../../kit/import/filled-date.ts';
 import { type DateOrder, parseWritten } from '../../kit/import/spellings.ts';
 import { ImportError, quoted, type Skipped } from '../../kit/import/table.ts';
 import { Calendar, type TimeCell } from '../../kit/import/times.ts';
@@ -35,17 +36,28 @@ export function passesOf(
   { start, dateOrder }: PassOptions,
   skip: (row: Skipped) => void,
 ): Pass[] {
-  const days = new Set(sightings.map(({ date = '' }) => JSON.stringify(parseWritten(date)?.date)));
-  const orderMatters = start !== undefined || days.size > 1;
-  const calendar = calendarOf(dates, dateOrder, orderMatters ? undefined : anyOrder(sightings));
   const times = sightings.map(({ time = '' }) => time);
   // FIRMS writes 00:15 as 0015, and a spreadsheet saves that as 15.
   const withColons = colonsFor(times, { mayBeHours: false }) ?? String;
-  const timed = sightings.flatMap(({ date = '1970-01-01', time, lines, cells }) => {
-    const moment = calendar.received(time === undefined ? clockIn(date) : withColons(time), date);
+  const hasFilledDate = sightings[0]?.date !== undefined && haveOneDate(times.map(withColons));
+  const written = sightings.map(({ date = '1970-01-01', time, lines, cells }) => {
+    const cell = time === undefined ? clockIn(date) : withColons(time);
+    // A time with an offset of its own may well be on another day than the date in UTC.
+    const clock = hasFilledDate && !parseWritten(cell)?.offsetMinutes ? withoutDate(cell) : cell;
+    return { date, clock, lines, cells, day: parseWritten(clock)?.date ?? parseWritten(date)?.date };
+  });
+  const orderMatters = start !== undefined || new Set(written.map(({ day }) => JSON.stringify(day))).size > 1;
+  // With one date, any order that makes it a date gives the same gaps.
+  const [anyOrder = 'mdy'] = Object.keys(written[0]?.day ?? {}) as DateOrder[];
+  const clocks = written.map(({ clock, lines: [line = 1] }) => ({ line, cell: clock }));
+  const calendar = calendarOf([...dates, ...clocks], dateOrder, orderMatters ? undefined : anyOrder);
+  const timed = written.flatMap(({ date, clock, lines, cells }) => {
+    const moment =
+      parseWritten(clock)?.date || parseWritten(date)?.date
+        ? calendar.received(clock, date)
+        : `${quoted(date)} is not a date`;
     if (typeof moment !== 'string') return { minute: Math.floor(moment.seconds / 60), cells };
-    const reason = `${quoted(`${date} ${time ?? ''}`.trim())} is not a date and a time`;
-    for (const line of lines) skip({ line, reason });
+    for (const line of lines) skip({ line, reason: moment });
     return [];
   });
   const byMinute = [...group(timed, ({ minute }) => minute)].sort(([a], [b]) => a - b);
@@ -66,9 +78,16 @@ function calendarOf(dates: TimeCell[], dateOrder: DateOrder | undefined, ifUncle
   }
 }
 
-/** With one date, any order that makes it a date gives the same gaps. */
-function anyOrder([first]: Sighting[]): DateOrder {
-  return (Object.keys(parseWritten(first?.date ?? '')?.date ?? {})[0] as DateOrder | undefined) ?? 'mdy';
+/** Says which of the date and the time of day none of the detections has. */
+export function describeMissing(sightings: Sighting[]): string[] {
+  const isUndated = sightings.every(
+    ({ date, time = '' }) => date === undefined && !(/\D/.test(time) && parseWritten(time)?.date),
+  );
+  const isUntimed = sightings.every(({ date = '', time }) => time === undefined && !parseWritten(date)?.seconds);
+  return [
+    ...(isUndated ? ['The file has no column acq_date, so all are taken to be of one day.'] : []),
+    ...(isUntimed ? ['The file has no column acq_time, so all of a day are taken to be seen at 00:00.'] : []),
+  ];
 }
 
 /** Of a file with no column of times. */
