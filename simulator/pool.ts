@@ -44,7 +44,11 @@ export interface JobOptions {
 }
 
 type Task = Omit<ThreadTask, 'port'>;
-type Forecasts = (questions: Questions) => Promise<Answer[]>;
+
+interface Caller {
+  forecasts(questions: Questions): Promise<Answer[]>;
+  begin(): void;
+}
 
 /** Runs the methods of domains in threads, so that however slow one is, heartbeats and other incidents go on. */
 export class Simulators {
@@ -139,9 +143,11 @@ export class Simulators {
   ): Promise<Output> {
     const key = `${lane}/${task.incidentId}`;
     const forecasts = (questions: Questions): Promise<Answer[]> => this.#forecasts(task, questions, lane, signal);
-    const send = (): Promise<ThreadResult> => this.#sendToAbleThread(task, key, forecasts);
+    const send = (begin: () => void): Promise<ThreadResult> => this.#sendToAbleThread(task, key, { forecasts, begin });
     // A job of an outside simulator ends with its caller's wait, so it leaves nothing to keep.
-    const job = task.outside ? send : () => this.#unclaimed.resultOf(key, task, signal, send);
+    const job: typeof send = task.outside
+      ? send
+      : (begin) => this.#unclaimed.resultOf(key, task, signal, () => send(begin));
     const result = await this.#queue.run(key, task.name, signal, job);
     if ('output' in result) return result.output as Output;
     const { failure, message, stack } = result;
@@ -170,9 +176,9 @@ export class Simulators {
   }
 
   /** A thread that started after the config file was edited lacks this process's version of a domain. */
-  async #sendToAbleThread(task: Task, lane: string, forecasts: Forecasts): Promise<ThreadResult> {
+  async #sendToAbleThread(task: Task, lane: string, caller: Caller): Promise<ThreadResult> {
     for (let retries = 0; ; retries += 1) {
-      const result = await this.#send(task, lane, forecasts);
+      const result = await this.#send(task, lane, caller);
       if ('output' in result || result.failure !== 'other-version' || retries === STALE_RETRIES) return result;
       reportFault(new Error(result.message), { key: `other-version/${task.domain.id}` });
       // The oldest idle thread is then chosen.
@@ -181,7 +187,7 @@ export class Simulators {
     }
   }
 
-  async #send(task: Task, lane: string, forecasts: Forecasts): Promise<ThreadResult> {
+  async #send(task: Task, lane: string, { forecasts, begin }: Caller): Promise<ThreadResult> {
     const [pool, { queueOptionsSymbol }] = await Promise.all([this.#open(), import('piscina')]);
     const { port1, port2: port } = new MessageChannel();
     const overdue = new AbortController();
@@ -194,6 +200,7 @@ export class Simulators {
         timer = setTimeout(() => overdue.abort(), JOB_MS).unref();
       });
     });
+    port1.once('message', begin);
     const result = await pool
       .run({ ...task, port, [queueOptionsSymbol]: { lane } } as ThreadTask, {
         transferList: [port],
@@ -205,7 +212,7 @@ export class Simulators {
       })
       .finally(() => {
         clearTimeout(timer);
-        port1.close();
+        port1.off('message', begin).close();
       });
     throwIfUnanswered();
     return result;

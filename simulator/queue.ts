@@ -11,6 +11,9 @@ export const THREADS = 3 * AT_ONCE;
 const SLOW_MS = 1_000;
 export const LANES_REMEMBERED = 2_000;
 
+/** It calls `begin` once a thread has taken it up. If the wait for a new thread counted, each start would cause more. */
+type QueuedJob<Result> = (begin: () => void) => Promise<Result>;
+
 /** Decides when a job gets a thread. A lane runs one job at a time, and slow lanes never hold up quick ones for long. */
 export class JobQueue {
   readonly #lanes = new Map<string, LimitFunction>();
@@ -22,17 +25,12 @@ export class JobQueue {
   readonly #slowJobs = new LRUCache<string, true>({ max: LANES_REMEMBERED });
 
   /** An abort ends the wait. A job that has begun runs to its end unseen. */
-  run<Result>(
-    lane: string,
-    name: string,
-    signal: AbortSignal | undefined,
-    job: () => Promise<Result>,
-  ): Promise<Result> {
+  run<Result>(lane: string, name: string, signal: AbortSignal | undefined, job: QueuedJob<Result>): Promise<Result> {
     const inLane = this.#lanes.get(lane) ?? pLimit(1);
     this.#lanes.set(lane, inLane);
-    const whenDue = async (): Promise<Result> => {
+    const whenDue: QueuedJob<Result> = async (begin) => {
       signal?.throwIfAborted();
-      return job();
+      return job(begin);
     };
     return new Promise((resolve, reject) => {
       const abort = (): void => reject(signal?.reason);
@@ -45,18 +43,25 @@ export class JobQueue {
     });
   }
 
-  #inShare<Result>(kind: string, job: () => Promise<Result>): Promise<Result> {
-    const timed = (): Promise<Result> =>
+  #inShare<Result>(kind: string, job: QueuedJob<Result>): Promise<Result> {
+    const timed = (onBegin?: () => void): Promise<Result> =>
       this.#threads(() => {
         this.#slowJobs.delete(kind);
-        const timer = setTimeout(() => this.#slowJobs.set(kind, true), SLOW_MS);
-        return job().finally(() => clearTimeout(timer));
+        let timer: NodeJS.Timeout | undefined;
+        const begin = (): void => {
+          timer ??= setTimeout(() => this.#slowJobs.set(kind, true), SLOW_MS);
+          onBegin?.();
+        };
+        return job(begin).finally(() => clearTimeout(timer));
       });
     if (this.#slowJobs.has(kind)) return this.#slow(timed);
     return new Promise((resolve, reject) => {
       void this.#quick(async () => {
         const { running } = await this.#brief(async () => {
-          const running = timed().then(resolve, reject);
+          let running: Promise<void> = Promise.resolve();
+          await new Promise<void>((begun) => {
+            running = timed(begun).then(resolve, reject).then(begun);
+          });
           await atMost(BRIEF_MS, running);
           return { running };
         });

@@ -71,6 +71,7 @@ export default async function runTask(task: ThreadTask): Promise<ThreadResult> {
   current = { ...task, simulator };
   try {
     const job = await loadJob<Situation>(task);
+    task.port.postMessage(null);
     const situation = task.opening
       ? openSituation(simulator, task.opening)
       : await situations.at(task.incidentId, task.place);

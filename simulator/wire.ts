@@ -22,7 +22,7 @@ export interface ThreadTask {
   outside: Edition | undefined;
   /** Of an incident that is not stored yet. The job then runs on its first situation. */
   opening?: DataOf<'incident.opened'>;
-  /** For `StoreQuestion`s, one at a time. */
+  /** First null, as the job begins, and then `StoreQuestion`s, one at a time. */
   port: MessagePort;
 }
 

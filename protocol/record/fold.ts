@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { Entry } from './entry.ts';
 
 export const ENTRIES_PER_SNAPSHOT = 500;
-const CACHED_INCIDENTS = 200;
+const CACHED_INCIDENTS = 64;
 const TRAILED_INCIDENTS = 8;
 const TRAIL_LENGTH = 64;
 

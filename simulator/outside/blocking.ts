@@ -26,7 +26,9 @@ export function answerIn<Answer>(reply: { answer: Answer } | null): Answer {
  */
 export function answerOn<Question>(port: MessagePort, answer: (question: Question) => Promise<unknown>): () => void {
   const errors: unknown[] = [];
-  port.on('message', async ({ question, replied }: Asked<Question>) => {
+  port.on('message', async (asked: Asked<Question> | null) => {
+    if (!asked) return;
+    const { question, replied } = asked;
     try {
       port.postMessage({ answer: await answer(question) });
     } catch (error) {
