@@ -17,9 +17,12 @@ const { code } = await bundleWorkflowCode({
   ],
   logger: new DefaultLogger('WARN'),
 });
-await writeFile(WORKFLOW_BUNDLE_PATH, code);
+const mapAt = code.lastIndexOf('base64,') + 'base64,'.length;
+const { sourcesContent, ...map } = JSON.parse(Buffer.from(code.slice(mapAt), 'base64').toString());
+
+// A stack trace needs only the map's positions, and a worker keeps several copies of the rest.
+await writeFile(WORKFLOW_BUNDLE_PATH, code.slice(0, mapAt) + Buffer.from(JSON.stringify(map)).toString('base64'));
 
 // The bundle itself holds paths, which differ between two machines with the same build.
-const map = JSON.parse(Buffer.from(code.slice(code.lastIndexOf('base64,') + 'base64,'.length), 'base64').toString());
-const sources: string[] = map.sourcesContent.filter((text: string) => !text.includes(packagePath()));
+const sources: string[] = sourcesContent.filter((text: string) => !text.includes(packagePath()));
 await writeFile(WORKFLOW_HASH_PATH, hashOf(sources.toSorted()));

@@ -33,7 +33,8 @@ export const WORKER_TUNING = {
   // Local activities hold these too. They share one thread, and each one's timeout runs from when it is taken. A worker that took more than it could
   // finish in time would have all its work thrown away, and then be given the same again.
   maxConcurrentWorkflowTaskExecutions: 4,
-  maxCachedWorkflows: 100,
+  // Each takes half a megabyte. One that is not cached replays its history.
+  maxCachedWorkflows: 64,
   shutdownGraceTime: 0,
 } as const satisfies Partial<WorkerOptions>;
 

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { RunningServer } from '../../api/server.ts';
 import type { Archive } from '../../service/process/archive.ts';
 import { describeError, STOP_SIGNALS } from '../exit.ts';
+import { keepHeapsSmall } from '../heaps.ts';
 import { wholeNumber } from '../options.ts';
 import { colour, inert, print, printError, printJson } from '../output.ts';
 
@@ -26,6 +27,7 @@ export function addServe(program: Command): void {
 }
 
 async function serve(options: ServeOptions): Promise<void> {
+  keepHeapsSmall();
   const stopped = new Promise<void>((resolve) => {
     for (const signal of STOP_SIGNALS) process.on(signal, () => resolve());
   });

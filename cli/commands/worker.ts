@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import type { Server } from 'node:http';
 import type { Command } from 'commander';
 import { Interrupted } from '../exit.ts';
+import { keepHeapsSmall } from '../heaps.ts';
 import { wholeNumber } from '../options.ts';
 
 interface WorkerOptions {
@@ -19,6 +20,7 @@ export function addWorker(program: Command): void {
 }
 
 async function run({ metricsPort, metricsHost }: WorkerOptions): Promise<void> {
+  keepHeapsSmall();
   const [{ withWorker }, { log, setDefaultLogLevel }, { serveMetrics }] = await Promise.all([
     import('../lifetime.ts'),
     import('../../otel/log.ts'),

@@ -1,5 +1,4 @@
 import { setMaxListeners } from 'node:events';
-import { setFlagsFromString } from 'node:v8';
 import { createActivities } from '../../activities/index.ts';
 import type { Agent } from '../../agents/agent.ts';
 import { rulesAgent } from '../../agents/rules/agent.ts';
@@ -25,7 +24,6 @@ interface WorkOptions {
 /** Starts a worker for the incidents of this store that this process can do. */
 export async function work(muster: Muster, { agents = {}, only }: WorkOptions = {}): Promise<RunningWorker> {
   const { store, simulators, features } = muster;
-  keepHeapsSmall();
   simulators.warm();
   const models = await modelAgentsFor(muster.settings);
   const ofFeatures = await Promise.all(features.map((feature) => feature.activities?.(muster, muster.telemetry)));
@@ -60,15 +58,6 @@ export async function work(muster: Muster, { agents = {}, only }: WorkOptions = 
       await Promise.all([working, stopWatching().finally(() => worker.stop())]);
     },
   };
-}
-
-/**
- * On a machine with memory to spare, V8 lets a heap grow to four times what is alive in it, and gives each thread 48 MB
- * for new objects. The second flag holds only for threads that start after it.
- */
-function keepHeapsSmall(): void {
-  setFlagsFromString('--heap-growing-percent=30');
-  setFlagsFromString('--max-semi-space-size=8');
 }
 
 /** A feature that fails here adds nothing, since its fault is not the agent's. */
