@@ -35,8 +35,9 @@ it('lets Claude agents bid and vote, and catches the one whose sensors lie', asy
 });
 
 it('runs unattended on local activities, through a restart and rollovers, to the same outcome', async () => {
-  const script = [attack('scene-handled', 'A1'), call('a', 0, [500, 0]), call('b', 900, [3000, 500])];
-  const changes = { limits: { unattended: true, historyEvents: 60 } };
+  const later = [1, 2, 3, 4].map((number) => call(`b${number}`, 900 * number, [3000, 500]));
+  const script = [attack('scene-handled', 'A1'), call('a', 0, [500, 0]), ...later];
+  const changes = { limits: { unattended: true, historyEvents: 30 } };
   const rig = await openMuster();
   await rig.start('i', field(script, changes));
   await eventually(async () => expect(await rig.entries('i', 'message')).not.toEqual([]));
@@ -45,7 +46,7 @@ it('runs unattended on local activities, through a restart and rollovers, to the
   await rig.until('i', { status: 'closed', outcome: (await play(script, changes)).situation.outcome });
   expect(await rig.entries('i', 'turn.failed', 'escalation.raised')).toEqual([]);
   await rig.expectValid('i');
-  expect((await incidentHistories(rig.muster, 'i')).length).toBeGreaterThan(1);
+  expect((await incidentHistories(rig.muster, 'i')).length).toBeGreaterThan(2);
   expect(JSON.stringify(await readHistory(rig.muster, 'i', { limit: 200 }))).toContain(
     'Finished moving simulated time on, as a local activity.',
   );
