@@ -32,6 +32,31 @@ describe('an incident that resumes', () => {
       round 3 committed`);
   });
 
+  it.each([
+    ['meets its cue again', { 3.2: agreeOn(3) }],
+    ['ends before its cue', { 3.1: agreeOn(3) }],
+  ])('gives one result to scripted evidence that was queued in a lost round, when the next %s', async (_how, last) => {
+    const script = [
+      { after: { round: 1, exchange: 1 }, evidence: { id: 'rain', kind: 'water', value: 2 } },
+      { after: { round: 2, exchange: last[3.1] ? 2 : 1 }, evidence: { id: 'more', kind: 'bags', value: 7 } },
+    ];
+    let failures = 0;
+    const happens = (fault) => fault === 'failing check' && failures-- > 0;
+    const story = new Story(last, { script, happens, limits: { protectAfterVoids: 1 } });
+    while (story.find('evidence.queued').length === 0) await story.step(0);
+    story.pending.length = 0;
+    // The first reading of the inbox fails, so the evidence is still there when the next round starts.
+    failures = 1;
+    story.resume();
+    await story.run();
+    const ofMore = story.record.entries.filter(({ data }) => data.evidence?.id === 'more');
+    expect(ofMore.map(({ type, round }) => `${type} ${round}`)).toEqual([
+      'evidence.queued 2',
+      'evidence.queued 3',
+      'evidence.noted null',
+    ]);
+  });
+
   it('keeps evidence that was noted during an interrupted round out of the round that replaces it', async () => {
     const script = [{ after: { round: 1, exchange: 1 }, evidence: { id: 'more', kind: 'bags', value: 7 } }];
     const story = new Story({ 2.1: agreeOn(3) }, { script });

@@ -90,7 +90,8 @@ export function roundCued(t: Transition, number: number, exchange: number): void
   // A repeat must not send the round on before its evidence has been read.
   if (!cued) return;
   t.state.round = { ...round, cued, cues: round.cues.filter((cue) => cue.exchange !== exchange) };
-  t.takeInNext(cued);
+  // It may have been cued in a round that was interrupted, and be in this round's queue already.
+  t.takeInNext(cued.filter((id) => !t.state.queue.includes(id)));
 }
 
 export function roundReturned(t: Transition, number: number, { spend, ...end }: RoundResult): void {

@@ -24,10 +24,9 @@ export class Transition {
     if (round && !round.end) this.effects.push({ type: 'order-round', round: round.number, order });
   }
 
-  /** Puts ids at the front of the inbox, to be read before anything else is done. */
+  /** Puts ids at the front of the inbox, once each, to be read before anything else is done. */
   takeInNext(ids: string[]): void {
-    const first = new Set(ids);
-    this.state.inbox = [...ids, ...this.state.inbox.filter((id) => !first.has(id))];
+    this.state.inbox = [...new Set([...ids, ...this.state.inbox])];
     this.state.justTookIn = false;
   }
 }
