@@ -2,6 +2,7 @@ import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { expect, inject, it, onTestFinished } from 'vitest';
 import { packagePath } from '../../files/package-path.ts';
 import { loadScenario } from '../../service/scenario/load.ts';
@@ -29,7 +30,8 @@ async function launchReleased(env) {
   const ended = once(child, 'exit');
   const kill = () => child.kill('SIGKILL') && ended;
   onTestFinished(kill);
-  const [greeting] = await once(child.stdout, 'data');
+  const failure = text(child.stderr).then((said) => Promise.reject(new Error(`The released server ended: ${said}`)));
+  const [greeting] = await Promise.race([once(child.stdout, 'data'), failure]);
   return { ...clientFor(String(greeting).match(/http:\S+\d/)[0]), kill };
 }
 

@@ -1,22 +1,15 @@
+import canonicalize from 'canonicalize';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { canonical } from '../../protocol/canonical.ts';
 import { deriveSigner, isSignedBy } from '../../protocol/signature.ts';
 
-/** RFC 8785 as it is worded: JSON.stringify's text for what is not nested, and names in order of UTF-16 code units. */
-function byTheBook(value) {
-  if (Array.isArray(value)) return `[${value.map(byTheBook)}]`;
-  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
-  const names = Object.keys(value).sort();
-  return `{${names.map((name) => `${JSON.stringify(name)}:${byTheBook(value[name])}`)}}`;
-}
-
-it('writes any JSON value as RFC 8785 does', () => {
+it('writes any JSON value as the RFC 8785 library does with which 0.1.0 hashed its records', () => {
   const many = Object.fromEntries(Array.from({ length: 300 }, (_, index) => [`${index}`, index / 7]));
   const awkward = { '\ud83d\ude00': -0, '\ufb33': 1e21, 10: '\ud800', 9: '\u007f\u2028', length: 1, toJSON: 2 };
   const property = fc.property(
     fc.jsonValue({ stringUnit: 'binary' }),
-    (value) => canonical(value) === byTheBook(value),
+    (value) => canonical(value) === canonicalize(value),
   );
   fc.assert(property, { seed: 1, numRuns: 300, examples: [[many], [awkward], [JSON.parse('{"__proto__":1}')]] });
 });
