@@ -10,7 +10,7 @@ describe.skipIf(lacksChromium)('a live exercise', () => {
     await admin.goto('about:blank');
 
     await ben.goto('/');
-    await press(ben, 'Start an incident');
+    await ben.getByRole('button', { name: 'Start an incident' }).first().click();
     await press(ben, 'Ship');
     await ben.getByLabel('Pace').selectOption('0');
     await ben.getByLabel('Clock').selectOption('0');
