@@ -1,10 +1,18 @@
-import { type InfiniteData, type UseInfiniteQueryResult, useInfiniteQuery } from '@tanstack/react-query';
-import { useMemo, useState } from 'react';
+import {
+  type InfiniteData,
+  type UseInfiniteQueryOptions,
+  type UseInfiniteQueryResult,
+  useInfiniteQuery,
+  useQueryClient,
+} from '@tanstack/react-query';
+import { useEffect, useMemo, useState } from 'react';
 import type { Entry, EntryPage } from '../../../api/types.ts';
 import { SETTLED } from '../../data/read.ts';
 import { incidentPath, request } from '../../data/request.ts';
 
 const PAGE = 120;
+/** How long a stretch that was fetched ahead waits to be shown. */
+const AHEAD_MS = 5_000;
 
 interface Filter {
   agent: string;
@@ -32,6 +40,23 @@ async function readPart(id: string, filter: Filter, reach: Reach, upTo: number):
   return { from: reach.after + 1, to: next ?? upTo, entries };
 }
 
+function stretchQuery(
+  id: string,
+  filter: Filter,
+  anchor: number,
+  upTo: number,
+): UseInfiniteQueryOptions<Part, Error, InfiniteData<Part>, unknown[], Reach> {
+  return {
+    queryKey: ['timeline', id, filter, anchor],
+    queryFn: ({ pageParam }) => readPart(id, filter, pageParam, upTo),
+    initialPageParam: { back: anchor },
+    getPreviousPageParam: ({ from }) => (from > 1 ? { back: from - 1 } : null),
+    getNextPageParam: ({ to }) => (to < upTo ? { after: to } : null),
+    staleTime: SETTLED.staleTime,
+    gcTime: 0,
+  };
+}
+
 /** A running clock moves time every second. Of moves in a row, the last says it all. */
 function withoutTicks(entries: Entry[], focus: number | null): Entry[] {
   return entries.filter(
@@ -53,24 +78,18 @@ interface Place {
   /** The entry that a link leads to. */
   focus: number | null;
   live: boolean;
+  /** Where the slider is, which `upTo` becomes once the state there has arrived. */
+  heading: number | null;
 }
 
 /**
  * One unbroken stretch of the filtered record, which grows both ways as it is scrolled. It starts again when the slider
  * or a link jumps away from it, so a long record is never loaded whole.
  */
-export function useStretch(id: string, filter: Filter, { upTo, focus, live }: Place): Stretch {
+export function useStretch(id: string, filter: Filter, { upTo, focus, live, heading }: Place): Stretch {
   const wanted = focus === null ? upTo : Math.min(upTo, focus + PAGE / 2);
   const [start, setStart] = useState({ anchor: wanted, live, filter });
-  const query = useInfiniteQuery({
-    queryKey: ['timeline', id, start.filter, start.anchor],
-    queryFn: ({ pageParam }) => readPart(id, start.filter, pageParam, upTo),
-    initialPageParam: { back: start.anchor } as Reach,
-    getPreviousPageParam: ({ from }): Reach | null => (from > 1 ? { back: from - 1 } : null),
-    getNextPageParam: ({ to }): Reach | null => (to < upTo ? { after: to } : null),
-    staleTime: SETTLED.staleTime,
-    gcTime: 0,
-  });
+  const query = useInfiniteQuery(stretchQuery(id, start.filter, start.anchor, upTo));
 
   const parts = query.data?.pages;
   const [from, to] = [parts?.at(0)?.from ?? 0, parts?.at(-1)?.to ?? Number.POSITIVE_INFINITY];
@@ -81,6 +100,14 @@ export function useStretch(id: string, filter: Filter, { upTo, focus, live }: Pl
   if (filter !== start.filter || (outside && !onlyGrew && wanted !== start.anchor))
     setStart({ anchor: wanted, live, filter });
   else if (live !== start.live && !outside) setStart({ ...start, live });
+
+  const client = useQueryClient();
+  const jump = heading !== null && heading !== upTo && (heading < from || heading > to + PAGE) ? heading : null;
+  useEffect(() => {
+    // Beside the state, so that both are drawn at once. One at a time, since a drag passes many places.
+    if (jump === null || client.isFetching({ queryKey: ['timeline'] }) > 0) return;
+    void client.prefetchInfiniteQuery({ ...stretchQuery(id, filter, jump, jump), gcTime: AHEAD_MS });
+  }, [client, id, filter, jump]);
 
   const entries = useMemo(
     () => withoutTicks(parts?.flatMap((part) => part.entries).filter(({ seq }) => seq <= upTo) ?? [], focus),

@@ -28,11 +28,11 @@ const TYPES = [
 
 export function TimelineTab(): ReactNode {
   const { state, live } = useIncident();
-  const [{ agent, type, text: typed, entry }, setView] = useView();
+  const [{ agent, type, text: typed, entry, seq }, setView] = useView();
   const [settled] = useDebounce(typed, TYPING_PAUSE_MS);
   const text = typed && settled.slice(0, 200);
   const filter = useMemo(() => ({ agent, type, text }), [agent, type, text]);
-  const stretch = useStretch(state.id, filter, { upTo: state.seq, focus: entry, live });
+  const stretch = useStretch(state.id, filter, { upTo: state.seq, focus: entry, live, heading: seq });
   const agents = state.agents.map(({ id, name }) => ({ value: id, label: name }));
   const clear = (agent || type || typed) && (
     <Button variant="quiet" onClick={() => setView({ agent: null, type: null, text: null })}>
