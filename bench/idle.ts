@@ -19,8 +19,10 @@ const fleet = { domain, scenario: domain.scenarioSchema.parse({ ...scenario, dem
 
 await withRig(async (rig) => {
   const { pid } = await rig.worker();
-  const open = (id: string): Promise<unknown> =>
-    startIncident(rig.muster, { ...fleet, id, by: 'bench', keepOpen: true });
+  const open = async (id: string): Promise<void> => {
+    await startIncident(rig.muster, { ...fleet, id, by: 'bench', keepOpen: true });
+    await rig.entry(id, 'round.skipped');
+  };
   await pMap(ids('idle', COUNT), open, { concurrency: AT_ONCE });
   await until(async () => (await rig.muster.store.epochs.unfinished()).every(({ resting }) => resting), 2_000);
 

@@ -7,6 +7,7 @@ import { findOutdated } from '../simulators/watch.ts';
 import { canDo } from './abilities.ts';
 import { examine, isWorking } from './examine.ts';
 import { isServedBy, ownHome } from './home.ts';
+import { withOwnSignal } from './own-signal.ts';
 import { resumeIncident, tellWorkflow } from './resume.ts';
 
 const AT_ONCE = 4;
@@ -43,7 +44,7 @@ export class Keeper {
   }
 
   async sweep(stop: AbortSignal): Promise<void> {
-    const { store, abilities } = this.#muster;
+    const { store, client, abilities } = this.#muster;
     const earlier = this.#sightings;
     // An outage is no evidence against any workflow, so a sweep that fails forgets what was seen before it.
     this.#sightings = new Map();
@@ -60,7 +61,7 @@ export class Keeper {
       const seen = earlier.get(id);
       const isStill = seen?.place === place;
       sightings.set(id, isStill ? seen : { place, sinceMs: performance.now(), spared: 0, retold: new Map() });
-      if (isStill) await this.#look(incident, seen, isOwn);
+      if (isStill) await withOwnSignal(client, stop, () => this.#look(incident, seen, isOwn));
     });
     this.#sightings = sightings;
     if (this.#only === undefined) await this.#endStrays(running, unfinished);

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { addAbortListener, setMaxListeners } from 'node:events';
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { log } from '../../otel/log.ts';
 import { mendNamespace } from '../../temporal/client.ts';
@@ -7,6 +7,7 @@ import { enforceRetention, sweepAfterErasures } from '../incidents/erase.ts';
 import type { Muster } from '../process/muster.ts';
 import { ownHome } from './home.ts';
 import { Keeper } from './keeper.ts';
+import { withOwnSignal } from './own-signal.ts';
 
 const LIFE_MS = 3_000;
 const SWEEP_MS = 2_000;
@@ -26,6 +27,7 @@ export async function watchOver(muster: Muster, only: string | undefined): Promi
   const id = randomUUID();
   const stopping = new AbortController();
   const { signal } = stopping;
+  setMaxListeners(0, signal);
   const keeper = new Keeper(muster, only);
   const showLife = (): Promise<void> => store.workers.showLife(id, { home: ownHome(muster), abilities, only });
 
@@ -37,12 +39,8 @@ export async function watchOver(muster: Muster, only: string | undefined): Promi
   ): Promise<void> {
     for (let tookMs = 0, problem = ''; await sleep(pauseAfter(tookMs), true, { signal }).catch(() => false); ) {
       const since = performance.now();
-      // The client never takes its listeners off a signal, so each try has a signal of its own.
-      const once = new AbortController();
-      setMaxListeners(0, once.signal);
-      const link = addAbortListener(signal, () => once.abort());
-      const tried = client.withAbortSignal(once.signal, () => client.withDeadline(Date.now() + deadlineMs, work));
-      const now = await tried.then(() => '', String).finally(() => link[Symbol.dispose]());
+      const tried = withOwnSignal(client, signal, () => client.withDeadline(Date.now() + deadlineMs, work));
+      const now = await tried.then(() => '', String);
       if (now && now !== problem && !signal.aborted)
         log.warn({ problem: now }, `${what} failed, and will be tried again.`);
       [tookMs, problem] = [now ? 0 : performance.now() - since, now];
