@@ -105,8 +105,8 @@ export async function revokeToken(archive: Archive, id: string, by: string): Pro
 }
 
 /**
- * A cookie stands in for a token, and is null if the credential has ended. A link ends as it becomes one, so that a copy
- * in a log or a history is of no use.
+ * A cookie stands in for a token, and ends with the secret that it came from. A link ends as it becomes one, so that a
+ * copy in a log or a history is of no use. Null if the link is used or has expired.
  */
 export async function cookieFor({ store }: Archive, { kind, secret }: Credential): Promise<string | null> {
   const cookie = newSecret();

@@ -1,6 +1,5 @@
 import { canonical } from '../../../protocol/canonical.ts';
 import type { Domain } from '../../../protocol/domain.ts';
-import { statusOf } from '../../../protocol/record/head.ts';
 import { Refusal } from '../../../protocol/refusal.ts';
 import { isOpenOutcome, openEvidenceOf, WITHHELD_EVIDENCE } from '../../../protocol/secrets.ts';
 import { type Archive, requireIncident } from '../../../service/process/archive.ts';
@@ -21,6 +20,10 @@ export async function diffIncidents(
       'invalid',
       `"${a.id}" is of the domain ${a.domain} and "${b.id}" of ${b.domain}, so they have no figure in common.`,
     );
+  const open = [a, b].find(({ tip }) => !tip.head.closed);
+  // A repeat plays an incident to its end, so its figures would give away a hoax or what the script still holds.
+  if (query.seeds !== undefined && open && !secrets)
+    throw new Refusal('conflict', `"${open.id}" is still open, so only a role that reads secrets may repeat it.`);
   const setting = await archive.simulators.setting(a.id);
   const { domain } = setting;
   const legs: [Leg[], Leg[]] = [await legsOf(archive, a.id), await legsOf(archive, b.id)];
@@ -32,10 +35,6 @@ export async function diffIncidents(
       ...{ name: id, label, ...(unit && { unit }) },
       better: domain.comparison?.figures.find((figure) => figure.id === id)?.better ?? null,
     }));
-  const open = [a, b].find(({ tip }) => statusOf(tip.head) !== 'closed');
-  // A repeat plays an incident to its end, so its figures would give away a hoax or what the script still holds.
-  if (query.seeds !== undefined && open && !secrets)
-    throw new Refusal('conflict', `"${open.id}" is still open, so only a role that reads secrets may repeat it.`);
   const repeats = query.seeds !== undefined && isShown && (await repeatBoth(archive, legs, query.seeds, signal));
   return {
     a: await branchOf(archive, a),
