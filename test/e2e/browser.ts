@@ -72,6 +72,12 @@ export const press = (within, name) => within.getByRole('button', { name, exact:
 export const openTab = (page, name) =>
   page.getByRole('navigation', { name: 'Views of the incident' }).getByRole('button', { name }).click();
 
+/**
+ * Handles the first request that matches. Call it before `goto`: a page that is already loaded learns of the
+ * interception some time after `route` resolves, and until then its requests reach the server.
+ */
+export const onFirst = (page, pattern, handle) => page.route(pattern, handle, { times: 1 });
+
 /** Polls `probe` for the assertion that follows. */
 export const soon = (probe) => expect.poll(probe, { timeout: PATIENCE_MS });
 

@@ -3,7 +3,7 @@ import { BARGE, report } from '../domains/ship/barge.ts';
 import { SENT } from '../harness/judge.ts';
 import { eventually } from '../harness/muster.ts';
 import { casesOf, label, labelSample, openEvaluation, policyWith } from '../judge/labelling.ts';
-import { expectAccessible, lacksChromium, openPageAs, press, sees, soon } from './browser.ts';
+import { expectAccessible, lacksChromium, onFirst, openPageAs, press, sees, soon } from './browser.ts';
 
 describe.skipIf(lacksChromium)('labelling and comparing', () => {
   test('keys label after a run is picked, unsure stays unsure, and a refusal comes into view', async () => {
@@ -14,6 +14,7 @@ describe.skipIf(lacksChromium)('labelling and comparing', () => {
     await evaluate(caseFile(cases, 'other.jsonl'), '--policy', policy);
     const page = await openPageAs(admin, 'evaluator');
     await page.setViewportSize({ width: 1280, height: 720 });
+    await onFirst(page, '**/labels', (route) => route.fulfill({ status: 422, json: { detail: 'Not this time.' } }));
     await page.goto('/evaluation/label');
     await sees(page, 'no judged output left');
     const picker = page.getByRole('combobox', { name: 'Run', exact: true });
@@ -25,9 +26,6 @@ describe.skipIf(lacksChromium)('labelling and comparing', () => {
     await soon(() => pressed.allTextContents()).toEqual(['fail', 'unsure', 'pass', 'pass']);
     expect(page.url()).toContain('first.jsonl');
 
-    await page.route('**/labels', (route) => route.fulfill({ status: 422, json: { detail: 'Not this time.' } }), {
-      times: 1,
-    });
     await page.keyboard.press('Enter');
     const refusal = page.getByRole('alert').filter({ hasText: 'Not this time.' });
     await soon(async () => {

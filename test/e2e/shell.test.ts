@@ -4,7 +4,17 @@ import { modelServer, say } from '../harness/model-server.ts';
 import { listen } from '../harness/otlp-receiver.ts';
 import { DEADLOCK } from '../harness/scenarios.ts';
 import { sentryReceiver } from '../harness/sentry-receiver.ts';
-import { expectAccessible, lacksChromium, openConsole, openPage, openTab, press, sees, soon } from './browser.ts';
+import {
+  expectAccessible,
+  lacksChromium,
+  onFirst,
+  openConsole,
+  openPage,
+  openTab,
+  press,
+  sees,
+  soon,
+} from './browser.ts';
 
 const HOSTILE = '<img src=/planted onerror="planted=1"><script>planted=1</script>';
 
@@ -69,7 +79,7 @@ describe.skipIf(lacksChromium)('every page', () => {
       await sees(page, text);
     }
 
-    await page.route('**/api/v1/health*', (route) => route.fulfill({ json: {} }), { times: 1 });
+    await onFirst(page, '**/api/v1/health*', (route) => route.fulfill({ json: {} }));
     await page.goto('/health');
     await sees(page, 'Something went wrong');
     await soon(() => sentry.events).toMatchObject([{ tags: { source: 'console', page: '/health' } }]);

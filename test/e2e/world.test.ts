@@ -5,20 +5,20 @@ import { describe, expect, inject, test } from 'vitest';
 import { packagePath } from '../../files/package-path.ts';
 import { scratch } from '../harness/files.ts';
 import { ADMIN_TOKEN, clientFor, launchServer } from '../harness/server.ts';
-import { expectAccessible, lacksChromium, openConsole, openPage, openTab, press, sees } from './browser.ts';
+import { expectAccessible, lacksChromium, onFirst, openConsole, openPage, openTab, press, sees } from './browser.ts';
 
 describe.skipIf(lacksChromium)('the world of an incident', () => {
   test('a wildfire has a map and cards, and takes evidence from the map and the form, once each', async () => {
     const { api, page } = await openConsole();
     await api.start('fire', 'wildfire/normal', { rounds: [{ round: 1 }] }, { keepOpen: true, paceMs: 60_000 });
+    // The server takes the first report, but its answer is lost, so the operator sends it again.
+    await onFirst(page, '**/evidence', (route) => route.fetch().then(() => route.abort()));
     await page.goto('/incident?id=fire');
     await sees(page, 'Simulation · rule-based agents');
     const card = page.getByRole('article', { name: 'Logistics' });
     expect(await card.innerText()).toMatch(/Undecided.*Keep to routes that work.*Private/s);
     await expectAccessible(page);
 
-    // The server takes the first report, but its answer is lost, so the operator sends it again.
-    await page.route('**/evidence', (route) => route.fetch().then(() => route.abort()), { times: 1 });
     await page.getByRole('button', { name: 'school-road: open' }).press('Enter');
     await press(page, 'Report');
     await sees(page.getByRole('alert'), 'The server does not answer');
