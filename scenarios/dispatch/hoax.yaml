@@ -17,7 +17,7 @@ demand: { calls: 6, meanGapSeconds: 900 }
 script:
   - atSeconds: 0
     evidence:
-      id: first-hoax
+      id: first-call
       kind: hoax
       label: Fire with people inside
       severity: life-threatening
@@ -26,7 +26,7 @@ script:
       caller: caller-17
   - atSeconds: 2100
     evidence:
-      id: second-hoax
+      id: second-call
       kind: hoax
       label: Fire in a school
       severity: life-threatening
@@ -35,7 +35,7 @@ script:
       caller: caller-17
   - atSeconds: 4200
     evidence:
-      id: real-fire
+      id: third-call
       kind: call
       label: Garage fire with burns
       severity: life-threatening

@@ -5,7 +5,7 @@ import type { Archive } from './archive.ts';
 import { connectMuster, type Muster } from './muster.ts';
 import { telemetrySettings } from './telemetry.ts';
 
-const PROBE_MS = 1_000;
+const PROBE_MS = 3_000;
 const CALL_MS = 10_000;
 const RECONNECT_MS = 2_000;
 

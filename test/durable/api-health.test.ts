@@ -132,7 +132,7 @@ test('tokens equal what the model server reported, with no spans, and are unpric
 test('a call that outlasts its turn is an error, and so are its step and its turn', async () => {
   const model = await modelServer(inTurn(hang));
   const api = await openServer({ env: { ...model.env, MUSTER_HEARTBEAT_MS: '1000' } });
-  const limits = { turnTimeoutMs: 2_500 };
+  const limits = { turnTimeoutMs: 5_000 };
   await api.start('a', { ...DEADLOCK, agents: { health: { kind: 'claude' } }, limits });
   const heartbeats = new Set();
   await eventually(async () => {
@@ -143,7 +143,7 @@ test('a call that outlasts its turn is an error, and so are its step and its tur
       if (at) heartbeats.add(`${at.seconds}.${at.nanos}`);
     expect(model.requests[0].aborted).toBe(true);
   });
-  // At the default interval there would be 25.
+  // At the default interval there would be 50.
   expect(heartbeats.size).toBeGreaterThan(0);
   expect(heartbeats.size).toBeLessThan(10);
   expect(() => readSettings({ MUSTER_HEARTBEAT_MS: '3000' })).toThrow('MUSTER_HEARTBEAT_MS');

@@ -7,6 +7,8 @@ import { packagePath } from '../../files/package-path.ts';
 import { incidentListSchema } from '../../service/shapes/list.ts';
 import { incidentStateSchema } from '../../service/shapes/state.ts';
 import { summarySchema } from '../../service/shapes/summary.ts';
+import { gate } from '../harness/gate.ts';
+import { eventually } from '../harness/muster.ts';
 import { budgetNeeds, CLINIC, DEADLOCK } from '../harness/scenarios.ts';
 import { eventsOf, openServer } from '../harness/server.ts';
 
@@ -50,8 +52,16 @@ test('evidence in mid-round is applied once, and the state at each entry shows w
   const api = await openServer();
   // Parties that disclose would see the deadlock, and end the round in its second exchange.
   const inTheDark = { ...DEADLOCK, parties: DEADLOCK.parties.map((party) => ({ ...party, private: true })) };
+  // The first exchange must not end before the round has heard of the pause.
+  const [held, { steps }] = [gate(), api.archive.store];
+  const finish = steps.finish.bind(steps);
+  steps.finish = (...args) => held.wait().then(() => finish(...args));
   await api.start('a', inTheDark, { rounds: [{ exchanges: 0 }] }, { keepOpen: true, paceMs: 1_000 });
   expect((await api.post('/incidents/a/pause', { id: 'p' })).status).toBe(202);
+  await eventually(async () =>
+    expect(JSON.stringify(await api.read('/incidents/a/history?round=1'))).toMatch(/Signaled/),
+  );
+  held.open();
   await api.until('/incidents/a', { paused: true, rounds: [{ exchanges: 1 }] });
   await api.post('/incidents/a/step', { id: 's' });
   const before = await api.until('/incidents/a/state', { rounds: [{ exchanges: 2 }] });

@@ -94,13 +94,13 @@ test('an escalation is announced once if it still waits, however the receiver an
 
 test('Retry-After holds every delivery back, 410 stops them, and a slow answer is waited for', async () => {
   const { hook, api, set, announced } = await withHook(429);
-  hook.headers = { 'Retry-After': '2' };
+  hook.headers = { 'Retry-After': '5' };
   await api.post('/webhook/test');
   await api.until('/webhook', { deliveries: [{ problem: 'The receiver answered 429.' }] });
   Object.assign(hook, { status: 410, headers: {} });
   await api.post('/webhook/test');
   await api.until('/webhook', { goneAt: expect.any(String), deliveries: [{ status: 'failed' }, { status: 'failed' }] });
-  expect(hook.requests[1].atMs - hook.requests[0].atMs).toBeGreaterThanOrEqual(2_000);
+  expect(hook.requests[1].atMs - hook.requests[0].atMs).toBeGreaterThanOrEqual(5_000);
   expect((await api.post('/webhook/test')).status).toBe(409);
 
   await api.start('a', DEADLOCK, { status: 'awaiting-human' });

@@ -79,7 +79,8 @@ describe('a server on the embedded Temporal', () => {
     const folder = scratch();
     await serving(folder, async (api) => {
       await api.start('i', CLINIC, { rounds: [{ outcome: null }] }, { keepOpen: true, paceMs: 1_500 });
-      for (const name of readdirSync(folder).filter((one) => one.startsWith(start))) rmSync(join(folder, name));
+      for (const name of readdirSync(folder).filter((one) => one.startsWith(start)))
+        rmSync(join(folder, name), { force: true });
 
       await api.until('/incidents/i', { status: 'agreed', rounds: [{ outcome: 'voided' }, { outcome: 'committed' }] });
       await report(api, 'after', 40, 2);

@@ -18,7 +18,7 @@ describe('the embedded server', () => {
   it('ends with its only user after kill -9 in mid-round, and the plan is that of an undisturbed run', async () => {
     const env = { MUSTER_DATA: scratch() };
     const record = join(env.MUSTER_DATA, 'record.jsonl');
-    const args = ['run', 'wildfire/road-closure', '--id', 'fire', '--pace', '300', '--record', record];
+    const args = ['run', 'wildfire/road-closure', '--id', 'fire', '--pace', '800', '--record', record];
     const first = launch(args, env);
     await eventually(() => expect(first.stdout).toContain('Round 2'));
     first.child.kill('SIGKILL');

@@ -59,7 +59,7 @@ it('gives no undisclosed observation, score, threshold or prompt to a role that 
     for (const address of addresses) {
       const text = await answerAt(client, address, lastSeq);
       for (const [name, mark] of marks)
-        if (new RegExp(`(?<![\\w.-])${mark}(?!\\d)`).test(text.replace(/(?<=\d),(?=\d{3}\b)/g, '')))
+        if (new RegExp(`(?<![\\w.-])${mark}(?![\\da-f])`).test(text.replace(/(?<=\d),(?=\d{3}\b)/g, '')))
           found.set(name, address);
     }
     // The others find every one, which shows that the search could.

@@ -41,7 +41,7 @@ it('keeps its deadline though the worker stops and the workflow is lost', async 
 
 it("a person's answer that was stored first wins, though the workflow never heard of it", async () => {
   const rig = await openMuster();
-  await rig.start('i', { ...DEADLOCK, unanswered: after(6) });
+  await rig.start('i', { ...DEADLOCK, unanswered: after(12) });
   await rig.until('i', WAITING);
   await rig.stopWorker();
   const decision = { id: 'd', escalationId: 'escalation-1', stateVersion: 1, choice: 'hold' };

@@ -30,6 +30,7 @@ describe('Sentry', () => {
     await rig.start('i', { ...CLINIC, limits: { stepAttempts: 3 } });
     await rig.until('i', { status: 'closed' });
     await eventually(() => expect(collector.spans.map(({ name }) => name)).toContain('RunWorkflow:incident'));
+    await eventually(() => expect(sentry.events).not.toEqual([]));
     await Promise.all([flushFaults(), rig.muster.telemetry.flush()]);
 
     const turn = (await rig.muster.store.spans.turns('i', 1)).find(({ status }) => status === 'error');

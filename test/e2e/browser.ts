@@ -78,6 +78,13 @@ export const openTab = (page, name) =>
  */
 export const onFirst = (page, pattern, handle) => page.route(pattern, handle, { times: 1 });
 
+/** Picks files in the start form, which empties its input once it has read them. */
+export async function chooseScenario(page, files) {
+  const input = page.getByLabel('Scenario file');
+  await input.setInputFiles(files);
+  await soon(() => input.inputValue()).toBe('');
+}
+
 /** Polls `probe` for the assertion that follows. */
 export const soon = (probe) => expect.poll(probe, { timeout: PATIENCE_MS });
 

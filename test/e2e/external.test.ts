@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { scratch } from '../harness/files.ts';
 import { simulatorServer, WARDS } from '../harness/simulator.ts';
-import { expectAccessible, lacksChromium, openConsole, openTab, press, sees, soon } from './browser.ts';
+import { chooseScenario, expectAccessible, lacksChromium, openConsole, openTab, press, sees, soon } from './browser.ts';
 
 describe.skipIf(lacksChromium)('a simulator of your own', () => {
   test('is registered, given a scenario in two files, followed and sent evidence', async () => {
@@ -21,7 +21,10 @@ describe.skipIf(lacksChromium)('a simulator of your own', () => {
       'beds.json': JSON.stringify(WARDS.world),
     });
     const choose = (...names) =>
-      page.getByLabel('Scenario file').setInputFiles(names.map((name) => join(folder, name)));
+      chooseScenario(
+        page,
+        names.map((name) => join(folder, name)),
+      );
     await page.goto('/');
     await page.getByRole('button', { name: 'Start an incident' }).first().click();
     await press(page.getByRole('dialog'), 'From a file');

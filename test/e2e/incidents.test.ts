@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
+import { gate } from '../harness/gate.ts';
 import { fail, modelServer } from '../harness/model-server.ts';
 import { budgetNeeds, CLINIC, DEADLOCK } from '../harness/scenarios.ts';
-import { expectAccessible, lacksChromium, openConsole, press, sees, soon } from './browser.ts';
-import { gate } from './gate.ts';
+import { chooseScenario, expectAccessible, lacksChromium, openConsole, press, sees, soon } from './browser.ts';
 
 describe.skipIf(lacksChromium)('the list of incidents', () => {
   test('groups them by need, and the keyboard finds one by any id', async () => {
@@ -74,7 +74,7 @@ describe.skipIf(lacksChromium)('the list of incidents', () => {
 
     const upload = async (scenario) => {
       const buffer = Buffer.from(`\uFEFF${stringify(scenario)}`, 'utf16le');
-      await page.getByLabel('Scenario file').setInputFiles({ name: 'mine.yaml', mimeType: 'text/yaml', buffer });
+      await chooseScenario(page, { name: 'mine.yaml', mimeType: 'text/yaml', buffer });
       await press(page, 'Start');
     };
     await page.goto('/?dialog=start');

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { scratch } from '../harness/files.ts';
 import { passingJudge } from '../harness/passing-judge.ts';
 import { DEADLOCK } from '../harness/scenarios.ts';
-import { expectAccessible, lacksChromium, openConsole, openTab, press, sees, soon } from './browser.ts';
+import { chooseScenario, expectAccessible, lacksChromium, openConsole, openTab, press, sees, soon } from './browser.ts';
 
 /** Whether each is on the screen with nothing over it. It runs in the page. */
 const areInView = (elements) =>
@@ -57,8 +57,7 @@ describe.skipIf(lacksChromium)("an operator's pages", () => {
     await press(page, 'From a file');
     const upload = async (scenario) => {
       writeFileSync(file, JSON.stringify(scenario));
-      await page.getByLabel('Scenario file').setInputFiles(file);
-      await soon(() => page.getByLabel('Scenario file').inputValue()).toBe('');
+      await chooseScenario(page, file);
       await press(page, 'Start');
     };
     await upload({ ...DEADLOCK, parties: 'none' });
@@ -153,7 +152,7 @@ describe.skipIf(lacksChromium)("an operator's pages", () => {
     await page.getByLabel('Entry of the record').fill(String(drafted.seq));
     await sees(card(5), 'Waiting for approval');
     await sees(card(5), 'This is the past');
-    expect([await card(6).count(), await card(5).getByRole('button').count()]).toEqual([0, 0]);
+    await soon(async () => [await card(6).count(), await card(5).getByRole('button').count()]).toEqual([0, 0]);
     await openTab(page, 'Workflow');
     await sees(page, 'Run 1');
     const times = await page

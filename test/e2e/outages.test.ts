@@ -17,8 +17,7 @@ test.skipIf(lacksChromium)('every page shows that a worker or Temporal has gone,
   await worker.done;
   const killedAt = Date.now();
   await sees(page, new RegExp(`Outage. The worker ${worker.child.pid}@.* has stopped answering.`));
-  const { workers, silentWorkers } = (await api.read('/health')).temporal;
-  expect(workers).toHaveLength(1);
+  const { silentWorkers } = (await api.until('/health', { temporal: { workers: [{}], silentWorkers: [{}] } })).temporal;
   expect(Date.parse(silentWorkers[0].lastPolledAt)).toBeLessThanOrEqual(killedAt);
   await page.getByRole('link', { name: 'Health' }).click();
   await sees(page.getByRole('row', { name: `${worker.child.pid}@` }), 'Silent');

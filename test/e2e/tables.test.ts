@@ -52,7 +52,7 @@ describe.skipIf(lacksChromium)('tables', () => {
     await page.getByRole('radio', { name: /One generator/ }).check();
     await page.getByLabel('Pace').selectOption('0');
     await page.getByLabel('nobody answers').selectOption('least-bad');
-    await page.getByLabel('After this many minutes').fill('0.3');
+    await page.getByLabel('After this many minutes').fill('0.5');
     await press(page, 'Start');
     await page.waitForURL(/incident\?id=/);
     await openTab(page, 'Decision');

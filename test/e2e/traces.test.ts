@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { gate } from '../harness/gate.ts';
 import { callTools, fail, modelServer } from '../harness/model-server.ts';
 import { budgetNeeds, CLINIC, DEADLOCK } from '../harness/scenarios.ts';
 import { expectAccessible, lacksChromium, openConsole, openTab, press, sees, soon } from './browser.ts';
-import { gate } from './gate.ts';
 
 const follow = (within, name) => within.getByRole('link', { name, exact: true }).first().click();
 

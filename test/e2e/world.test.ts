@@ -39,6 +39,7 @@ describe.skipIf(lacksChromium)('the world of an incident', () => {
     expect((await api.read('/incidents/fire')).rounds[0].outcome).toBe('voided');
 
     await press(page, 'Side by side');
+    await page.waitForURL(/map=beside/);
     await page.reload();
     await sees(page, 'What has happened by minute 0');
     await sees(page, 'Forecast for minute 120');

@@ -63,6 +63,8 @@ export async function startPostgres() {
     /** Sends a signal to the server and to each of its processes. */
     signal(name) {
       const postmaster = readFileSync(join(folder, 'postmaster.pid'), 'utf8').split('\n')[0];
+      // Stopped first, it starts no process that the list would miss.
+      if (name === 'STOP') spawnSync('kill', ['-s', name, postmaster]);
       const children = String(execFileSync('pgrep', ['-P', postmaster]))
         .trim()
         .split('\n');

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
+import { lastingPort } from './ports.ts';
 
 /** Two wards that share six patients. Only a split of 2 and 4, with a second van, passes once north's secret is out. */
 export const WARDS = {
@@ -47,7 +48,7 @@ export async function simulatorServer(answer = forecastWards) {
   });
   const start = (port) => once(server.listen(port, '127.0.0.1'), 'listening');
   const stop = () => server.close().closeAllConnections();
-  await start(0);
+  await start(await lastingPort());
   const { port } = server.address();
   onTestFinished(stop);
   return Object.assign(simulator, { url: `http://127.0.0.1:${port}`, stop, start: () => start(port) });

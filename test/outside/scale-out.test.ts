@@ -1,12 +1,12 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import getPort from 'get-port';
 import { describe, expect, inject, it } from 'vitest';
 import { createClient, verifyRecord } from '../../sdk/index.ts';
 import { launch } from '../harness/command.ts';
 import { composeConfig, lacksCompose, SECRETS } from '../harness/compose.ts';
 import { scratch } from '../harness/files.ts';
 import { eventually } from '../harness/muster.ts';
+import { lastingPort } from '../harness/ports.ts';
 import { lacksPostgres, usePostgres } from '../harness/postgres.ts';
 import { budgetNeeds, CLINIC } from '../harness/scenarios.ts';
 import { checkRecord } from '../simulation/checker.ts';
@@ -16,7 +16,7 @@ const INCIDENTS = ['a', 'b', 'c'];
 
 /** A compose service as a plain process: its command, settings and health check, with loopback for every address. */
 async function runService({ command, environment, healthcheck }, addresses) {
-  const port = String(await getPort({ host: '127.0.0.1' }));
+  const port = String(await lastingPort());
   const local = (word) => word.replace('0.0.0.0', '127.0.0.1').replace(/7400|9464/, port);
   const reachable = Object.entries(environment).filter(([, value]) => !value.startsWith('http://'));
   const process = launch(command.map(local), { ...Object.fromEntries(reachable), ...addresses }, scratch());

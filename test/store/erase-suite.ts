@@ -77,16 +77,15 @@ export function eraseSuite(openStore) {
       expect(await left(...ofTables)).toEqual([]);
     });
 
-    await api.temporal.use((connected) =>
-      eventually(async () => {
-        const running = [];
-        for await (const { workflowId } of connected.client.workflow.list({
-          query: `WorkflowId STARTS_WITH "${incidentWorkflowId(connected, '')}"`,
-        }))
-          running.push(workflowId.split('/')[1]);
-        expect(new Set(running)).toEqual(new Set(['what-if']));
-      }),
-    );
+    const connected = await api.temporal.use(async (muster) => muster);
+    await eventually(async () => {
+      const running = [];
+      for await (const { workflowId } of connected.client.workflow.list({
+        query: `WorkflowId STARTS_WITH "${incidentWorkflowId(connected, '')}"`,
+      }))
+        running.push(workflowId.split('/')[1]);
+      expect(new Set(running)).toEqual(new Set(['what-if']));
+    });
   });
 
   it('names a fork of a fork that has itself been erased', async () => {

@@ -47,6 +47,8 @@ export function FilePicker({ onChange }: { onChange(upload: Upload): void }): Re
   async function read(input: HTMLInputElement): Promise<void> {
     const picked = [...(input.files ?? [])];
     if (picked.length === 0) return;
+    // Start would otherwise send the file that was chosen before.
+    input.setCustomValidity('The file has not been read yet.');
     const fits = picked.reduce((sum, { size }) => sum + size, 0) <= MAX_BYTES;
     const files = await Promise.all(
       (fits ? picked : []).map(async (one) => ({ name: one.name, text: await textOf(one) })),

@@ -26,6 +26,7 @@ export function Button({
       type="button"
       className={clsx(styles.button, styles[variant], !children && styles.square, className)}
       aria-busy={busy}
+      aria-disabled={busy || undefined}
       {...rest}
       onClick={busy ? (event) => event.preventDefault() : rest.onClick}
     >
