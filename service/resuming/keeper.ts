@@ -8,7 +8,7 @@ import { canDo } from './abilities.ts';
 import { examine, isWorking } from './examine.ts';
 import { isServedBy, ownHome } from './home.ts';
 import { withOwnSignal } from './own-signal.ts';
-import { resumeIncident, tellWorkflow } from './resume.ts';
+import { resumeIncident, tellWorkflow, worthTelling } from './resume.ts';
 
 const AT_ONCE = 4;
 /** A workflow that was busy is left alone for this many sweeps, so that a backlog is not made longer by looking at it. */
@@ -104,7 +104,7 @@ export class Keeper {
       return this.#resume(incident, 'it has long written nothing');
     }
     Object.assign(seen, { spared: SWEEPS_SPARED, suspicion: undefined });
-    for (const [id, request] of await this.#muster.store.requests.pending(incident.id)) {
+    for (const [id, request] of worthTelling(await this.#muster.store.requests.pending(incident.id))) {
       if (seen.retold.get(id) === false) await tellWorkflow(this.#muster, incident.id, id, request);
       seen.retold.set(id, seen.retold.has(id));
     }

@@ -1,4 +1,5 @@
 import { WorkflowNotFoundError } from '@temporalio/client';
+import { LIMITS } from '../../protocol/limits.ts';
 import type { Request } from '../../protocol/request.ts';
 import { resume } from '../../protocol/resume.ts';
 import type { StoredIncident } from '../../store/incidents.ts';
@@ -32,9 +33,14 @@ export async function resumeIncident(muster: Muster, incident: StoredIncident): 
   });
   await store.epochs.markStarted(id, epoch, firstExecutionRunId);
   // What arrived meanwhile may have been sent to the workflow that has just been ended.
-  for (const [requestId, request] of await store.requests.pending(id)) {
+  for (const [requestId, request] of worthTelling(await store.requests.pending(id))) {
     if (!requests.has(requestId)) await tellWorkflow(muster, id, requestId, request);
   }
+}
+
+/** Leaves out the evidence at the back of a long backlog, which the intakes ahead of it will find in the store. */
+export function worthTelling(pending: Map<string, Request>): [string, Request][] {
+  return [...pending].filter(([, { kind }], place) => kind !== 'evidence' || place < LIMITS.signalledBacklog);
 }
 
 /** Says that a request waits in the store. False if there is no workflow to tell. Telling it twice does no harm. */

@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { readHistory } from '../../features/history/read.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { reportEvidence } from '../../service/incidents/report.ts';
+import { Keeper } from '../../service/resuming/keeper.ts';
 import { asOwn, ownDomain } from '../harness/config.ts';
 import { scratch } from '../harness/files.ts';
 import { incidentHistories } from '../harness/history.ts';
@@ -46,6 +47,11 @@ describe('a busy worker does not make itself busier', () => {
     const sent = Array.from({ length: 2_000 }, (_, n) => `e${n}`);
     for (const id of sent) await reportEvidence(rig.muster, 'i', budgetNeeds(id, 45), 'operator');
     const [{ events }] = await incidentHistories(rig.muster, 'i');
+    // A keeper that finds the incident standing still tells it once more of what waits.
+    const keeper = new Keeper(rig.muster, 'i');
+    for (let sweep = 0; sweep < 9; sweep++) await keeper.sweep(new AbortController().signal);
+    const [retold] = await incidentHistories(rig.muster, 'i');
+    expect(retold.events.length - events.length).toBe(LIMITS.signalledBacklog);
     await rig.restartWorker();
 
     await eventually(async () => expect((await rig.muster.store.requests.pending('i')).size).toBe(0));
