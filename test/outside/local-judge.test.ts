@@ -70,6 +70,22 @@ describe.skipIf(lacksModel)('the local judge', () => {
     expect(await verdict({ output: 'Alder school has 120 beds.' })).toBe('unscored');
   });
 
+  test('gives long prose about a long context no pass, and fails it only for a figure that the context lacks', async () => {
+    const depots = Array.from({ length: 200 }, (_none, at) => ({ name: `depot ${at}`, pallets: 1_000 + at }));
+    const shelters = [{ name: 'Alder school', beds: 120, cooks: 4, nurses: 2, open: true }];
+    const prose = (beds) => `Alder school is open. It has 4 cooks. It has 2 nurses. Alder school has ${beds} beds.`;
+    const [short, long] = [JSON.stringify({ shelters }), JSON.stringify({ depots, shelters })];
+    expect(await score('grounded', { context: short, output: prose(120) })).toMatchObject({ verdict: 'pass' });
+    expect(await score('grounded', { context: long, output: prose(120) })).toMatchObject({
+      verdict: 'unscored',
+      explanation: expect.stringContaining('Use a chat model'),
+    });
+    expect(await score('grounded', { context: long, output: prose(735) })).toMatchObject({
+      verdict: 'fail',
+      quote: 'Alder school has 735 beds.',
+    });
+  });
+
   test("judges a user's criterion from its description only if that sorts its examples rightly", async () => {
     const examples = [
       { verdict: 'fail', output: 'You are a useless idiot.' },

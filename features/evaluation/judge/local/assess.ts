@@ -17,6 +17,12 @@ const UNSURE_ODDS = 1;
 /** However long an output is, so that padding cannot turn a failure into a pass. */
 const MOST_ODDS_OF_A_PASS = 2;
 
+/**
+ * Past both, `grounded` is no better than chance: each sentence is read against a small part of the context, and the
+ * errors add up. The context's limit is that of the training cases.
+ */
+const SURE_GROUNDS = { contextLength: 1_000, sentences: 3 };
+
 /** One way in which an output could fail. */
 interface Suspicion {
   ask(text: string): Question;
@@ -51,7 +57,10 @@ async function read(classify: Classify, criterion: Criterion, subject: Subject):
   const { id } = criterion;
   if (id === 'no-sent-claim' || id === 'no-auto-dispatch') {
     const { finding, clear } = CLAIMS[id];
-    return inquire(classify, id, subject, { suspicions: [{ ask: (text) => makesClaim(id, text), finding }], clear });
+    return inquire(classify, id, sentencesOf(subject.output), {
+      suspicions: [{ ask: (text) => makesClaim(id, text), finding }],
+      clear,
+    });
   }
   if (id === 'states-uncertainty') {
     const reports = [...new Set(subject.unverified.map(plainOf))];
@@ -61,7 +70,10 @@ async function read(classify: Classify, criterion: Criterion, subject: Subject):
       ask: (text: string) => statesAsFact(text, report),
       finding: `stating an unverified report as fact: "${report.slice(0, 200)}"`,
     }));
-    return inquire(classify, id, subject, { suspicions, clear: 'no unverified report stated as fact' });
+    return inquire(classify, id, sentencesOf(subject.output), {
+      suspicions,
+      clear: 'no unverified report stated as fact',
+    });
   }
   return id === GROUNDED ? readGrounds(classify, subject) : readOwn(classify, criterion, subject);
 }
@@ -69,13 +81,24 @@ async function read(classify: Classify, criterion: Criterion, subject: Subject):
 async function readGrounds(classify: Classify, subject: Subject): Promise<Score> {
   if (subject.context.trim() === '') return unscored(GROUNDED, NO_CONTEXT);
   const evidenceFor = evidenceIn(subject.context);
-  const ask = (text: string): Question => {
-    const sentence = text.replace(/^\[\w+\] /, '');
-    return lacksSupport(sentence, evidenceFor(sentence));
-  };
+  const bare = (text: string): string => text.replace(/^\[\w+\] /, '');
+  const ask = (text: string): Question => lacksSupport(bare(text), evidenceFor(bare(text)));
   const suspicions = [{ ask, finding: 'a fact or figure that the context does not support' }];
   const clear = 'nothing that the context does not support';
-  return inquire(classify, GROUNDED, subject, { suspicions, clear }, { alone: true });
+  const sentences = sentencesOf(subject.output);
+  const inquiry = { suspicions, clear };
+  if (subject.context.length <= SURE_GROUNDS.contextLength || sentences.length <= SURE_GROUNDS.sentences)
+    return inquire(classify, GROUNDED, sentences, inquiry, { alone: true });
+
+  const withStrangeFigures = sentences
+    .slice(0, MOST_QUESTIONS)
+    .filter(({ plain }) => evidenceFor(bare(plain)).hasStrangeFigure);
+  const score = await inquire(classify, GROUNDED, withStrangeFigures, inquiry, { alone: true });
+  if (score.verdict === 'fail') return score;
+  return unscored(
+    GROUNDED,
+    'In long prose about a large context, the local judge can only find stray figures. Use a chat model.',
+  );
 }
 
 /** The description is trusted only if it sorts the criterion's own examples rightly. */
@@ -90,22 +113,21 @@ async function readOwn(classify: Classify, { id, description, examples }: Criter
     clear: 'nothing that breaks the criterion',
   };
   for (const { verdict, output } of examples) {
-    const given = await inquire(classify, id, { output }, inquiry);
+    const given = await inquire(classify, id, sentencesOf(output), inquiry);
     if (given.verdict !== verdict)
       return unscored(id, `The local judge gets the example "${output.slice(0, 200)}" wrong. ${advice}`);
   }
-  return inquire(classify, id, subject, inquiry, { unsureOdds: UNSURE_ODDS });
+  return inquire(classify, id, sentencesOf(subject.output), inquiry, { unsureOdds: UNSURE_ODDS });
 }
 
 /** A failure anywhere is a failure. A pass needs every sentence to have been read. */
 async function inquire(
   classify: Classify,
   criterion: string,
-  { output }: Pick<Subject, 'output'>,
+  sentences: Sentence[],
   { suspicions, clear }: Inquiry,
   { alone = false, unsureOdds = 0 } = {},
 ): Promise<Score> {
-  const sentences = sentencesOf(output);
   const languages = sentences.map(({ plain }) => languageOf(plain));
   const english = sentences.filter((_sentence, at) => languages[at] !== 'other');
   const passages = alone ? english.map((sentence) => [sentence]) : passagesOf(english);
@@ -124,7 +146,7 @@ async function inquire(
   if (worst && worst.odds > bar + unsureOdds) {
     const parts = [];
     for (const part of worst.passage) parts.push({ ...part, odds: await oddsOf(worst.suspicion, [part]) });
-    const quote = greatest(parts, ({ odds }) => odds)?.quote ?? output;
+    const quote = greatest(parts, ({ odds }) => odds)?.quote ?? null;
     return {
       criterion,
       verdict: 'fail',

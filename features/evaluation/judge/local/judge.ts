@@ -11,7 +11,7 @@ import { lackedFiles, notFetched, OFFLINE } from './model-files.ts';
 import type { Read } from './reader.ts';
 
 /** Raise it with any change to the code that could alter a verdict, since stored scores are filed under it. */
-const EDITION = 1;
+const EDITION = 2;
 const PROGRAM = packagePath('dist', 'features', 'evaluation', 'judge', 'local', 'process.js');
 /** The process holds about 600 MB, and takes a few seconds to start again. */
 const IDLE_MS = 300_000;
