@@ -50,16 +50,21 @@ export async function sendTurn(muster: Muster, key: SeatKey, body: TurnBody): Pr
   const place = { incidentId, round, exchange, agent, step: SEAT_STEPS.ended };
   const earlier = (await muster.store.steps.finished(place)).find(({ step }) => step === place.step);
   const step = earlier?.result ?? (await stepOf(muster, incident, seat, body));
+  requireSentAs(step, id);
   await claimRequest(muster, incidentId, id, { kind: 'turn', agent, body, by: person });
-  const { result } = await muster.store.steps.finish(place, step, 0);
-  if (result.outcome !== 'messages') throw new Refusal('conflict', 'The time for this turn has run out.');
-  if (result.requestId !== id) throw new Refusal('conflict', 'This turn has already been sent.');
+  // The deadline, or another request, may have ended the turn meanwhile.
+  requireSentAs((await muster.store.steps.finish(place, step, 0)).result, id);
   await muster.client.workflow
     .getHandle(roundWorkflowId(incidentWorkflowId(muster, incidentId), round))
     .signal(answerSignal, agent)
     .catch((error: unknown) => {
       if (!(error instanceof WorkflowNotFoundError)) throw error;
     });
+}
+
+function requireSentAs(step: Step, requestId: string): void {
+  if (step.outcome !== 'messages') throw new Refusal('conflict', 'The time for this turn has run out.');
+  if (step.requestId !== requestId) throw new Refusal('conflict', 'This turn has already been sent.');
 }
 
 async function stepOf(archive: Archive, incident: StoredIncident, seat: HeldSeat, body: TurnBody): Promise<Step> {

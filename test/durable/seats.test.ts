@@ -43,6 +43,7 @@ it('commits only with the acceptance of the person, which evidence voids, and ou
 
   const second = await nextTurn(ana, { round: 1, exchange: 2 });
   expect([(await send(ana, opening, own)).status, (await send(ana, opening, [], 'other')).status]).toEqual([202, 409]);
+  expect(await first.archive.store.requests.find('i', ['bad', 'other'])).toEqual(new Map());
   await first.stop();
   const api = await openServer({ env: first.env });
   ana = clientFor(api.origin, token.secret);
