@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { aborted } from 'node:util';
 import { MessageChannel } from 'node:worker_threads';
+import { least } from 'd3-array';
 import { LRUCache } from 'lru-cache';
 import type { Piscina } from 'piscina';
 import { simulatorNamedBy } from '../domains/external/domain.ts';
@@ -19,7 +20,7 @@ import type { Store } from '../store/store.ts';
 import { SimulatorFault, SimulatorUnavailable, UnreadableRecord } from './faults.ts';
 import { Asker, type Edition } from './outside/asker.ts';
 import { answerOn } from './outside/blocking.ts';
-import { JobQueue, LANES_REMEMBERED, THREADS } from './queue.ts';
+import { JobQueue, LANES_REMEMBERED } from './queue.ts';
 import { Unclaimed } from './unclaimed.ts';
 import type { StoreQuestion, ThreadResult, ThreadSetup, ThreadTask } from './wire.ts';
 
@@ -61,6 +62,7 @@ export class Simulators {
   readonly #lastThread = new LRUCache<string, number>({ max: LANES_REMEMBERED });
   readonly #unclaimed = new Unclaimed();
   readonly #settings = new WeakMap<object, Setting>();
+  #jobsInPool = 0;
   #pool: Promise<Piscina<ThreadTask, ThreadResult>> | undefined;
 
   /** `domains` are the built-in ones and those of `configFile`, which each thread loads for itself. */
@@ -201,6 +203,8 @@ export class Simulators {
       });
     });
     port1.once('message', begin);
+    // Piscina does not count the threads that are starting, and would start another for each job that came meanwhile.
+    pool.options.maxThreads = ++this.#jobsInPool;
     const result = await pool
       .run({ ...task, port, [queueOptionsSymbol]: { lane } } as ThreadTask, {
         transferList: [port],
@@ -211,6 +215,7 @@ export class Simulators {
         throw new SimulatorFault(cause.message, false, { cause });
       })
       .finally(() => {
+        pool.options.maxThreads = --this.#jobsInPool;
         clearTimeout(timer);
         port1.off('message', begin).close();
       });
@@ -238,14 +243,14 @@ export class Simulators {
         workerData: this.#setup,
         execArgv: [],
         minThreads: 1,
-        maxThreads: THREADS,
         // A thread that is started later may find another config file, so the early ones are kept.
         idleTimeout: this.#setup.configFile ? Infinity : IDLE_THREAD_MS,
         recordTiming: false,
         loadBalancer: (task, threads) => {
           const { lane } = task[queueOptionsSymbol] as { lane: string };
           const idle = threads.filter(({ currentUsage }) => currentUsage === 0);
-          const thread = idle.find(({ id }) => id === this.#lastThread.get(lane)) ?? idle[0];
+          // The oldest is the least likely to be still starting.
+          const thread = idle.find(({ id }) => id === this.#lastThread.get(lane)) ?? least(idle, ({ id }) => id);
           if (thread) this.#lastThread.set(lane, thread.id);
           return thread ?? null;
         },

@@ -44,30 +44,37 @@ export class JobQueue {
   }
 
   #inShare<Result>(kind: string, job: QueuedJob<Result>): Promise<Result> {
-    const timed = (onBegin?: () => void): Promise<Result> =>
-      this.#threads(() => {
-        this.#slowJobs.delete(kind);
-        let timer: NodeJS.Timeout | undefined;
-        const begin = (): void => {
-          timer ??= setTimeout(() => this.#slowJobs.set(kind, true), SLOW_MS);
-          onBegin?.();
-        };
-        return job(begin).finally(() => clearTimeout(timer));
-      });
-    if (this.#slowJobs.has(kind)) return this.#slow(timed);
+    if (this.#slowJobs.has(kind)) return this.#slow(() => this.#start(kind, job).result);
     return new Promise((resolve, reject) => {
       void this.#quick(async () => {
-        const { running } = await this.#brief(async () => {
-          let running: Promise<void> = Promise.resolve();
-          await new Promise<void>((begun) => {
-            running = timed(begun).then(resolve, reject).then(begun);
-          });
-          await atMost(BRIEF_MS, running);
-          return { running };
+        const { ended } = await this.#brief(async () => {
+          const { begun, result } = this.#start(kind, job);
+          const ended = result.then(resolve, reject);
+          await Promise.race([begun, ended]);
+          await atMost(BRIEF_MS, ended);
+          return { ended };
         });
-        await atMost(SLOW_MS - BRIEF_MS, running);
+        await atMost(SLOW_MS - BRIEF_MS, ended);
       });
     });
+  }
+
+  /** Runs a job on a thread, and notes its kind if it turns out slow. */
+  #start<Result>(kind: string, job: QueuedJob<Result>): { begun: Promise<void>; result: Promise<Result> } {
+    let begin = (): void => {};
+    const begun = new Promise<void>((resolve) => {
+      begin = resolve;
+    });
+    const result = this.#threads(() => {
+      this.#slowJobs.delete(kind);
+      return job(begin);
+    });
+    void begun.then(async () => {
+      const timer = setTimeout(() => this.#slowJobs.set(kind, true), SLOW_MS);
+      await Promise.allSettled([result]);
+      clearTimeout(timer);
+    });
+    return { begun, result };
   }
 }
 

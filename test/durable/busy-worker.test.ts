@@ -1,10 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { readHistory } from '../../features/history/read.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { reportEvidence } from '../../service/incidents/report.ts';
 import { Keeper } from '../../service/resuming/keeper.ts';
+import { trialJob } from '../../simulator/checks.ts';
 import { asOwn, ownDomain } from '../harness/config.ts';
 import { scratch } from '../harness/files.ts';
 import { incidentHistories } from '../harness/history.ts';
@@ -60,6 +61,27 @@ describe('a busy worker does not make itself busier', () => {
       LIMITS.signalledBacklog,
     );
     expect(await incidentHistories(rig.muster, 'i')).toContainEqual({ events: expect.arrayContaining([events[0]]) });
+  });
+
+  it('starts no more threads than it has jobs, however many come and go while a thread starts', async () => {
+    const wait = 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10)';
+    const rig = await openMuster({
+      env: ownDomain(`applyEvidence: (...given) => (${wait}, table.applyEvidence(...given))`),
+    });
+    await rig.stopWorker();
+    await rig.start('i', asOwn(CLINIC));
+    const tryOut = (lane) => rig.muster.simulators.run(trialJob, 'i', budgetNeeds('e', 40), { lane });
+    const lanes = ['work', 'reading'];
+    for (const lane of lanes) await tryOut(lane);
+
+    const started = vi.fn();
+    process.on('worker', started);
+    onTestFinished(() => process.off('worker', started));
+    const tryOften = async (lane) => {
+      for (let job = 0; job < 30; job++) await tryOut(lane);
+    };
+    await Promise.all(lanes.map(tryOften));
+    expect(started).toHaveBeenCalledOnce();
   });
 
   it('takes a backlog of workflow tasks a few at a time, so that none waits out its timeout inside it', async () => {
