@@ -9,10 +9,13 @@ const WORKFLOW_FAULT = /^(Workflow failed|Failing workflow task)/;
 /** Attempts are logged where they are counted, without the error's words. */
 const LOGGED_ELSEWHERE = /^Activity failed/;
 
+/** An answer came for a step or a query that nobody waits for any more, as whenever evidence voids a round. */
+const ROUTINE = /^(Activity|Query) not found/;
+
 /** Temporal's own warnings and errors, as JSON lines. Only ids are passed on: the rest may hold payloads. */
 export function temporalLogger(): Logger {
   return new DefaultLogger('WARN', ({ level, message, meta = {} }: LogEntry) => {
-    if (LOGGED_ELSEWHERE.test(message)) return;
+    if (LOGGED_ELSEWHERE.test(message) || ROUTINE.test(message)) return;
     const { workflowId = meta.workflow_id, runId = meta.run_id, trace_id: traceId, error } = meta;
     const { incidentId, round } = subjectOf(workflowId);
     const [fault] = WORKFLOW_FAULT.exec(message) ?? [];
