@@ -1,13 +1,12 @@
 import { spawn } from 'node:child_process';
-import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { chmod, mkdir, readFile, realpath, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import getPort, { portNumbers } from 'get-port';
 import { packagePath } from '../files/package-path.ts';
 import { type FileLock, isHeld, tryFileLock, withFileLock } from '../store/file-lock.ts';
 import { discardDatabase, filesIn } from './embedded-files.ts';
+import { lastingPortIn } from './lasting-port.ts';
 import { obtainTemporal } from './program.ts';
 import { isListening } from './server-process.ts';
 
@@ -43,7 +42,8 @@ export async function useEmbeddedServer(dataFolder: string, env: NodeJS.ProcessE
     const isShared = isHeld(files.usersLock, 'by anyone');
     await attach();
     const isKept = isShared || isHeld(files.serverLock, 'exclusively');
-    const chosen = (isKept && Number(await readFile(files.port, 'utf8').catch(() => ''))) || (await lastingPort());
+    const chosen =
+      (isKept && Number(await readFile(files.port, 'utf8').catch(() => ''))) || (await lastingPortIn(12_000, 19_999));
     await writeFile(files.port, String(chosen), { mode: 0o600 });
     await chmod(files.port, 0o600);
     await ensureRunning(folder, files, chosen, env);
@@ -85,11 +85,6 @@ export async function useEmbeddedServer(dataFolder: string, env: NodeJS.ProcessE
         );
       }),
   };
-}
-
-/** Below the ports that the system hands out, one of which any program could take while the server starts or restarts. */
-function lastingPort(): Promise<number> {
-  return getPort({ host: '127.0.0.1', port: portNumbers(randomInt(12_000, 19_000), 19_999) });
 }
 
 /** A server that fails at its start is tried once more, on a new database. */

@@ -1,5 +1,4 @@
-import { randomInt } from 'node:crypto';
-import getPort, { portNumbers } from 'get-port';
+import { lastingPortIn } from '../../temporal/lasting-port.ts';
 
-/** Below the range from which the system hands out ports, so that nothing takes it while its owner is dead. */
-export const lastingPort = () => getPort({ host: '127.0.0.1', port: portNumbers(randomInt(20_000, 29_000), 30_000) });
+/** Apart from the embedded server's range. */
+export const lastingPort = () => lastingPortIn(20_000, 30_000);
