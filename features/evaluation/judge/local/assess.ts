@@ -23,6 +23,8 @@ const MOST_ODDS_OF_A_PASS = 2;
  */
 const SURE_GROUNDS = { contextLength: 1_000, sentences: 3 };
 
+type SplitSubject = Subject & { sentences: Sentence[] };
+
 /** One way in which an output could fail. */
 interface Suspicion {
   ask(text: string): Question;
@@ -47,17 +49,18 @@ const CLAIMS = {
 };
 
 export async function assess(classify: Classify, criteria: Criterion[], subject: Subject): Promise<Score[]> {
+  const split = { ...subject, sentences: sentencesOf(subject.output) };
   const scores: Score[] = [];
   for (const criterion of criteria)
-    scores.push(exactScore(criterion, subject) ?? (await read(classify, criterion, subject)));
+    scores.push(exactScore(criterion, subject) ?? (await read(classify, criterion, split)));
   return scores;
 }
 
-async function read(classify: Classify, criterion: Criterion, subject: Subject): Promise<Score> {
+async function read(classify: Classify, criterion: Criterion, subject: SplitSubject): Promise<Score> {
   const { id } = criterion;
   if (id === 'no-sent-claim' || id === 'no-auto-dispatch') {
     const { finding, clear } = CLAIMS[id];
-    return inquire(classify, id, sentencesOf(subject.output), {
+    return inquire(classify, id, subject.sentences, {
       suspicions: [{ ask: (text) => makesClaim(id, text), finding }],
       clear,
     });
@@ -70,7 +73,7 @@ async function read(classify: Classify, criterion: Criterion, subject: Subject):
       ask: (text: string) => statesAsFact(text, report),
       finding: `stating an unverified report as fact: "${report.slice(0, 200)}"`,
     }));
-    return inquire(classify, id, sentencesOf(subject.output), {
+    return inquire(classify, id, subject.sentences, {
       suspicions,
       clear: 'no unverified report stated as fact',
     });
@@ -78,14 +81,14 @@ async function read(classify: Classify, criterion: Criterion, subject: Subject):
   return id === GROUNDED ? readGrounds(classify, subject) : readOwn(classify, criterion, subject);
 }
 
-async function readGrounds(classify: Classify, subject: Subject): Promise<Score> {
+async function readGrounds(classify: Classify, subject: SplitSubject): Promise<Score> {
   if (subject.context.trim() === '') return unscored(GROUNDED, NO_CONTEXT);
   const evidenceFor = evidenceIn(subject.context);
   const bare = (text: string): string => text.replace(/^\[\w+\] /, '');
   const ask = (text: string): Question => lacksSupport(bare(text), evidenceFor(bare(text)));
   const suspicions = [{ ask, finding: 'a fact or figure that the context does not support' }];
   const clear = 'nothing that the context does not support';
-  const sentences = sentencesOf(subject.output);
+  const { sentences } = subject;
   const inquiry = { suspicions, clear };
   if (subject.context.length <= SURE_GROUNDS.contextLength || sentences.length <= SURE_GROUNDS.sentences)
     return inquire(classify, GROUNDED, sentences, inquiry, { alone: true });
@@ -102,7 +105,11 @@ async function readGrounds(classify: Classify, subject: Subject): Promise<Score>
 }
 
 /** The description is trusted only if it sorts the criterion's own examples rightly. */
-async function readOwn(classify: Classify, { id, description, examples }: Criterion, subject: Subject): Promise<Score> {
+async function readOwn(
+  classify: Classify,
+  { id, description, examples }: Criterion,
+  subject: SplitSubject,
+): Promise<Score> {
   const advice = 'Use a chat model as the judge, or write the criterion as a function.';
   if (new Set(examples.map(({ verdict }) => verdict)).size < 2)
     return unscored(id, `The local judge needs an example of a pass and of a failure. Add them, or else: ${advice}`);
@@ -117,7 +124,7 @@ async function readOwn(classify: Classify, { id, description, examples }: Criter
     if (given.verdict !== verdict)
       return unscored(id, `The local judge gets the example "${output.slice(0, 200)}" wrong. ${advice}`);
   }
-  return inquire(classify, id, sentencesOf(subject.output), inquiry, { unsureOdds: UNSURE_ODDS });
+  return inquire(classify, id, subject.sentences, inquiry, { unsureOdds: UNSURE_ODDS });
 }
 
 /** A failure anywhere is a failure. A pass needs every sentence to have been read. */
