@@ -58,8 +58,9 @@ it('gives no undisclosed observation, score, threshold or prompt to a role that 
     const found = new Map();
     for (const address of addresses) {
       const text = await answerAt(client, address, lastSeq);
+      // A longer number, or a hash that happens to begin with a mark, is no leak.
       for (const [name, mark] of marks)
-        if (new RegExp(`(?<![\\w.-])${mark}(?![\\da-f])`).test(text.replace(/(?<=\d),(?=\d{3}\b)/g, '')))
+        if (new RegExp(`(?<![\\w.-])${mark}(?!\\d|[a-f][\\da-f]{2})`).test(text.replace(/(?<=\d),(?=\d{3}\b)/g, '')))
           found.set(name, address);
     }
     // The others find every one, which shows that the search could.
