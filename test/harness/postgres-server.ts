@@ -64,11 +64,11 @@ export async function startPostgres() {
     signal(name) {
       const postmaster = readFileSync(join(folder, 'postmaster.pid'), 'utf8').split('\n')[0];
       // Stopped first, it starts no process that the list would miss.
-      if (name === 'STOP') spawnSync('kill', ['-s', name, postmaster]);
+      spawnSync('kill', ['-s', name, postmaster]);
       const children = String(execFileSync('pgrep', ['-P', postmaster]))
         .trim()
         .split('\n');
-      for (const pid of [postmaster, ...children]) spawnSync('kill', ['-s', name, pid]);
+      for (const pid of children) spawnSync('kill', ['-s', name, pid]);
     },
     /** Runs one of the server's client programs, such as `pg_dump`. */
     run: (program, ...args) => execFileSync(join(PROGRAMS, program), args, { stdio: 'pipe' }),
